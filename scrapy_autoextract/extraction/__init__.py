@@ -1,0 +1,1 @@
+"""HTML in, plain data out: no network, no Scrapy, no global state."""

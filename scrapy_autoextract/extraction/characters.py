@@ -1,0 +1,57 @@
+"""Counts kinds of character in many strings at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+_SPACE, _LETTER, _WIDE, _DIGIT, _COMMA, _STOP, _SYMBOL = range(7)
+_CHUNK = 1 << 20  # bounds the temporary arrays on a huge page
+
+_KINDS = np.full(0x10000, _LETTER, np.uint8)
+for _first, _last, _kind in (
+    (0x21, 0x2F, _SYMBOL),
+    (0x3A, 0x40, _SYMBOL),
+    (0x5B, 0x60, _SYMBOL),
+    (0x7B, 0xBF, _SYMBOL),
+    (0x2010, 0x2BFF, _SYMBOL),
+    (0x3001, 0x303F, _SYMBOL),
+    (0xE000, 0xF8FF, _SYMBOL),
+    (0xFF00, 0xFF20, _SYMBOL),
+    (0x3040, 0x9FFF, _WIDE),
+    (0xAC00, 0xD7AF, _WIDE),
+    (0xF900, 0xFAFF, _WIDE),
+    (0x30, 0x39, _DIGIT),
+    (0xFF10, 0xFF19, _DIGIT),
+    (0x00, 0x20, _SPACE),
+    (0x2000, 0x200F, _SPACE),
+):
+    _KINDS[_first : _last + 1] = _kind
+for _characters, _kind in ("\xa0\u3000\ufeff", _SPACE), (",;，、；،", _COMMA), (".!?。！？…؟।", _STOP):
+    _KINDS[[ord(character) for character in _characters]] = _kind
+
+
+def count(texts: list[str]) -> NDArray[np.int64]:
+    """Return six rows with a column for each text: length, wide, digits, commas, stops, symbols.
+
+    Length leaves out white space, and counts a Chinese, Japanese or Korean ("wide") character as
+    two, so that a headline is about as long in any language.
+
+    >>> count(["Hi, you.", "三号线 3"]).T.tolist()
+    [[7, 0, 0, 1, 1, 0], [7, 3, 1, 0, 0, 0]]
+    """
+    joined = "".join(texts)
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
+    counts = np.zeros(len(texts) * 7, np.int64)
+    cells = np.arange(0, len(counts), 7)
+    for start in range(0, len(joined), _CHUNK):
+        codes = np.frombuffer(joined[start : start + _CHUNK].encode("utf-32-le", "replace"), np.uint32)
+        shares = np.diff(np.clip(ends - start, 0, len(codes)), prepend=0).astype(np.int64)
+        counts += np.bincount(np.repeat(cells, shares) + _KINDS.take(codes, mode="clip"), None, len(counts))
+    table = counts.reshape(-1, 7).T[_LETTER:]
+    table[0] = table.sum(axis=0) + table[1]
+    return table

@@ -1,0 +1,24 @@
+"""What extraction may know that is not in the HTML."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from .layout import Layout
+    from .results import Entry
+
+
+@dataclass(frozen=True)
+class Context:
+    now: datetime | None = None
+    """Anchors relative and year-less dates, and gives them its zone. ``None`` is the local clock."""
+    entry: Entry | None = None
+    """What the list said of this page."""
+    template: frozenset[str] = frozenset()
+    """Lines of ``content`` that repeat across the site, and so belong to no article."""
+    layout: Layout | None = None
+    """Where the browser drew each element."""

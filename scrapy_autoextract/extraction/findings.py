@@ -1,0 +1,54 @@
+"""Results as they are inside: with their nodes, scores and runner-ups."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .results import Detail, Entry
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One possible value of a field."""
+
+    value: str
+    score: float
+    node: int | None = None
+    """``None`` where the value is not from one element."""
+
+
+@dataclass(frozen=True)
+class FoundEntry:
+    entry: Entry
+    score: float
+    link: int
+    record: int
+    """The element that holds the entry; the first of them where it is several siblings."""
+
+
+@dataclass(frozen=True)
+class ListFinding:
+    entries: list[FoundEntry] = field(default_factory=list)
+    """In page order."""
+    runner_ups: list[list[FoundEntry]] = field(default_factory=list)
+    """A few groups of links that were left out, best first; only title and URL are filled."""
+
+
+@dataclass(frozen=True)
+class PagerFinding:
+    url: str | None = None
+    candidates: list[Candidate] = field(default_factory=list)
+    """Best first; each value is a URL."""
+    control: int | None = None
+    """A "next" or "load more" element with no address, which only a browser can work."""
+
+
+@dataclass(frozen=True)
+class DetailFinding:
+    detail: Detail
+    body: list[int] = field(default_factory=list)
+    """The body's indexes in `Tree.lines`."""
+    candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    """For ``title``, ``datetime``, ``authors`` and ``content``: the choice first, then its runner-ups."""

@@ -1,0 +1,89 @@
+"""Turns what the caller has into a measured tree, within the limits."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Protocol, TypeAlias
+
+from lxml import etree
+
+from .tree import Refusal, Tree
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_ELEMENTS = 500_000
+
+_START_TAG = re.compile(rb"<[A-Za-z]")
+_OTHER_FORMAT = re.compile(
+    rb"%PDF-|PK\x03\x04|\x89PNG|GIF8[79]a|\xff\xd8\xff|\xd0\xcf\x11\xe0|\x1f\x8b|Rar!"
+    rb'|RIFF.{4}(?:WEBP|WAVE|AVI )|\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"'
+    rb"|(?:<\?xml[^>]{0,200}>\s{0,99})?<(?:rss|feed|urlset|sitemapindex)\b",
+    re.DOTALL,
+)
+
+
+class Response(Protocol):
+    """The part of a Scrapy response that is read."""
+
+    @property
+    def url(self) -> str: ...
+    @property
+    def body(self) -> bytes: ...
+    @property
+    def headers(self) -> Any: ...
+
+
+class Page:
+    """A page parsed once, to pass to several of the extraction functions."""
+
+    __slots__ = ("_tree",)
+
+    def __init__(self, html: Source, base_url: str | None = None) -> None:
+        self._tree = tree_of(html, base_url)
+
+
+Source: TypeAlias = str | bytes | Response | Page
+
+
+def tree_of(html: Source, base_url: str | None = None) -> Tree:
+    if isinstance(html, Page):
+        return html._tree if base_url in (None, html._tree.url) else html._tree.at(base_url)
+    if isinstance(html, (str, bytes)):
+        return parse(html, base_url)
+    if not hasattr(html, "body"):
+        raise TypeError(f"html must be str, bytes, a Scrapy response or a Page, not {type(html).__name__}")
+    return parse(html.body, base_url or html.url, getattr(html, "encoding", None))
+
+
+def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tree:
+    if len(html) > MAX_BYTES:
+        return _blank(url, "too_large")
+    if _OTHER_FORMAT.match(html if isinstance(html, bytes) else html[:400].encode("utf-8", "replace")):
+        return _blank(url, "not_html")
+    if isinstance(html, bytes):
+        from w3lib.encoding import html_to_unicode  # slow to import, and not needed for text
+
+        html = html_to_unicode(encoding and f"text/html; charset={encoding}", html, url=url)[1]
+    # A browser drops NUL, where libxml2 would show a replacement character.
+    data = html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
+    if len(data) > MAX_BYTES or _has_too_many_elements(data):
+        return _blank(url, "too_large")
+    # One parser for each call: a shared one would mix the error logs of threads.
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
+    )
+    root = etree.fromstring(data, parser)
+    if root is None:
+        return _blank(url, None)
+    last_error = parser.error_log.last_error
+    truncated = last_error is not None and last_error.type_name == "ERR_RESOURCE_LIMIT"
+    return Tree(root, url, truncated=truncated)
+
+
+def _has_too_many_elements(data: bytes) -> bool:
+    if len(data) < 3 * MAX_ELEMENTS or data.count(b"<") <= MAX_ELEMENTS:
+        return False
+    return _START_TAG.subn(b"", data, MAX_ELEMENTS + 1)[1] > MAX_ELEMENTS
+
+
+def _blank(url: str | None, refusal: Refusal | None) -> Tree:
+    return Tree(etree.Element("html"), url, refusal=refusal)

@@ -1,0 +1,84 @@
+"""The shapes of what the public functions return."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, TypedDict, cast, get_args
+
+Status = Literal[
+    "ok",
+    "empty",
+    "partial",
+    "needs_rendering",
+    "blocked",
+    "paywalled",
+    "not_found",
+    "list",
+    "not_html",
+    "too_large",
+    "error",
+]
+Format = Literal["html", "markdown"]
+
+
+class Entry(TypedDict):
+    """One entry of a list page."""
+
+    title: str | None
+    url: str
+    datetime: str | None
+    summary: str | None
+    image: str | None
+    price: str | None
+
+
+class Product(TypedDict):
+    """What a shop page sells. Prices are decimal strings; the currency is an ISO 4217 code."""
+
+    name: str | None
+    price: str | None
+    regular_price: str | None
+    currency: str | None
+    sku: str | None
+    gtin: str | None
+    brand: str | None
+    availability: Literal["InStock", "OutOfStock"] | None
+    images: list[str]
+    description: str | None
+
+
+class Detail(TypedDict):
+    """The fields of a detail page: ``None`` or ``[]`` where unknown or not asked for."""
+
+    title: str | None
+    datetime: str | None
+    modified: str | None
+    content: str | None
+    authors: list[str]
+    tags: list[str]
+    breadcrumbs: list[str]
+    description: str | None
+    language: str | None
+    site_name: str | None
+    source: str | None
+    canonical_url: str | None
+    image: str | None
+    images: list[str]
+    videos: list[str]
+    embeds: list[str]
+    links: list[str]
+    attachments: list[str]
+    status: Status
+    confidence: float
+    content_html: str | None
+    content_markdown: str | None
+
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+FORMATS: tuple[Format, ...] = get_args(Format)
+DETAIL_FIELDS = tuple(Detail.__annotations__)
+LIST_VALUED = ("authors", "tags", "breadcrumbs", "images", "videos", "embeds", "links", "attachments")
+
+
+def blank_detail(status: Status) -> Detail:
+    fields: dict[str, Any] = {name: [] if name in LIST_VALUED else None for name in DETAIL_FIELDS}
+    return cast("Detail", fields | {"status": status, "confidence": 0.0})

@@ -1,0 +1,44 @@
+"""Addresses as pages write them."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import urljoin, urlsplit
+
+MAX_URL_LENGTH = 8192
+
+_SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
+_EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
+_BREAKS = re.compile(r"[\t\r\n]")
+_PLAIN_URL = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#]|$)", re.ASCII)
+
+
+def absolute_url(href: str, base: str | None) -> str | None:
+    """Return *href* resolved against *base*, or ``None`` unless it is a web address.
+
+    With no base, a relative address stays as it is written.
+
+    >>> absolute_url(" ../a.html ", "https://news.example/world/asia/")
+    'https://news.example/world/a.html'
+    >>> absolute_url("java\\nscript:go()", "https://news.example/") is None
+    True
+    """
+    if len(href) > MAX_URL_LENGTH:
+        return None
+    href = _BREAKS.sub("", href.strip(_EDGE_CHARACTERS))
+    if _PLAIN_URL.match(href):
+        return href
+    scheme = _SCHEME.match(href)
+    if not href or (scheme and scheme[1].lower() not in ("http", "https")):
+        return None
+    try:
+        url = urljoin(base or "", href)
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    return url if not parts.scheme or (parts.scheme in ("http", "https") and parts.netloc) else None
+
+
+def is_route(fragment: str) -> bool:
+    """Return whether a fragment names a page of a single-page application, not a place in a page."""
+    return fragment.startswith(("/", "!")) and len(fragment) > 1

@@ -1,0 +1,1 @@
+"""Rebuilds the weights from a labelled corpus. Not installed."""
