@@ -1,0 +1,8 @@
+"""Reads dates as pages write them, in any language."""
+
+from __future__ import annotations
+
+from .moment import Moment
+from .reading import date_span, find_date, find_moments, machine_moment, url_day
+
+__all__ = ["Moment", "date_span", "find_date", "find_moments", "machine_moment", "url_day"]
