@@ -1,0 +1,39 @@
+"""Tells list pages from detail pages."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from ..listing.scoring import first_look
+from .features import list_features, page_features
+
+if TYPE_CHECKING:
+    from ..tree import Tree
+
+SURE = 0.03
+"""A page that a glance rates lower is a detail page, and its links are not scored."""
+
+
+def list_probability(tree: Tree) -> float:
+    """Return the chance that the page is there to link to its entries; 0 if it has no text."""
+    return tree.once(_list_probability)
+
+
+def _list_probability(tree: Tree) -> float:
+    if not tree.measures.length[0]:
+        return 0.0
+    features = page_features(tree)
+    glance = _run("kind_glance", features)
+    if glance < SURE:
+        return glance
+    look = tree.once(first_look)
+    if look is None:
+        return 0.0
+    return _run("kind_close", features + list_features(tree, look))
+
+
+def _run(model: str, features: list[float]) -> float:
+    return float(forest.load(model).probability(np.array(features, np.float32)[:, None])[0])

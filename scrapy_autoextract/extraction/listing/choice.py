@@ -1,0 +1,93 @@
+"""Turns the links' probabilities into the list: one link for each entry, in page order."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .item_list import declared_lists
+from .links import split_origin, without_anchor
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import NDArray
+
+    from ..tree import Ints, Tree
+    from .survey import Survey
+
+_LEAST_BEST = 0.08
+_SHARE_OF_BEST = 0.4
+_RUNNER_UP_GROUPS = 3
+_RUNNER_UP_LINKS = 30
+
+
+def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict[str, int]:
+    """Return each entry's URL and the position of its link."""
+    # Like links are entries together or not at all, unless the model is sure of the difference.
+    probability = (probability + survey.same_run.mean(probability)) / 2
+    probability = np.where(survey.addresses.features["url_is_own"], 0, probability)
+    best = float(probability.max())
+    is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
+    # Of the links to one page, those in a sidebar must not decide its place in the order.
+    is_likeliest = probability >= 0.75 * survey.same_target.max(probability)
+    chosen = resolve(tree, survey, (is_chosen & is_likeliest).nonzero()[0].tolist())
+    for declared in declared_lists(tree):
+        if len(declared) > 1 and declared - chosen.keys():
+            chosen = _completed(tree, survey, probability, chosen, declared)
+    return chosen
+
+
+def resolve(tree: Tree, survey: Survey, positions: Iterable[int]) -> dict[str, int]:
+    """Return the URL of each link with its first position, leaving out the page itself."""
+    found: dict[str, int] = {}
+    hrefs, base = survey.links.href, tree.base_url or ""
+    origin = base[: len(base) - len(split_origin(base)[1])] if base.count("/") > 2 else ""
+    seen = set()
+    for position in positions:
+        href = hrefs[position]
+        if href in seen:
+            continue
+        seen.add(href)
+        if (
+            url := origin + href
+            if origin.startswith("http") and _is_plain_path(href)
+            else tree.absolute(href)
+        ):
+            found.setdefault(url, position)
+    found.pop(without_anchor(tree.url or ""), None)
+    return found
+
+
+def runner_up_groups(survey: Survey, probability: NDArray[np.float32], chosen: Ints) -> list[list[int]]:
+    """Return the positions of the likeliest groups of links that were left out."""
+    style, targets = survey.same_style, survey.addresses.target
+    is_taken = np.zeros(len(targets), np.bool_)
+    is_taken[targets[chosen]] = True
+    is_left = ~is_taken[targets]
+    mass = np.bincount(style.number, probability * (is_left & (style.size > 1)))
+    best = [group for group in (-mass).argsort(kind="stable")[:_RUNNER_UP_GROUPS] if mass[group] > 0]
+    return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
+
+
+def _is_plain_path(href: str) -> bool:
+    """Return whether *href* needs only the origin before it, which costs far less than a full join."""
+    return (
+        href[:1] == "/"
+        and "//" not in href
+        and "/." not in href
+        and href.isprintable()
+        and href[-1] not in " ?"
+    )
+
+
+def _completed(
+    tree: Tree, survey: Survey, probability: NDArray[np.float32], chosen: dict[str, int], declared: set[str]
+) -> dict[str, int]:
+    """Add the declared entries that the page links to, if the markup agrees with what was chosen."""
+    if chosen and len(declared & chosen.keys()) < max(len(declared), len(chosen)) / 2:
+        return chosen
+    linked = resolve(tree, survey, (-probability).argsort(kind="stable").tolist())
+    added = {url: position for url, position in linked.items() if url in declared}
+    return dict(sorted((added | chosen).items(), key=lambda entry: entry[1]))

@@ -1,0 +1,78 @@
+"""Finds a page's main list."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..findings import FoundEntry, ListFinding
+from .boxes import adjusted
+from .choice import choose, resolve, runner_up_groups
+from .fields import EntryReader
+from .links import Links, page_links, without_anchor, written_address
+from .scoring import entry_probabilities, first_look
+from .survey import Survey
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..context import Context
+    from ..results import Entry
+    from ..tree import Tree
+
+
+def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = None) -> ListFinding:
+    """Return the page's entries. Given *links*, those nodes are the entries, and only their fields are read."""
+    if links is not None:
+        return _given_list(tree, context, links)
+    look = tree.once(first_look)
+    if look is None:
+        return ListFinding()
+    survey, probability = look.survey, tree.once(entry_probabilities)
+    if context.layout is not None:
+        probability = adjusted(probability, look, context.layout)
+    chosen, reader = choose(tree, survey, probability), EntryReader(tree, survey, context)
+    scores, nodes, records = probability.tolist(), survey.node.tolist(), survey.records.node.tolist()
+
+    def found(entry: Entry, position: int) -> FoundEntry:
+        return FoundEntry(entry, scores[position], nodes[position], records[position])
+
+    left_out = runner_up_groups(survey, probability, np.array(list(chosen.values()), np.int64))
+    runner_ups = [
+        [
+            found(reader.brief(position, url), position)
+            for url, position in resolve(tree, survey, group).items()
+        ]
+        for group in left_out
+    ]
+    entries = [found(reader.full(position, url), position) for url, position in chosen.items()]
+    return ListFinding(entries, [group for group in runner_ups if group])
+
+
+def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFinding:
+    given = {
+        node: without_anchor(address)
+        for node in sorted(set(nodes))
+        if not tree.unread[node] and (address := written_address(tree, node))
+    }
+    if not given:
+        return ListFinding()
+    # An entry's other links, round its picture or its title, help to read it.
+    page, wanted = tree.once(page_links), set(given.values())
+    every = {node: href for node, href in zip(page.node.tolist(), page.href, strict=True) if href in wanted}
+    ordered = sorted((every | given).items())
+    links = Links(
+        np.array([node for node, _ in ordered]), [href for _, href in ordered], [False] * len(ordered)
+    )
+    is_given = np.isin(links.node, list(given))
+    survey = Survey(tree, links, one_list=is_given)
+    reader = EntryReader(tree, survey, context)
+    return ListFinding(
+        [
+            FoundEntry(
+                reader.full(position, url), 1.0, int(links.node[position]), int(survey.records.node[position])
+            )
+            for url, position in resolve(tree, survey, is_given.nonzero()[0].tolist()).items()
+        ]
+    )

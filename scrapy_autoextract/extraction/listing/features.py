@@ -1,0 +1,261 @@
+"""What the first model sees of each link: itself, its record, its place and its like."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .marks import count_between, page_marks
+from .roles import ROLES
+
+if TYPE_CHECKING:
+    from ..tree import Ints, Tree
+    from .survey import Survey
+
+Features: TypeAlias = dict[str, NDArray[Any]]
+
+_WRAPPER_SHARE = 0.8
+_ROLE_MASKS = np.array(list(ROLES.values()))[:, None]
+_ASIDE_HEADING = re.compile(
+    r"relat|recommend|popular|trending|most |recent|also |may like|similar|categor|archives|tags|links|comments"
+    r"|more from|best ?sell|top |相关|相關|推荐|推薦|热|熱|排行|最新文章|最近|分类|标签|链接|関連|人気|おすすめ|ランキング|カテゴリ"
+    r"|관련|인기|похож|популяр|последн|рубрик|ähnlich|beliebt|neueste|meist|kategor|récent|recient"
+)
+_AVERAGED = [
+    "length",
+    "digit_share",
+    "headed",
+    "images",
+    "block_share",
+    "block_length",
+    "url_length",
+    "url_dashes",
+    "url_digits",
+    "url_external",
+    "url_taxon",
+    "url_entry",
+    "url_dated",
+    "url_in_section",
+    "anchored",
+    "target_links",
+    "target_length",
+    "target_headed",
+    "target_images",
+    "record_length",
+    "record_plain",
+    "record_links",
+    "record_images",
+    "record_headings",
+    "record_dated",
+    "record_priced",
+    "record_nodes",
+    "record_lead",
+    "record_repeats",
+    "is_longest",
+    "shape_size",
+]
+_RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
+
+
+def link_features(tree: Tree, survey: Survey) -> Features:
+    features = survey.addresses.features | _own(tree, survey)
+    features |= _of_target(survey, features)
+    features |= _of_record(tree, survey, features)
+    features |= _of_ancestors(tree, survey) | _of_place(tree, survey)
+    return features | _of_groups(tree, survey, features)
+
+
+def as_matrix(features: Features) -> NDArray[np.float32]:
+    return np.array(list(features.values()), np.float32)
+
+
+def _own(tree: Tree, survey: Survey) -> Features:
+    node, measures = survey.node, tree.measures
+    length = measures.length[node]
+    block = tree.nearest(tree.is_block)[node]
+    block_tags = np.array([tree.tags[each] for each in block.tolist()], "U3")
+    return {
+        "length": length,
+        "digit_share": measures.digits[node] / (length + 1),
+        "stops": measures.stops[node],
+        "nodes": tree.end[node] - node,
+        "images": count_between(tree.once(_pictures), tree.opening[node], tree.closing[node]),
+        "headed": survey.headed,
+        "heading_level": survey.heading_level,
+        "anchored": np.array(survey.links.anchored),
+        "concealed": tree.inside(tree.concealing)[node],
+        "block_length": measures.length[block],
+        "block_share": (length + 1) / (measures.length[block] + 1),
+        "block_links": survey.skeleton.link_count[block],
+        "in_paragraph": block_tags == "p",
+        "in_item": block_tags == "li",
+        "in_cell": block_tags == "td",
+    }
+
+
+def _of_target(survey: Survey, own: Features) -> Features:
+    length, headed, images = survey.same_target.max(np.array([own["length"], own["headed"], own["images"]]))
+    return {
+        "target_links": survey.same_target.size,
+        "target_length": length,
+        "target_headed": headed,
+        "target_images": images,
+        "shape_size": survey.same_shape.sum(1 / survey.same_target.size),
+    }
+
+
+def _of_record(tree: Tree, survey: Survey, own: Features) -> Features:
+    records, marks, opening = survey.records, tree.once(page_marks), tree.opening[survey.node]
+    start, stop = records.start, records.stop
+    measures = tree.measure(start, stop)
+    same_record = survey.same_target.split(records.node)
+    first, last = opening.searchsorted(start), opening.searchsorted(stop)
+    return {
+        "record_length": measures.length,
+        "record_plain": measures.length - measures.link_length,
+        "record_share": (own["length"] + 1) / (measures.length + 1),
+        "record_stops": measures.stops,
+        "record_links": last - first,
+        "record_images": count_between(tree.once(_pictures), start, stop),
+        "record_headings": count_between(tree.opening[survey.headings], start, stop),
+        "record_dated": count_between(marks.dates, start, stop) > 0,
+        "record_priced": count_between(marks.prices, start, stop) > 0,
+        "record_nodes": (stop - start) // 2,
+        "record_levels": tree.depth[survey.node] - tree.depth[records.node],
+        "record_lead": tree.measure(start, opening).length,
+        "record_place": np.arange(len(start)) - first,
+        "record_repeats": same_record.size,
+        "record_is_spread": stop > tree.closing[records.node] + 1,
+        "record_is_named": survey.skeleton.roles[records.node] & ROLES["item"] > 0,
+        "record_length_to_page": measures.length / (tree.measures.length[0] + 1),
+        "is_longest": own["length"] >= _longest_between(own["length"], first, last),
+    }
+
+
+def _longest_between(lengths: Ints, first: Ints, last: Ints) -> Ints:
+    """Return the longest among the first few links of each span."""
+    places = np.minimum(first + np.arange(6)[:, None], last - 1)
+    longest: Ints = lengths.take(places, mode="clip").max(axis=0)
+    return longest
+
+
+def _of_ancestors(tree: Tree, survey: Survey) -> Features:
+    """Rate each role from 0 (on no ancestor) to 4 (on the link or its parent)."""
+    length, skeleton = tree.measures.length, survey.skeleton
+    # A wrapper round most of the page may be called "sidebar" or "footer" for what it leaves room for.
+    is_wrapper = (length > _WRAPPER_SHARE * length[0]) & (skeleton.link_count > skeleton.link_count[0] / 2)
+    roles = np.where(is_wrapper, skeleton.roles & ROLES["main"], skeleton.roles)
+    above, reaches = tree.parent, []
+    for _ in range(6):
+        roles = roles | roles[above]
+        above = above[above]
+        reaches.append(roles[survey.node])
+    nearness = (np.array([*reaches[:3], reaches[-1]])[:, None, :] & _ROLE_MASKS > 0).sum(
+        axis=0, dtype=np.int8
+    )
+    features: Features = {f"in_{name}_role": row for name, row in zip(ROLES, nearness, strict=True)}
+    features["page_has_main"] = np.full(len(survey.node), features["in_main_role"].astype(np.bool_).mean())
+    return features
+
+
+def _of_place(tree: Tree, survey: Survey) -> Features:
+    node, here = survey.node, np.arange(len(survey.node))
+    length, total = tree.measures.length, tree.measures.length[0] + 1
+    offset = tree.measure(np.zeros_like(node), tree.opening[node]).length / total
+    features: Features = {"text_before": offset, "links_before": here / len(here)}
+    titles = [each for each in tree.find("h1") if length[each] and not survey.skeleton.link_count[each]]
+    is_number = (length[node] > 0) & (length[node] < 4) & (length[node] == tree.measures.digits[node])
+    roles = survey.skeleton.roles
+    is_pager = (roles[node] | roles[tree.parent[node]] | roles[tree.parent[tree.parent[node]]]) & ROLES[
+        "pager"
+    ]
+    is_pager = (is_pager > 0) | is_number & (np.roll(is_number, 1) | np.roll(is_number, -1))
+    title = min(int(node.searchsorted(titles[0])), len(node) - 1) if titles else None
+    pagers = is_pager.nonzero()[0]
+    pager = pagers.take(pagers.searchsorted(here), mode="clip") if len(pagers) else None
+    for name, landmark in ("title", title), ("pager", pager):
+        if landmark is None:
+            features |= dict.fromkeys((f"from_{name}", f"levels_to_{name}", f"with_{name}"), here * 0 - 9)
+            continue
+        fork = survey.skeleton.fork(here, landmark)
+        first, last = survey.same_style.min(here), survey.same_style.max(here)
+        features[f"from_{name}"] = offset[first if name == "title" else last] - offset[landmark]
+        features[f"levels_to_{name}"] = np.maximum(tree.depth[survey.records.node] - fork, -3)
+        features[f"with_{name}"] = length[survey.skeleton.ancestor(node, fork)] / total
+    return features | _of_caption(tree, survey)
+
+
+def _of_caption(tree: Tree, survey: Survey) -> Features:
+    """Describe the last heading before each run of records."""
+    headings = survey.headings[~tree.in_link[survey.headings] & (tree.measures.length[survey.headings] > 0)]
+    headings = np.append(0, headings)
+    first = survey.same_run.min(survey.records.node)
+    places, which = np.unique(headings[np.maximum(headings.searchsorted(first) - 1, 0)], return_inverse=True)
+    is_short = (tree.measures.length[places] < 40) & (places > 0)
+    says_aside = [
+        short and bool(_ASIDE_HEADING.search(tree.text(place).lower()))
+        for place, short in zip(places.tolist(), is_short.tolist(), strict=True)
+    ]
+    levels = np.array([int(tree.tags[place][1]) if place else 0 for place in places.tolist()])
+    return {
+        "caption_says_aside": np.array(says_aside)[which],
+        "caption_level": levels[which],
+        "caption_distance": tree.measure(tree.closing[places[which]], tree.opening[first]).length,
+    }
+
+
+def _of_groups(tree: Tree, survey: Survey, own: Features) -> Features:
+    style, total = survey.same_style, tree.measures.length[0] + 1
+    means = style.mean(np.array([own[name] for name in _AVERAGED], np.float32))
+    features: Features = {f"mean_{name}": row for name, row in zip(_AVERAGED, means, strict=True)}
+    once = 1 / style.split(survey.addresses.target).size
+    is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
+    is_titled = (own["target_length"] > 8) & ~own["url_taxon"]
+    masses = once * np.array(
+        [
+            np.clip(own["target_length"] - 10, 0, 80),
+            np.minimum(own["record_length"], 1000),
+            *(
+                own[name] * is_titled > 0
+                for name in ("record_dated", "record_priced", "record_images", "headed")
+            ),
+            np.ones(len(once)),
+        ]
+    )
+    for prefix, groups in ("style", style), ("tags", survey.same_tags), ("shape", survey.same_shape):
+        sums = groups.sum(masses)
+        # Menus can outweigh any list, so groups are ranked against the best of the others.
+        shares = sums / ((sums * ~is_chrome).max(axis=1, keepdims=True) + 1)
+        features |= {f"{prefix}_{name}": row for name, row in zip(_RANKED, shares, strict=True)}
+        features[f"{prefix}_targets"] = sums[-1]
+    container = tree.parent[survey.records.node]
+    run_length = survey.same_run.sum(own["record_length"] * once)
+    return features | {
+        "run_size": survey.same_run.size,
+        "run_to_style": survey.same_run.size / style.size,
+        "run_to_container": run_length / (tree.measures.length[container] + 1),
+        "container_to_page": tree.measures.length[container] / total,
+        "style_to_page": style.sum(own["record_length"] * once) / total,
+        "look_size": survey.same_look.size,
+        "shape_agreement": style.split(survey.addresses.shape).size / style.size,
+        "length_spread": style.mean(abs(own["length"] - features["mean_length"]))
+        / (features["mean_length"] + 1),
+        "length_to_mean": (own["length"] + 1) / (features["mean_length"] + 1),
+        "record_to_mean": (own["record_length"] + 1) / (features["mean_record_length"] + 1),
+        "style_variety": style.mean(once),
+        "longest_prose": np.full(len(once), tree.once(_prose_share)),
+    }
+
+
+def _pictures(tree: Tree) -> Ints:
+    return tree.opening[np.array(tree.find("img"), np.int64)]
+
+
+def _prose_share(tree: Tree) -> float:
+    """Return the largest share of the page's text that is in the paragraphs of one element."""
+    paragraphs, measures = np.array(tree.find("p"), np.int64), tree.measures
+    plain = measures.length[paragraphs] - measures.link_length[paragraphs]
+    return float(np.bincount(tree.parent[paragraphs], plain, 1).max() / (measures.length[0] + 1))

@@ -1,0 +1,100 @@
+"""What the label of a pager's link means."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+
+
+class Says(Enum):
+    NEXT_PAGE = auto()
+    NEXT = auto()
+    """Which may as well be the next post or slide."""
+    OLDER = auto()
+    MORE = auto()
+    ARROW = auto()
+    BACK = auto()
+    LAST = auto()
+    OTHER_POST = auto()
+
+
+_PAGE = r"(?:pages?|seite|p[aá]gina|sida|side|sivu|stron[ay]|str[aá]n[ak]a?|sayfa|oldal|страниц[ауы]|сторінка|halaman)"
+_NEXT = (
+    r"(?:next|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|pr[oó]xim[ao]s?|seguinte|successiv[aoi]"
+    r"|avanti|prossima|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další|ďalši[ae]|ďalej|nasledujúca"
+    r"|následující|következő|următoare[a]?|înainte|sonraki|ileri|далее|дальше|впер[её]д|след(?:ующ(?:ая|ие|ий))?"
+    r"|далі|наступна|следваща|επόμεν[ηο]|berikutnya|selanjutnya|seterusnya|tiếp(?: theo)?|sau|التالي[ة]?|بعدی?|הבא"
+    r"|ถัดไป|ต่อไป|अगला|পরবর্তী|次へ?|つぎへ|다음|下一[个個])"
+)
+_POSTS = r"(?:posts|entries|articles|stories|news|items|results|products|topics|threads|events|jobs)"
+_MEANINGS = {
+    Says.NEXT_PAGE: rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
+    rf"|next \d+(?: \w+)?|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?|次の? ?\d+ ?件へ?(?:を表示)?"
+    r"|다음 ?페이지(?:로)?(?: 이동)?|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ",
+    Says.OLDER: rf"(?:(?:load|view|see|show) )?(?:older|earlier)(?: \w+)?|(?:previous|past) {_POSTS}|ältere(?: \w+)?"
+    r"|(?:\w+ )?(?:plus anciens|más antigu[ao]s|mais antig[ao]s|meno recenti|più vecchi)|oudere(?: \w+)?"
+    r"|(?:entradas|artículos|posts) (?:antigu[ao]s|anteriores)|articles précédents|starsze(?: \w+)?|starši[ae](?: \w+)?"
+    r"|starší(?: \w+)?|äldre(?: \w+)?|(?:предыдущие|старые|более ранние) (?:записи|посты|статьи|новости)|раньше"
+    r"|(?:更早|较早|較早|较旧|較舊|更旧|早期|旧|舊)的?(?:文章|日志|内容)?|(?:過去|以前|古い)の?(?:投稿|記事)へ?|이전 글들",
+    Says.MORE: rf"(?:load|show|view|see) more(?: {_POSTS})?|more(?: \w+)? {_POSTS}|more|mehr (?:laden|anzeigen)"
+    r"|weitere \w+(?: laden| anzeigen)?|(?:voir|charger|afficher) plus(?: d.{1,15})?|(?:cargar|ver|mostrar) más"
+    r"|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer laden|(?:показать|загрузить) (?:ещ[её]|больше)"
+    r"|(?:点击|點擊)?(?:加载|載入|加載|查看|显示)更多\w{0,2}|もっと(?:見る|みる|読み込む)|さらに(?:表示|読み込む)|더 ?보기|xem thêm",
+    Says.NEXT: rf"{_NEXT}(?: {_NEXT})?|chevron right|navigate next|arrow (?:right|forward)",
+    Says.OTHER_POST: r"(?:next|previous|older|newer) (?:post|article|story|entry|thread|topic|image|photo|slide"
+    r"|product|chapter|month|year|week|day)(?: .*)?|[上下]一[篇条條张張章则则].*|[次前]の(?:記事|投稿|写真)[^一]*|(?:다음|이전) ?글.*"
+    r"|nächster (?:beitrag|artikel).*|article suivant.*|следующая (?:запись|статья|новость).*",
+    Says.BACK: r"(?:go ?to )?(?:the )?(?:prev|previous|newer|first|back|zurück|vorherige|neuere|précédente?|anterior"
+    r"|precedente|vorige|poprzednia|назад|предыдущая)(?: .*)?|[上前]一?[页頁]|首[页頁]|前へ|前の.*|이전.*|较新.*|新しい.*",
+    Says.LAST: r"(?:go ?to )?(?:the )?(?:last|end|letzte|dernière|[uú]ltim[ao]|laatste|ostatnia|posledn[áí]|последняя"
+    r"|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*",
+}
+_ANY = re.compile("|".join(f"(?P<{says.name}>{pattern})" for says, pattern in _MEANINGS.items()))
+_DECORATION = re.compile(
+    r"[\s!-/:-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f\uff1a-\uff20]+"
+)
+_FORWARD_ARROW = re.compile(r"\[? ?(?:[>›»→⇒⟩❯▶►▸➔➜＞〉》⟶]|>>|-{1,2}>|››)\ufe0f? ?\]?")
+_BACK_ARROW = re.compile(r"\[? ?(?:[<‹«←⇐⟨❮◀◄◂＜〈《⟵]|<<|<-{1,2})\ufe0f? ?\]?")
+_NUMBER = re.compile(rf"(?:go ?to )?(?:{_PAGE} ?|pagination |第 ?)?(\d{{1,5}}) ?(?:页|頁|ページ|페이지)?")
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+
+
+def meaning(label: str) -> Says | None:
+    """Return what a label says.
+
+    >>> meaning("« Older posts").name, meaning("下一页 >").name, meaning("Next steps for the port")
+    ('OLDER', 'NEXT_PAGE', None)
+    """
+    if _FORWARD_ARROW.fullmatch(label):
+        return Says.ARROW
+    if _BACK_ARROW.fullmatch(label):
+        return Says.BACK
+    found = _ANY.fullmatch(_bare(label))
+    return Says[found.lastgroup] if found and found.lastgroup else None
+
+
+def page_number(label: str) -> int | None:
+    """Return the number of a label such as ``[3]``, ``Page 3`` or ``第3页``."""
+    found = _NUMBER.fullmatch(_bare(label))
+    return int(found[1]) if found else None
+
+
+def meaning_of_name(name: str) -> Says | None:
+    """Return what a class name, an id or an icon's file name says."""
+    words = {word.lower() for word in _NAME_WORD.findall(name[:300])}
+    lower = name[:300].lower()
+    if words & {"last", "end"} and not words & {"next", "justify", "flex", "text", "items"}:
+        return Says.LAST
+    if "older" in words:
+        return Says.OLDER
+    if words & {"prev", "previous", "newer"} and "next" not in words:
+        return Says.BACK
+    if words & {"next", "nextpage", "pagenext", "nextpostslink", "nxt"} and "prev" not in words:
+        return Says.NEXT
+    if re.search(r"load[-_]?more", lower):
+        return Says.MORE
+    return Says.ARROW if re.search(r"(?:arrow|chevron|angle|caret)[-_]?(?:right|forward)", lower) else None
+
+
+def _bare(label: str) -> str:
+    return _DECORATION.sub(" ", label[:100].lower()).strip()

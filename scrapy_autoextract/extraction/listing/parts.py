@@ -1,0 +1,51 @@
+"""Finds the next page of one article."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .numbered_pagers import following_numbers
+from .page_numbers import Address, pages_comments, step_between
+from .pager_links import find_turners, is_in_other_widget
+from .pager_words import Says
+
+if TYPE_CHECKING:
+    from ..context import Context
+    from ..tree import Tree
+    from .page_numbers import Step
+
+_MOST_PARTS = 200
+_ONWARD = (Says.NEXT_PAGE, Says.NEXT, Says.ARROW)
+
+
+def find_next_part(tree: Tree, context: Context) -> str | None:
+    """Return the page that continues this article: never another post, nor more of its comments."""
+    here = Address.of(tree.url)
+    turners = tree.once(find_turners)
+    following = following_numbers(tree, turners)
+    other_posts = {turner.url for turner in turners if turner.says is Says.OTHER_POST}
+    for turner in turners:
+        is_counted = turner.node in following
+        if not turner.url or not (is_counted or turner.is_rel_next or turner.says in _ONWARD):
+            continue
+        step = step_between(here, Address.of(turner.url))
+        if not step or turner.url in other_posts or not _continues(here, step, is_counted, turner.says):
+            continue
+        written = tree.attr(turner.node, "href")
+        if not pages_comments(written) and not is_in_other_widget(tree, turner.node):
+            return turner.url
+    return None
+
+
+def _continues(here: Address, step: Step, is_counted: bool, says: Says | None) -> bool:
+    if step.before is None:
+        # The second part is numbered 2, or 1 where the first counts as 0.
+        is_called_page = step.is_named or is_counted or says is Says.NEXT_PAGE
+        return step.after == 2 or (step.after == 1 and is_called_page) or (step.is_offset and step.after > 0)
+    if step.is_named:
+        return step.is_by_one or (step.is_offset and step.is_forward)
+    # From /7/ to /8/ may be the next post's id, unless a pager counts these as pages.
+    is_suffix = here.path.endswith((f"_{step.before}", f"-{step.before}", f"/{step.before}"))
+    has_own_id = any(map(str.isdecimal, here.path.removesuffix(str(step.before))))
+    is_paged = is_counted or (says is Says.NEXT_PAGE and is_suffix and (has_own_id or step.after < 10))
+    return step.is_by_one and step.after <= _MOST_PARTS and is_paged

@@ -1,0 +1,73 @@
+"""What the second model sees besides: how the first rated a link's like, its neighbours and its rivals."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ..tree import Tree
+    from .features import Features
+    from .survey import Survey
+
+
+def rivalry_features(tree: Tree, survey: Survey, first: NDArray[np.float32]) -> Features:
+    """*first* is the first model's probability for each link."""
+    node, records, here = survey.node, survey.records, np.arange(len(first))
+    of_target = survey.same_target.max(first)
+    of_style = survey.same_style.mean(first)
+    weight = first / survey.same_target.size
+    mass = survey.same_style.sum(first * first / survey.same_style.split(survey.addresses.target).size)
+    features: Features = {
+        "first": first,
+        "first_to_best": first / (first.max() + 1e-6),
+        "first_of_target": of_target,
+        "first_of_style": of_style,
+        "style_to_best": of_style / (of_style.max() + 1e-6),
+        "best_of_style": survey.same_style.max(first),
+        "targets_of_style": survey.same_style.mean(of_target),
+        "mass": mass,
+        "mass_to_best": mass / (mass.max() + 1e-6),
+        "best_mass": np.full(len(first), mass.max()),
+    }
+    kin = {
+        "run": survey.same_run,
+        "tags": survey.same_tags,
+        "look": survey.same_look,
+        "shape": survey.same_shape,
+    }
+    for name, groups in kin.items():
+        features[f"first_of_{name}"] = groups.mean(first)
+        features[f"share_of_{name}"] = groups.sum(weight) / (weight.sum() + 1e-6)
+
+    leaders = (survey.same_style.number == survey.same_style.number[mass.argmax()]).nonzero()[0]
+    following = leaders.searchsorted(here)
+    before, after = leaders.take(following - 1, mode="clip"), leaders.take(following, mode="clip")
+    fork = np.maximum(survey.skeleton.fork(here, before), survey.skeleton.fork(here, after))
+    is_leader = after == here
+    targets = survey.addresses.target
+    in_other_record = np.zeros(len(first), np.bool_)
+    for other in before, after:
+        holds = (records.start[other] <= tree.opening[node]) & (tree.opening[node] < records.stop[other])
+        in_other_record |= holds & (targets[other] != targets)
+    running = np.append(0, weight.cumsum())
+    shared = survey.skeleton.ancestor(node, fork)
+    opening = tree.opening[node]
+    in_record = running[opening.searchsorted(records.stop)] - running[opening.searchsorted(records.start)]
+    return features | {
+        "is_leader": is_leader,
+        "leader_has_target": survey.same_target.max(is_leader),
+        "leaders_with_shape": survey.same_shape.sum(is_leader * 1.0) / len(leaders),
+        "in_other_record": in_other_record,
+        "leaders_before": following / len(leaders),
+        "links_to_leader": np.minimum(abs(here - before), abs(here - after)),
+        "levels_to_leader": tree.depth[records.node[after]] - fork,
+        "levels_from_fork": tree.depth[records.node] - fork,
+        "fork_to_page": tree.measures.length[shared] / (tree.measures.length[0] + 1),
+        "weight_before": running[:-1] / (running[-1] + 1e-6),
+        "others_in_record": in_record - of_target,
+        "first_to_record": of_target / (in_record + 0.01),
+    }

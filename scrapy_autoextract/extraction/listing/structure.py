@@ -1,0 +1,185 @@
+"""Proposes lists by structure: which links are alike, and which part of the page belongs to each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import numpy as np
+
+from .groups import Groups
+from .roles import ROLE_BITS, ROLES, TAG_ROLES, describe
+
+if TYPE_CHECKING:
+    from ..tree import Ints, Mask, Tree
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_SCRAMBLE = 0x2545F4914F6CDD1D
+_EMPHASIS = frozenset({"b", "strong", "font", "em", "i"})
+_HEADLINE_LENGTH = 25
+_LONE_RECORD_LEVELS = 3
+
+
+class Skeleton:
+    """The links and their ancestors: the only elements whose names are read."""
+
+    def __init__(self, tree: Tree, links: Ints) -> None:
+        self._tree, self.links = tree, links
+        is_link = np.zeros(tree.size, np.int64)
+        is_link[links] = 1
+        self.link_count: Ints = tree.total(is_link)
+        """For each node of the tree."""
+        self._nodes = nodes = self.link_count.nonzero()[0]
+        self._by_level = np.sort(tree.depth[nodes] * tree.size + nodes)
+        self._forks = _range_minima(np.minimum.reduceat(np.append(tree.depth, 0), links + 1)[:-1] - 1)
+
+        tags = [tree.tags[node] for node in nodes.tolist()]
+        codes = {tag: _tag_code(tag) for tag in set(tags)}
+        self._tag = np.fromiter(map(codes.__getitem__, tags), np.int64, len(tags))
+        self._class = _described(tree, nodes, "class")
+        # An id on one entry says little, and is often its slug.
+        wide = self.link_count[nodes] > 2
+        self._id = np.zeros(len(nodes), np.int64)
+        self._id[wide] = _described(tree, nodes[wide], "id")
+        self.roles: Ints = np.zeros(tree.size, np.int64)
+        """For each node of the tree."""
+        self.roles[nodes] = (self._tag | self._class | self._id) & ((1 << ROLE_BITS) - 1)
+
+    def ancestor(self, nodes: Ints, depth: Ints) -> Ints:
+        """Return each node's ancestor at *depth*, or itself if it is not that deep."""
+        level = np.minimum(depth, self._tree.depth[nodes]) * self._tree.size
+        return self._by_level[self._by_level.searchsorted(level + nodes, side="right") - 1] - level
+
+    def fork(self, one: Ints, other: Ints | int) -> Ints:
+        """Return the depth of the closest common ancestor of pairs of links, given by their positions."""
+        low, high = np.minimum(one, other), np.maximum(one, other)
+        power = np.frexp(np.maximum(high - low, 1))[1] - 1
+        depth = np.minimum(self._forks[power, low], self._forks[power, high - (1 << power)])
+        own = self._tree.depth[self.links[low]]
+        return np.where(low == high, own, np.minimum(depth, own))
+
+    def by_tags(self) -> Groups:
+        """Group the links that have the same tags above them."""
+        return Groups(self._path(self._tag >> ROLE_BITS) + self._columns())
+
+    def by_style(self) -> Groups:
+        """Group the links that have the same tags and classes above them."""
+        named = (self._id >> ROLE_BITS) * (self.link_count[self._nodes] > 8) * (self._class == 0)
+        styles = np.where(self._tag, (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS) + named, 0)
+        return Groups(self._path(styles) + self._columns())
+
+    def by_look(self) -> Groups:
+        """Group the links that are alike in themselves and their parents, wherever they are."""
+        styles = np.zeros(self._tree.size, np.int64)
+        styles[self._nodes] = (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS)
+        parents = self._tree.parent[self.links]
+        return Groups(styles[self.links] + 3 * styles[parents] + 7 * styles[self._tree.parent[parents]])
+
+    def _path(self, codes: Ints) -> Ints:
+        tree, steps = self._tree, np.zeros(2 * self._tree.size, np.int64)
+        codes = codes * _SCRAMBLE
+        steps[tree.opening[self._nodes]], steps[tree.closing[self._nodes]] = codes, -codes
+        return steps.cumsum()[tree.opening[self.links]]
+
+    def _columns(self) -> Ints:
+        """Return each link's column in a table of records. A grid of like cells counts as one column."""
+        tree, columns = self._tree, np.zeros(self._tree.size, np.int64)
+        cells = np.array(tree.find("td"), np.int64)
+        if not len(cells):
+            return columns[self.links]
+        rows = Groups(tree.parent[cells])
+        place = np.empty(len(cells), np.int64)
+        place[rows.order] = np.arange(len(cells))
+        counts = self.link_count[cells]
+        is_grid = (rows.min(counts) == rows.max(counts)) & (tree.total(tree.tagged("img"))[cells] > 0)
+        columns[cells] = np.where(is_grid, 0, place - rows.min(place))
+        return columns[tree.nearest(tree.mask(cells.tolist()))[self.links]]
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """For each link, the part of the page that is about it."""
+
+    node: Ints
+    start: Ints
+    stop: Ints
+    """With `start`, its slots. They pass the end of `node` where a record is several siblings."""
+
+
+def find_records(tree: Tree, skeleton: Skeleton, groups: Groups, targets: Ints, headed: Mask) -> Records:
+    """Give each link the largest element that holds no like link to another page."""
+    before, after = _neighbours(groups, targets)
+    links, here = skeleton.links, np.arange(len(targets))
+    fork = np.maximum(
+        np.where(before >= 0, skeleton.fork(here, np.maximum(before, 0)), -1),
+        np.where(after >= 0, skeleton.fork(here, np.maximum(after, 0)), -1),
+    )
+    # The only entry of its year or column must not take the whole block.
+    depth = np.maximum(fork + 1, np.rint(groups.mean(fork + 1)).astype(np.int64))
+    depth = np.where(fork < 0, _lone_depth(tree, skeleton, targets, headed), depth)
+    node = skeleton.ancestor(links, depth)
+    start, stop = tree.opening[node], tree.closing[node]
+
+    follows = (before >= 0) & (tree.parent[node[before]] == tree.parent[node]) & (node[before] < node)
+    precedes = (after >= 0) & (tree.parent[node[after]] == tree.parent[node]) & (node[after] > node)
+    # An inline record takes its whole line: a date may stand before the link.
+    breaks = np.append(0, tree.slot_breaks.nonzero()[0])
+    line_start = breaks[breaks.searchsorted(start, side="right") - 1]
+    start = np.where((before < 0) | (line_start >= stop[before]), line_start, start)
+    gap = np.where(precedes, start[after] - stop, np.where(follows, start - stop[before], 0))
+    is_spread = groups.mean((gap > 1) * 1.0) > 0.5
+    limit = np.maximum(tree.closing[tree.parent[node]], stop)
+    stop = np.where(is_spread | ~tree.is_block[node], np.minimum(stop + np.maximum(gap, 1), limit), stop)
+    return Records(node, start, stop)
+
+
+def _neighbours(groups: Groups, targets: Ints) -> tuple[Ints, Ints]:
+    """Return the previous and the next link of each one's group that leads elsewhere, or -1."""
+    order = groups.order
+    group, target = groups.number[order], targets[order]
+    opens = np.append(True, (group[1:] != group[:-1]) | (target[1:] != target[:-1]))
+    starts, run = np.append(opens.nonzero()[0], len(order)), opens.cumsum() - 1
+    padded_group, padded_order = np.append(group, -1), np.append(order, -1)
+    before, after = np.empty_like(order), np.empty_like(order)
+    for found, place in (before, starts[run] - 1), (after, starts[run + 1]):
+        found[order] = np.where(padded_group[place] == group, padded_order[place], -1)
+    return before, after
+
+
+def _lone_depth(tree: Tree, skeleton: Skeleton, targets: Ints, headed: Mask) -> Ints:
+    """Return the depth of the record of a link that has no like: short of any other headline."""
+    links, here = skeleton.links, np.arange(len(targets))
+    named = tree.nearest(tree.is_block & (skeleton.roles & ROLES["record"] > 0))[links]
+    depth = np.where(named > 0, tree.depth[named], np.maximum(tree.depth[links] - _LONE_RECORD_LEVELS, 0))
+    headlines = (headed | (tree.measures.length[links] >= _HEADLINE_LENGTH) & (named == 0)).nonzero()[0]
+    if not len(headlines):
+        return depth
+    for place in headlines.searchsorted(here) - 1, headlines.searchsorted(here, side="right"):
+        other = headlines.take(place, mode="clip")
+        depth = np.maximum(depth, (skeleton.fork(here, other) + 1) * (targets[other] != targets))
+    return depth
+
+
+def _range_minima(values: Ints) -> Ints:
+    """Return a table whose row k holds the minimum of each 2**k values."""
+    table = np.zeros((max(len(values).bit_length(), 1), len(values) + 1), np.int64)
+    table[0, :-1] = values
+    for power in range(1, len(table)):
+        step = 1 << (power - 1)
+        np.minimum(table[power - 1, :-step], table[power - 1, step:], out=table[power, :-step])
+    return table
+
+
+def _tag_code(tag: str) -> int:
+    # One entry in bold is still one of the list.
+    return (
+        0 if tag in _EMPHASIS else crc32(tag.encode("utf-8", "replace")) << ROLE_BITS | TAG_ROLES.get(tag, 0)
+    )
+
+
+def _described(tree: Tree, nodes: Ints, attribute: str) -> Ints:
+    names = [tree.attr(node, attribute) for node in nodes.tolist()]
+    codes = {name: describe(name) for name in set(names)}
+    return np.fromiter(map(codes.__getitem__, names), np.int64, len(names))

@@ -1,0 +1,5 @@
+"""Made-up pages, for the layouts and languages that a corpus has few of."""
+
+from .pages import generated_pages
+
+__all__ = ["generated_pages"]

@@ -1,0 +1,150 @@
+"""Puts a list or an article among menus, side boxes and footers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from scrapy_autoextract.extraction.page import parse
+
+from ..examples import NO_FOLD, Example, canonical
+from .records import LAYOUTS, body, cards, fill, rows
+from .writer import Writer
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_CAPTIONS = {
+    "en": "Recent Popular Related Trending",
+    "zh": "最新文章 热门排行 相关阅读",
+    "ja": "人気記事 最近の投稿",
+    "ru": "Популярное",
+    "ko": "인기글",
+}
+_LIST_PATHS = "/ /page/2/ /blog/ /news/index_2.html /tags/{}/ /categories/{}/ /{}/ /{}/{}/ /archives/ /2021/05/ /list.php?c=3&page=4 /3/ /{}/index.html /{}.html"
+
+
+def generated_pages(count: int) -> Iterator[Example]:
+    for seed in range(count):
+        writer, is_list = Writer(seed), seed % 3 > 0
+        headline = writer.words(1, 2) if is_list else writer.title()
+        main, urls = _listing(writer, headline) if is_list else (_article(writer, headline), [])
+        path = writer.pick(_LIST_PATHS).replace("{}", writer.slug()) if is_list else writer.entry_url()
+        url = None if writer.chance(0.08) else "https://site.example/" + path.lstrip("./")
+        tree = parse(_page(writer, headline, main, is_list), url)
+        entries = frozenset(canonical(tree.absolute(each.replace("&amp;", "&"))) for each in urls)
+        yield Example(
+            "generated", NO_FOLD, tree, is_list, entries if is_list or seed % 2 else None, weight=0.25
+        )
+
+
+def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
+    layout = w.choice(LAYOUTS)
+    wrapper, template = layout(w)
+    sizes = [w.choice([1, 1, 2, 3, 4, 5, 6, 8, 10, 10, 10, 12, 15, 20])]
+    is_split = layout in (rows, cards) and w.chance(0.3)
+    if is_split:
+        sizes = [w.randint(1, 14) for _ in range(w.randint(1, 6))]
+    urls, blocks, level = [], [], w.pick("h2 h3 div")
+    block = w.choice(["{}", f"<section{w.name('year group')}>{{}}</section>"])
+    if w.chance(0.12) and sizes[0] > 3:
+        urls.append(w.entry_url())
+        lead = '<a href="{url}"><img src="/l.jpg"></a><h2><a href="{url}">{title}</a></h2><p>{summary}</p>'
+        blocks.append(f"<div{w.name('hero lead featured top')}>{fill(w, lead, urls[0])}</div>")
+    for year, size in enumerate(sizes):
+        fresh = [w.entry_url() for _ in range(size)]
+        urls += fresh
+        caption = f"<{level}>{2025 - year}</{level}>" * is_split
+        blocks.append(
+            block.format(caption + wrapper.format("".join(fill(w, template, url) for url in fresh)))
+        )
+    level = w.pick("h1 h1 h2 div")
+    head = w.maybe(0.65, f"<{level}>{headline}</{level}>") + w.maybe(0.12, f"<p>{w.prose(2)}</p>")
+    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + "".join(blocks)
+    if w.chance(0.15):
+        main = f"<article{w.name('post page archive')}>{main}</article>"
+    return main + w.maybe(0.6, _pager(w)) + w.maybe(0.1 * (len(urls) > 3), _box(w)), urls
+
+
+def _article(w: Writer, headline: str) -> str:
+    level, tag = w.pick("h1 h1 h1 h1 h2 div"), w.pick("article div")
+    meta = fill(w, "<span>{date}</span> " + w.maybe(0.4, "{author} ") + w.maybe(0.4, "{category}"), "")
+    text = (
+        f"<div{w.name('entry-content content article-body')}>{body(w, w.choice([1, 1, 2, 3, 6, 14]))}</div>"
+    )
+    tags = w.maybe(0.4, f"<div{w.name('tags')}>{fill(w, '{tags}', '')}</div>")
+    turns = "".join(
+        f'<div{w.name(name)}><a href="{w.entry_url()}">{w.title()}</a></div>' for name in ("prev", "next")
+    )
+    post = f"<{tag}{w.name('post article')}><{level}{w.name('title')}>{headline}</{level}><div>{meta}</div>{text}{tags}</{tag}>"
+    return post + w.maybe(0.6, f"<div{w.name('post-nav pagination')}>{turns}</div>") + w.maybe(0.45, _box(w))
+
+
+def _pager(w: Writer) -> str:
+    pattern = w.pick("/page/{}/ ?page={} index_{}.html")
+    labels = [*map(str, range(2, w.choice([2, 4, 8]))), w.words(1, 2)]
+    links = " ".join(f'<a href="{pattern.format(page)}">{label}</a>' for page, label in enumerate(labels, 2))
+    tag = w.pick("div nav")
+    return f"<{tag}{w.name('pagination pager pages')}><span>1</span> {links}</{tag}>"
+
+
+def _menu(w: Writer, names: str, longest: int = 2) -> str:
+    item = w.choice(["<li>{}</li>", "<li>{}</li>", "{} "])
+    links = (
+        f'<a href="{w.section_url()}">{w.words(1 + longest // 3, longest)}</a>'
+        for _ in range(w.randint(3, 12))
+    )
+    tag = "ul" if "li" in item else "div"
+    return f"<{tag}{w.name(names)}>{''.join(map(item.format, links))}</{tag}>"
+
+
+def _box(w: Writer) -> str:
+    """Return a box of links to posts that is not the page's list."""
+    plain = ("<ul>{}</ul>", '<li><a href="{url}">{title}</a></li>')
+    wrapper, template = w.choice([plain, plain, plain, rows(w), cards(w)])
+    items = "".join(fill(w, template, w.entry_url()) for _ in range(w.randint(3, 10)))
+    level = w.pick("h2 h3 h3 h4 div")
+    caption = w.pick(_CAPTIONS[w.language]) if w.chance(0.7) else w.words(1, 2)
+    return f"<div{w.name('widget related hot recent box')}><{level}>{caption}</{level}>{wrapper.format(items)}</div>"
+
+
+def _side(w: Writer) -> str:
+    months = "".join(
+        f'<li><a href="/2021/{month:02}/">2021-{month:02}</a></li>' for month in range(1, w.randint(3, 13))
+    )
+    boxes = [
+        w.maybe(0.55, _box(w)),
+        w.maybe(0.7, f"<div><h3>{w.words(1, 2)}</h3>{_menu(w, 'categories menu tagcloud list')}</div>"),
+        w.maybe(0.25, f"<div><h3>{w.words(1, 2)}</h3>{_menu(w, 'links list', 7)}</div>"),
+        w.maybe(0.3, f"<div><ul>{months}</ul></div>"),
+        w.maybe(0.3, f"<p>{w.prose(1)}</p>"),
+    ]
+    w.shuffle(boxes)
+    tag = w.pick("aside div div")
+    return f"<{tag}{w.name('sidebar side left right')}>{''.join(boxes)}</{tag}>"
+
+
+def _page(w: Writer, headline: str, main: str, is_list: bool) -> str:
+    site, is_modern = w.words(1, 3), w.chance(0.55)
+    top, centre, bottom = ("header", w.pick("main div"), "footer") if is_modern else ("div",) * 3
+    logo = w.pick("h1 div div")
+    header = (
+        f'<{top}{w.name("header top")}><{logo}><a href="/">{site}</a></{logo}>{_menu(w, "nav menu")}</{top}>'
+    )
+    crumbs = w.maybe(
+        0.3,
+        f'<div{w.name("breadcrumb position")}><a href="/">{site}</a> &gt; <a href="{w.section_url()}">{w.words(1, 2)}</a></div>',
+    )
+    columns = [
+        f"<{centre}{w.name('main content container right')}>{crumbs}{main}</{centre}>",
+        w.maybe(0.6, _side(w)),
+    ]
+    if w.chance(0.35):
+        columns.reverse()
+    middle = f"<div{w.name('wrap container layout sidebar-right')}>{''.join(columns)}</div>"
+    if not is_modern and w.chance(0.2):
+        middle = "<table><tr>" + "".join(f"<td>{column}</td>" for column in columns) + "</tr></table>"
+    footer = f"<{bottom}{w.name('footer bottom')}>{w.maybe(0.5, _menu(w, 'links', 4))}<p>© 2024 {site} <a href='https://{w.slug()}.example/'>{w.words(1, 4)}</a></p></{bottom}>"
+    og_type = "article" if w.chance(0.15 if is_list else 0.85) else "website"
+    title = f"{headline} - {site}" if w.chance(0.6 if is_list else 0.9) else site
+    head = f"<title>{title}</title>" + w.maybe(0.4, f'<meta property="og:type" content="{og_type}">')
+    return f"<html><head>{head}</head><body>{header}{middle}{footer}</body></html>"

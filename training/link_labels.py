@@ -1,0 +1,62 @@
+"""Turns a page's labelled URLs into a target and a weight for each link."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .examples import canonical
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from scrapy_autoextract.extraction.listing.survey import Survey
+    from scrapy_autoextract.extraction.tree import Ints, Mask
+
+    from .examples import Example
+
+_LINKS_OF_A_GROUP = 6
+_NO_LIST_WEIGHT = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class LinkLabels:
+    urls: list[str]
+    is_entry: Mask
+    sample: Ints
+    """The links to train on: a few of each group stand for the rest."""
+    weight: NDArray[np.float64]
+    """For each of the sample."""
+
+
+def label_links(example: Example, survey: Survey) -> LinkLabels:
+    entries = example.entries or frozenset()
+    resolved = {href: canonical(example.tree.absolute(href)) for href in set(survey.links.href) if entries}
+    urls = [resolved.get(href, "") for href in survey.links.href]
+    is_entry = np.array([url in entries for url in urls])
+    is_known = np.where(
+        is_entry, _in_main_list(example, survey, is_entry), [url not in example.optional for url in urls]
+    )
+    alike = survey.same_style.split(is_entry + 2 * is_known)
+    place = np.empty(len(urls), np.int64)
+    place[alike.order] = np.arange(len(urls))
+    stride = -(-alike.size // _LINKS_OF_A_GROUP)
+    sample = (is_known & ((place - alike.min(place)) % stride == 0)).nonzero()[0]
+    # Each page counts about the same, so a wrong link costs more where there are few entries.
+    page_weight = example.weight * (20 / (len(entries) + 5) if entries else _NO_LIST_WEIGHT)
+    weight = np.where(
+        is_entry, stride / np.sqrt(survey.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
+    )
+    return LinkLabels(urls, is_entry, sample, page_weight * weight[sample])
+
+
+def _in_main_list(example: Example, survey: Survey, is_entry: Mask) -> Mask:
+    """Return the entries' links in the list itself; a side box that repeats some of them teaches nothing."""
+    style, records, opening = survey.same_style, survey.records, example.tree.opening[survey.node]
+    merit = style.mean(is_entry * 1.0) * style.sum(is_entry * np.log(2 + records.stop - records.start))
+    is_best = is_entry & (merit == survey.same_target.max(merit))
+    start = survey.same_target.max(np.where(is_best, records.start, 0))
+    stop = survey.same_target.max(np.where(is_best, records.stop, 0))
+    return is_best | (is_entry & (start <= opening) & (opening < stop))

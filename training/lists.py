@@ -1,0 +1,171 @@
+"""Trains the two list models and the two page-kind models, which build on each other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import chain
+from statistics import mean
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from scrapy_autoextract.extraction.kind import SURE
+from scrapy_autoextract.extraction.kind.features import list_features, page_features
+from scrapy_autoextract.extraction.listing.choice import choose
+from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
+from scrapy_autoextract.extraction.listing.scoring import FirstLook, contenders, second_features, second_look
+from scrapy_autoextract.extraction.listing.survey import survey_page
+
+from . import boosting
+from .corpus import FOLDS
+from .examples import NO_FOLD, Example, canonical, list_pages, other_pages
+from .generated import generated_pages
+from .link_labels import LinkLabels, label_links
+from .site_examples import site_pages
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from numpy.typing import NDArray
+
+    from scrapy_autoextract.extraction.forest import Forest
+    from scrapy_autoextract.extraction.listing.survey import Survey
+
+_GENERATED_PAGES = 1200
+_FIRST = {"trees": 90, "learning_rate": 0.16, "feature_fraction": 0.25, "lambda_l2": 20, "max_bin": 31}
+_SECOND = {"trees": 160, "learning_rate": 0.07, "feature_fraction": 0.2, "lambda_l2": 20, "max_bin": 31}
+_KIND = {
+    "trees": 200,
+    "learning_rate": 0.06,
+    "feature_fraction": 0.25,
+    "lambda_l2": 3,
+    "min_data_in_leaf": 12,
+}
+
+Models = dict[str, "Forest"]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    example: Example
+    survey: Survey
+    link_features: NDArray[np.float32]
+    page_features: list[float]
+    labels: LinkLabels | None
+    part: int
+    """Its fold, or a stand-in for one."""
+
+
+def train(corpus: Path, out: Path) -> None:
+    """Write the weights to *out*, having printed figures for each fold from models that did not see it."""
+    pages = prepare(corpus)
+    trainer = Trainer(pages)
+    for fold in FOLDS:
+        held_out = [page for page in pages if page.example.fold == fold]
+        figures = evaluate(trainer.fit(fold), held_out)
+        print(f"lists, fold {fold}:", *(f"{name}={value:.3f}" for name, value in figures.items()), flush=True)
+    for name, model in trainer.fit(None).items():
+        boosting.save(model, out, name)
+
+
+def prepare(corpus: Path) -> list[Prepared]:
+    examples = chain(
+        list_pages(corpus), site_pages(corpus), other_pages(corpus), generated_pages(_GENERATED_PAGES)
+    )
+    pages = []
+    for number, example in enumerate(examples):
+        if (survey := example.tree.once(survey_page)) and example.tree.measures.length[0]:
+            features = as_matrix(link_features(example.tree, survey))
+            labels = None if example.entries is None else label_links(example, survey)
+            part = number % len(FOLDS) if example.fold == NO_FOLD else example.fold
+            pages.append(Prepared(example, survey, features, page_features(example.tree), labels, part))
+    return pages
+
+
+class Trainer:
+    """The later models learn from first scores of pages that the first model did not see, as they will in use."""
+
+    def __init__(self, pages: list[Prepared]) -> None:
+        self._pages = pages
+        self._firsts: dict[frozenset[int | None], Forest] = {}
+
+    def fit(self, held_out: int | None) -> Models:
+        pages = [page for page in self._pages if page.example.fold != held_out]
+        looks = [look_at(self._first(held_out, page.part), page) for page in pages]
+        return {
+            "list_first": self._first(held_out),
+            "list_second": _fit_second(pages, looks),
+            "kind_glance": _fit_kind(pages, [page.page_features for page in pages]),
+            "kind_close": _fit_kind(pages, list(map(_close_features, pages, looks))),
+        }
+
+    def _first(self, *parts: int | None) -> Forest:
+        left_out = frozenset(parts) - {None}
+        if left_out not in self._firsts:
+            rows = [
+                (page.link_features[:, labels.sample], labels.is_entry[labels.sample], labels.weight)
+                for page in self._pages
+                if (labels := page.labels) and page.part not in left_out
+            ]
+            self._firsts[left_out] = _fit_rows(rows, _FIRST)
+        return self._firsts[left_out]
+
+
+def look_at(first: Forest, page: Prepared) -> FirstLook:
+    return FirstLook(page.survey, page.link_features, first.probability(page.link_features))
+
+
+def _fit_second(pages: list[Prepared], looks: list[FirstLook]) -> Forest:
+    rows = []
+    for page, look in zip(pages, looks, strict=True):
+        if labels := page.labels:
+            kept = contenders(look)[labels.sample]
+            sample = labels.sample[kept]
+            rows.append(
+                (
+                    second_features(page.example.tree, look)[:, sample],
+                    labels.is_entry[sample],
+                    labels.weight[kept],
+                )
+            )
+    return _fit_rows(rows, _SECOND)
+
+
+def _fit_rows(rows: list[Any], options: dict[str, Any]) -> Forest:
+    features, targets, weights = (np.concatenate(part, axis=-1) for part in zip(*rows, strict=True))
+    return boosting.fit(features, targets.astype(np.float32), weights, **options)
+
+
+def _close_features(page: Prepared, look: FirstLook) -> list[float]:
+    return page.page_features + list_features(page.example.tree, look)
+
+
+def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
+    is_list = np.array([page.example.is_list for page in pages], np.bool_)
+    weights = np.array([page.example.weight for page in pages])
+    weights[is_list] *= weights[~is_list].sum() / weights[is_list].sum()
+    return boosting.fit(np.array(features).T, is_list.astype(np.float32), weights, **_KIND)
+
+
+def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
+    values: dict[str, list[float]] = {}
+    for page in pages:
+        example, look = page.example, look_at(models["list_first"], page)
+        glance = models["kind_glance"].probability(np.array(page.page_features)[:, None])[0]
+        close = models["kind_close"].probability(np.array(_close_features(page, look))[:, None])[0]
+        kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
+        values.setdefault(kind, []).append(float((glance >= SURE and close > 0.5) == example.is_list))
+        if example.entries:
+            f1 = _f1(
+                example,
+                choose(example.tree, page.survey, second_look(example.tree, look, models["list_second"])),
+            )
+            values.setdefault(f"{example.source}_f1", []).append(f1)
+            values.setdefault(f"{example.source}_clean", []).append(float(f1 >= 0.95))
+    return {name: mean(values[name]) for name in sorted(values)}
+
+
+def _f1(example: Example, chosen: dict[str, int]) -> float:
+    wanted = example.entries or frozenset()
+    found = set(map(canonical, chosen)) - (example.optional - wanted)
+    return 2 * len(found & wanted) / (len(found) + len(wanted))
