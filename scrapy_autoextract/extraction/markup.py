@@ -6,10 +6,14 @@ Call these through `Tree.once`, so that a page is read once whoever asks.
 from __future__ import annotations
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .tree import Tree
+
+_JSON_START = re.compile(r"[\[{]")
+_TRAILING_COMMA = re.compile(r",(?=\s{0,99}[\]}])")
 
 
 def meta_tags(tree: Tree) -> dict[str, list[str]]:
@@ -39,10 +43,7 @@ def json_ld(tree: Tree) -> list[dict[str, Any]]:
     for node in tree.find("script"):
         if "ld+json" not in tree.attr(node, "type").lower():
             continue
-        try:
-            pending = [json.loads(tree.raw_text(node), strict=False)]
-        except (ValueError, RecursionError):
-            continue  # broken markup is common, and the visible page still speaks
+        pending = [lenient_json(tree.raw_text(node))]
         while pending:
             value = pending.pop()
             if isinstance(value, list):
@@ -58,3 +59,67 @@ def types_of(thing: dict[str, Any]) -> set[str]:
     declared = thing.get("@type")
     names = declared if isinstance(declared, list) else [declared]
     return {name.rpartition("/")[2].lower() for name in names if isinstance(name, str)}
+
+
+def lenient_json(text: str) -> Any:
+    """Return the first JSON object or array in *text*, whatever surrounds it, or ``None``.
+
+    >>> lenient_json('//<![CDATA[ {"a": [1,]}; ]]>')
+    {'a': [1]}
+    """
+    start = _JSON_START.search(text.replace("<![CDATA[", " " * 9, 1))
+    if start is None:
+        return None
+    for repair in False, True:
+        source = _TRAILING_COMMA.sub("", text[start.start() :]) if repair else text[start.start() :]
+        try:
+            return json.JSONDecoder(strict=False).raw_decode(source)[0]
+        except (ValueError, RecursionError):
+            continue  # broken markup is common, and the visible page still speaks
+    return None
+
+
+def listed(value: Any) -> list[Any]:
+    """Return a JSON-LD value as a list, since any may be one."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def strings_of(value: Any, key: str = "name") -> list[str]:
+    """Return the strings in a JSON-LD value; of an object, its *key*."""
+    found = []
+    for member in listed(value)[:200]:
+        for item in listed(member.get(key, member.get("@value")) if isinstance(member, dict) else member)[
+            :20
+        ]:
+            if isinstance(item, (str, int, float)) and not isinstance(item, bool) and str(item).strip():
+                found.append(str(item).strip())
+    return found
+
+
+def articles(tree: Tree) -> list[dict[str, Any]]:
+    """Return the JSON-LD objects that may describe the page's own content, articles before web pages."""
+    ranked = [(_article_rank(thing), thing) for thing in tree.once(json_ld)[:200]]
+    return [thing for wanted in (2, 1) for rank, thing in ranked if rank == wanted][:8]
+
+
+def is_article(thing: dict[str, Any]) -> bool:
+    return _article_rank(thing) == 2
+
+
+def _article_rank(thing: dict[str, Any]) -> int:
+    types = types_of(thing)
+    if any(name.endswith(("article", "posting", "report", "recipe", "question", "review")) for name in types):
+        return 2
+    return int(
+        "headline" in thing or "datePublished" in thing or any(name.endswith("page") for name in types)
+    )
+
+
+def item_properties(tree: Tree) -> dict[str, list[int]]:
+    """Return the nodes that have a microdata property, by its lower-case name."""
+    found: dict[str, list[int]] = {}
+    for node, names in enumerate(tree.column("itemprop")):
+        if names:
+            for name in names[:200].lower().split():
+                found.setdefault(name, []).append(node)
+    return found

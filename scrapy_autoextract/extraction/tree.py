@@ -39,7 +39,8 @@ BLOCK_TAGS = frozenset(
 )
 # The parser keeps the content of these as one string, which no reader sees as the page's text.
 _RAW_TAGS = frozenset({"script", "style", "title", "textarea", "iframe", "noembed", "noframes"})
-_UNREAD_TAGS = ("template", "rt", "rp", "datalist")
+_UNREAD_TAGS = ("template", "rt", "rp", "datalist", "annotation")
+_NAMING_ATTRIBUTES = frozenset({"class", "id", "role", "itemprop", "data-testid", "data-component"})
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.IGNORECASE)
 
 
@@ -157,6 +158,18 @@ class Tree:
             self._memo[name] = [element.get(key) for element in self._elements]
         return cast("list[str | None]", self._memo[name])
 
+    def names(self, nodes: Iterable[int]) -> list[str]:
+        """Return what each of *nodes* is called: its class, id, role and item property, and a custom tag."""
+        found = []
+        for node in nodes:
+            element, tag = self._elements[node], self.tags[node]
+            name = tag if "-" in tag else ""
+            for key in element.keys():  # noqa: SIM118
+                if key in _NAMING_ATTRIBUTES:
+                    name = f"{name} {element.get(key)}"
+            found.append(name)
+        return found
+
     def raw_text(self, node: int) -> str:
         """Return the content of a ``<script>``, ``<title>`` or the like."""
         return self._elements[node].text or ""
@@ -262,6 +275,25 @@ class Tree:
 
     def line_text(self, line: int) -> str:
         return " ".join("".join(self.slots[self.lines.start[line] : self.lines.stop[line]]).split())
+
+    @cached_property
+    def line_texts(self) -> list[str]:
+        """The text of every line."""
+        slots, spans = self.slots, zip(self.lines.start.tolist(), self.lines.stop.tolist(), strict=True)
+        return [" ".join("".join(slots[start:stop]).split()) for start, stop in spans]
+
+    @cached_property
+    def line_at(self) -> Ints:
+        """For each node, the line in which it starts; if it is between lines, the next one."""
+        return np.searchsorted(self.lines.stop, self.opening, side="right")
+
+    def short_text(self, node: int, limit: int = 300) -> str:
+        """Return the text inside *node* if it is small, so that asking of nested nodes stays cheap."""
+        return self.text(node) if self.measures.length[node] <= limit and self.ends[node] - node < 80 else ""
+
+    def lines_in(self, node: int) -> range:
+        """Return the lines that have text inside *node*."""
+        return range(self.line_at[node], np.searchsorted(self.lines.start, self.closing[node]))
 
     # Measures
 

@@ -8,13 +8,32 @@ from datetime import time, timedelta, timezone
 # Abbreviations with several meanings (CST, IST) state no zone.
 _ZONES = {
     **dict.fromkeys(("Z", "UTC", "GMT"), 0),
-    **{"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-    **{"BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3},
-    **{"WIB": 7, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11},
+    "EST": -5,
+    "EDT": -4,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "BST": 1,
+    "CET": 1,
+    "MEZ": 1,
+    "CEST": 2,
+    "MESZ": 2,
+    "EET": 2,
+    "EEST": 3,
+    "MSK": 3,
+    "WIB": 7,
+    "HKT": 8,
+    "SGT": 8,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
 }
 _AFTERNOON = ("p", "下午", "晚上", "午後", "오후")
 _CLOCK = (
-    r"(?P<half>[上下]午|晚上|凌晨|午[前後]|오[전후])? ?(?<![\d:])(?P<hour>\d\d?)"
+    r"(?P<half>[上下]午|晚上|凌晨|午[前後]|오[전후])? ?(?P<hour>\d\d?)"
     r"(?:(?:[:：h]|[时時点시] ?|\.(?=\d\d ?(?:Uhr|[aApP][mM]|WIB)))(?P<minute>\d\d|\d(?=[分분:]))"
     r"(?:[:：分](?P<second>\d\d)(?:[.,]\d{1,9}|秒)?|[分분])?(?!\d)|(?= ?[aApP]\.?[mM]\b))"
     r"(?: ?(?P<meridiem>[aApP])\.? ?[mM]\b\.?| Uhr)?"
@@ -27,7 +46,7 @@ _AFTER = re.compile(
     r"(?:T|\.?(?: ?(?:г\.|года|р\.|r\.|[(（][^\d()（）]{1,9}[)）]|(?:星期|周|週)\w|\w曜日))?"
     rf"{_GAP}(?:(?i:at|um|à|às|a las|alle|ore|om|kl\.?|klo|godz\.|[вoоv]|เวลา) )?){_CLOCK}"
 )
-_BEFORE = re.compile(rf"{_CLOCK}{_GAP}(?:(?:on|am|[A-Z][a-z]{{2,8}}),? ){{0,2}}$")
+_BEFORE = re.compile(rf"(?<![\d:]){_CLOCK}{_GAP}(?:(?:on|am|[A-Z][a-z]{{2,8}}),? ){{0,2}}$")
 
 
 def clock_around(text: str, start: int, stop: int) -> tuple[time | None, int, int]:

@@ -105,7 +105,7 @@ def _common_moments(text: str, now: datetime, language: str | None) -> list[Mome
 
 
 def _readings(text: str, now: datetime, language: str | None) -> Iterator[Moment]:
-    if _DIGIT.search(text):
+    if _DIGIT.search(text) or "年" in text:
         for written in written_days(text, language):
             if day := written.resolve(now.date()):
                 yield Moment(day, None, "full" if written.year else "yearless", written.start, written.stop)

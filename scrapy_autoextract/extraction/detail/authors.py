@@ -1,0 +1,216 @@
+"""Weighs the names that markup and bylines credit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from ..findings import Candidate
+from ..language import page_language
+from ..markup import articles, is_article, json_ld, listed, meta_tags, strings_of, types_of
+from ..names import named
+from .bylines import credited, is_capitalised, names_in
+from .headline import letters, plain, title_tag
+from .options import PLACE, Option, lines_near, nearest_first, place_of, scores_of
+from .site import site_likeness
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..tree import Tree
+    from .body import Body
+
+    Credits = Iterator[tuple[list[str], int | None, dict[str, float]]]
+
+_SOURCES = ("json_ld", "meta", "element", "link", "credit")
+FEATURES = (
+    *PLACE,
+    *_SOURCES,
+    *(f"other_{source}" for source in _SOURCES),
+    *(
+        "person",
+        "organisation",
+        "sources",
+        "fewer_sources",
+        "sightings",
+        "position",
+        "company",
+        "credit_at",
+        "words",
+    ),
+    *(
+        "length",
+        "capitalised",
+        "upper",
+        "dotted",
+        "site",
+        "in_title",
+        "holds",
+        "held",
+        "order",
+        "shown",
+        "rivals",
+    ),
+)
+_META_NAMES = (
+    *("author", "article:author", "og:article:author", "dc.creator", "dcterms.creator", "citation_author"),
+    *("parsely-author", "sailthru.author", "byl", "cxenseparse:author", "dable:author", "authors"),
+)
+_AUTHOR_NAMES = (
+    "author",
+    "autor",
+    "auteur",
+    "byline",
+    "writer",
+    "creator",
+    "username",
+    "reporter",
+    "journalist",
+)
+_PROFILE_PATHS = ("/author", "/autor", "/auteur", "/profil", "/user", "/member", "/people", "/staff", "/by/")
+_SURE, _LEAST_CHANCE = 0.45, 0.3
+_OUTLET = 0.8
+
+
+def author_candidates(body: Body, headline: int) -> tuple[list[Candidate], list[str]]:
+    """Return the possible authors with the chosen ones first, and the names of those."""
+    options = author_options(body, headline)
+    chances = forest.sigmoid(scores_of("authors", options, FEATURES)).tolist()
+    pairs = list(zip(options, chances, strict=True))
+    people = [pair for pair in pairs if not _is_outlet(pair[0])]
+    best = max((chance for _, chance in people), default=0.0)
+    chosen = [option for option, chance in people if chance >= max(min(_SURE, 0.8 * best), _LEAST_CHANCE)]
+    # An unsigned piece may be credited to the outlet itself. A meta tag alone says so on every page of a site.
+    chosen = (
+        chosen
+        or [option for option, _ in pairs if _is_outlet(option) and option.evidence.get("json_ld") == 2][:1]
+    )
+    chosen = [option for option in chosen if not _repeats(option, chosen)]
+    pairs.sort(key=lambda pair: -1.0 if pair[0] in chosen else -pair[1])
+    candidates = [Candidate(option.value, chance, option.node) for option, chance in pairs[: len(chosen) + 4]]
+    return candidates, [option.value for option in chosen]
+
+
+def author_options(body: Body, headline: int) -> list[Option[str]]:
+    tree, options = body.tree, dict[str, Option[str]]()
+    kana = (page_language(tree) or "").startswith("ja")
+    for names, node, evidence in (*_in_markup(tree, kana), *_in_page(body, headline, kana)):
+        for position, name in enumerate(names[:20]):
+            first = {"position": position, "company": len(names), "order": len(options)}
+            option = options.setdefault(letters(name), Option(name, None, dict(first)))
+            option.evidence |= evidence | {"sightings": option.evidence.get("sightings", 0) + 1}
+            if option.value.isupper() and not name.isupper():
+                option.value = name
+            if node is not None:
+                place = place_of(body, node, headline)
+                if option.node is None or place["from_headline"] < option.evidence["from_headline"]:
+                    option.node = node
+                    option.evidence |= place
+    _compare(body, headline, options)
+    return list(options.values())
+
+
+def _is_outlet(option: Option[str]) -> bool:
+    """A personal site bears its writer's name, so a name with a byline that says "person" is no outlet."""
+    evidence = option.evidence
+    is_writer = evidence.get("person") and evidence["words"] > 1 and evidence.get("credit")
+    return evidence["site"] >= _OUTLET and not is_writer
+
+
+def _repeats(option: Option[str], chosen: list[Option[str]]) -> bool:
+    """Return whether *option* is another chosen name with something added or cut off."""
+    key, standing = letters(option.value), (option.evidence["sources"], -option.evidence["order"])
+    return any(
+        (key in letters(other.value) or letters(other.value) in key)
+        and (other.evidence["sources"], -other.evidence["order"]) > standing
+        for other in chosen
+    )
+
+
+def _in_markup(tree: Tree, kana: bool) -> Credits:
+    by_id = {
+        thing["@id"]: thing
+        for thing in tree.once(json_ld)
+        if isinstance(thing.get("@id"), str) and "name" in thing
+    }
+    for thing in tree.once(articles)[:3]:
+        for author in listed(thing.get("author") or thing.get("creator"))[:20]:
+            if isinstance(author, dict) and "name" not in author:
+                author = by_id.get(str(author.get("@id")), author)
+            types = types_of(author) if isinstance(author, dict) else set()
+            evidence = {
+                "person": "person" in types,
+                "organisation": any("organization" in name for name in types),
+            }
+            names = [name for value in strings_of(author)[:10] for name in names_in(plain(value), kana=kana)]
+            yield names, None, {"json_ld": 1 + is_article(thing), **evidence}
+    meta = tree.once(meta_tags)
+    for key in _META_NAMES:
+        for value in meta.get(key, [])[:20]:
+            if "://" not in value:
+                # Libraries file a person as "Surname, Given".
+                value = " ".join(reversed(value.split(", ", 1))) if key == "citation_author" else value
+                yield names_in(plain(value), kana=kana), None, {"meta": 1 + (key == "author")}
+
+
+def _in_page(body: Body, headline: int, kana: bool) -> Credits:
+    tree = body.tree
+    if not tree.line_texts:
+        return
+    is_named = named(tree, *_AUTHOR_NAMES) & (tree.measures.length < 200)
+    is_part = tree.inside(is_named) & (tree.tagged("a") | named(tree, "name"))
+    for node in nearest_first(tree, np.flatnonzero(is_named | is_part).tolist(), headline, 14):
+        lines = tree.lines_in(node)
+        text = tree.short_text(node) if len(lines) < 2 else tree.line_texts[lines[0]]
+        yield names_in(text, kana=kana), node, {"element": 1 + is_part[node]}
+    for line in lines_near(body, headline, 10):
+        text, node = tree.line_texts[line], int(tree.lines.node[line])
+        if len(text) < 12 and line + 1 < len(tree.line_texts):
+            text = f"{text} {tree.line_texts[line + 1][:60]}"  # a label on a line of its own
+        names, place = credited(text if len(text) < 160 else _bracketed_credit(text), kana=kana)
+        yield names, node, {"credit": 1, "credit_at": place}
+    for node in nearest_first(tree, tree.find("a"), headline + 2, 24):
+        href = tree.attr(node, "href")[:300]
+        if (
+            "author" in tree.attr(node, "rel") or any(path in href for path in _PROFILE_PATHS)
+        ) and not tree.unread[node]:
+            yield names_in(tree.short_text(node, 60), kana=kana), node, {"link": 1}
+
+
+def _bracketed_credit(paragraph: str) -> str:
+    """Return the credit with which an agency opens or closes a paragraph: "（记者 王岚）"."""
+    ends = paragraph[:50], paragraph[-40:]
+    return next((end.partition("（")[2].partition("）")[0] for end in ends if "（" in end), "")
+
+
+def _compare(body: Body, headline: int, options: dict[str, Option[str]]) -> None:
+    tree = body.tree
+    title = letters(title_tag(tree))
+    shown = " ".join(tree.line_texts[line][:200] for line in lines_near(body, headline, 10)).casefold()
+    counts = {source: sum(source in option.evidence for option in options.values()) for source in _SOURCES}
+    most = max(
+        (sum(source in option.evidence for source in _SOURCES) for option in options.values()), default=0
+    )
+    for key, option in options.items():
+        name, evidence = option.value, option.evidence
+        sources = sum(source in evidence for source in _SOURCES)
+        evidence |= {
+            f"other_{source}": 0 if source in evidence else count for source, count in counts.items()
+        }
+        evidence.update(
+            sources=sources,
+            fewer_sources=most - sources,
+            words=len(name.split()) if name[0] < "\u3000" else 2 * (len(key) <= 4) or 5,
+            length=len(name),
+            capitalised=is_capitalised(name),
+            upper=name.isupper(),
+            dotted="." in name,
+            site=site_likeness(tree, key),
+            in_title=key in title,
+            holds=any(other in key != other for other in options),
+            held=any(other != key in other for other in options),
+            shown=name.casefold() in shown,
+            rivals=len(options),
+        )

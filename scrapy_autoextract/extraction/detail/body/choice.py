@@ -1,0 +1,136 @@
+"""Runs the body models, and picks the lines that give the best expected F1."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ... import forest
+from ...findings import Candidate
+from ...names import named
+from ..headline import likely_headline
+from .column import with_layout
+from .lexicon import load_lexicon
+from .outline import meeting_points, outline_of
+from .review import container_fit, review_features
+from .structure import structure_features
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ...layout import Layout
+    from ...tree import Ints, Mask, Tree
+    from .outline import Floats
+
+_HOPELESS = 0.004
+_LEAST_CHANCE = 0.03
+_CANDIDATES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    tree: Tree
+    chance: Floats
+    """By line: the chance that it belongs."""
+    kept: Mask
+    """By line."""
+    region: Sequence[int] = ()
+    """Nodes that are body as a whole, pictures and all."""
+
+    @cached_property
+    def lines(self) -> Ints:
+        return np.flatnonzero(self.kept)
+
+    @cached_property
+    def length(self) -> int:
+        return int(self.tree.lines.measures.length[self.kept].sum())
+
+    @cached_property
+    def span(self) -> tuple[int, int]:
+        """The first and last line; with no body, the headline's."""
+        if len(self.lines):
+            return int(self.lines[0]), int(self.lines[-1])
+        headline = self.tree.once(likely_headline)[0]
+        return headline, headline
+
+    @cached_property
+    def sureness(self) -> float:
+        """The share of the kept text that is expected to belong."""
+        return float((self.chance * self.tree.lines.measures.length)[self.kept].sum() / max(self.length, 1))
+
+    @cached_property
+    def container(self) -> int:
+        """The innermost element that holds every line."""
+        if not len(self.lines):
+            return self.region[0] if self.region else 0
+        first, last = self.tree.lines.block[list(self.span)]
+        return int(meeting_points(self.tree, first)[last])
+
+    def opening_text(self, limit: int = 600) -> str:
+        return " ".join(self.tree.line_texts[line][:limit] for line in self.lines[:12].tolist())[:limit]
+
+    def candidates(self) -> list[Candidate]:
+        """Return the container, then the best of those that are apart from it."""
+        if not len(self.lines):
+            return []
+        tree, outline, node = self.tree, self.tree.once(outline_of), np.arange(self.tree.size)
+        fit = container_fit(tree, self.chance)
+        merit = np.bincount(outline.groups[0], outline.prose * (self.chance + 0.02), tree.size)
+        found, best = [Candidate(self.opening_text(120), self.sureness, self.container)], self.container
+        while len(found) < _CANDIDATES:
+            merit[(node < tree.ends[best]) & (tree.end > best)] = 0
+            if not merit.any():
+                break
+            best = int(merit.argmax())
+            found.append(Candidate(tree.line_texts[outline.first[best]][:120], float(fit[best]), best))
+        return found
+
+
+def find_body(tree: Tree, layout: Layout | None) -> Body:
+    if not len(tree.lines.start):
+        return Body(tree, np.zeros(0), np.zeros(0, np.bool_))
+    chance = _by_code_block(tree, _line_chances(tree, layout))
+    headline, sureness = tree.once(likely_headline)
+    if sureness > 1:
+        chance[headline] = 0
+    return Body(tree, chance, _best_lines(chance, tree.lines.measures.length))
+
+
+def body_in_region(tree: Tree, region: Sequence[int]) -> Body:
+    kept = tree.inside(tree.mask(region)).take(tree.lines.node)
+    return Body(tree, kept.astype(np.float32), kept, region)
+
+
+def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
+    structure = structure_features(tree, load_lexicon())
+    scores = forest.load("body_structure").score(structure)
+    first = forest.sigmoid(with_layout(tree, layout, scores))
+    hopeful = np.flatnonzero(first > _HOPELESS * first.max())
+    both = np.concatenate([structure[:, hopeful], review_features(tree, first)[:, hopeful]])
+    scores[hopeful] = forest.load("body_review").score(both)
+    return forest.sigmoid(with_layout(tree, layout, scores))
+
+
+def _by_code_block(tree: Tree, chance: Floats) -> Floats:
+    """Give all lines of a ``<pre>`` one chance, and none to a highlighter's line numbers."""
+    if not tree.find("pre"):
+        return chance
+    lines, is_pre = tree.lines, tree.tagged("pre")
+    pre, length = tree.nearest(is_pre).take(lines.node), lines.measures.length
+    mean = np.bincount(pre, chance * length).take(pre) / np.bincount(pre, length).take(pre)
+    is_gutter = named(tree, "gutter", "lineno", "line-number") & (
+        tree.measures.digits == tree.measures.length
+    )
+    is_number = tree.inside(is_gutter).take(lines.node) & (lines.measures.digits == length)
+    return np.where(pre > 0, mean, chance) * ~is_number
+
+
+def _best_lines(chance: Floats, length: Ints) -> Mask:
+    order = np.argsort(-chance, kind="stable")
+    found, taken = np.cumsum((chance * length).take(order)), np.cumsum(length.take(order))
+    expected = 2 * found / (taken + found[-1])
+    # A line pays its way if its chance is above half of the F1 that can be reached.
+    return chance > max(float(expected.max()) / 2, _LEAST_CHANCE)

@@ -1,0 +1,64 @@
+"""What a word, in a class name or in a line, says about being in the body."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ... import forest
+from ...names import names_of
+from .words import Words, words_of
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from numpy.typing import NDArray
+
+    from ...tree import Tree
+
+_LINE_START = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    hashes: NDArray[np.uint32]
+    """Sorted."""
+    values: NDArray[np.float16]
+    """A row for each kind of value, and a column for each word."""
+
+    def look_up(self, words: Words) -> NDArray[np.float32]:
+        """Return the values of each word; 0 for one that is not known."""
+        place = np.searchsorted(self.hashes[:-1], words.hashes)
+        return self.values.take(place, axis=1).astype(np.float32) * (self.hashes.take(place) == words.hashes)
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    names: Table
+    """For a word of a class or id: how far its elements lean towards the body, and how well they match it."""
+    text: Table
+    """For a word of the text: how far lines with it lean towards the body."""
+
+
+def load_lexicon() -> Lexicon:
+    return _load(forest.WEIGHTS)
+
+
+@cache
+def _load(folder: Path) -> Lexicon:
+    with np.load(folder / "body_lexicon.npz") as arrays:
+        return Lexicon(
+            *(Table(arrays[f"{part}_hashes"], arrays[f"{part}_values"]) for part in ("names", "text"))
+        )
+
+
+def name_words(tree: Tree) -> Words:
+    return words_of(tree.once(names_of).distinct)
+
+
+def line_words(tree: Tree) -> Words:
+    """Read the start of each line, which is where page furniture gives itself away."""
+    return words_of([text[:_LINE_START].lower() for text in tree.line_texts])

@@ -1,0 +1,160 @@
+"""Fills the fields that were asked for, and no others."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, cast
+
+from ..dates import machine_moment
+from ..findings import Candidate, DetailFinding
+from ..language import page_language
+from ..results import blank_detail
+from . import media, metadata
+from .authors import author_candidates
+from .body import body_in_region, find_body
+from .formats import as_html, as_markdown, as_text, document_of, without_template
+from .headline import letters, likely_headline
+from .published import find_times
+from .status import confidence_of, status_of
+from .stored import stored_body
+from .title import title_candidates
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..context import Context
+    from ..results import Detail, Status
+    from ..tree import Tree
+    from .body import Body
+    from .formats.document import Element
+
+_SURE_BODY = 0.45
+_STORED_CONFIDENCE = 0.75
+_PLAIN_HEADLINE = 1.0
+
+
+def find_detail(
+    tree: Tree, context: Context, wanted: frozenset[str], *, region: Sequence[int] | None = None
+) -> DetailFinding:
+    """Fill the *wanted* keys. With *region*, the body is all that those nodes hold."""
+    if tree.refusal:
+        return DetailFinding(blank_detail(tree.refusal))
+    reader = Reader(tree, context, region)
+    status, confidence = reader.verdict()
+    fields = {name: read(reader) for name, read in _FIELDS.items() if name in wanted}
+    detail = cast("Detail", {**blank_detail(status), **fields, "confidence": confidence})
+    candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in wanted}
+    return DetailFinding(detail, [] if reader.stored else reader.body.lines.tolist(), candidates)
+
+
+class Reader:
+    """One page's fields. Each step is taken once, and only if something asks for it."""
+
+    def __init__(self, tree: Tree, context: Context, region: Sequence[int] | None = None) -> None:
+        self.tree, self.context, self.is_hinted = tree, context, region is not None
+        self.visible = find_body(tree, context.layout) if region is None else body_in_region(tree, region)
+        self.stored = None if self.is_hinted else stored_body(self.visible)
+        if not self.is_hinted and self.visible.sureness < _SURE_BODY and self.visible.length < 300:
+            self.visible = media.as_picture_post(self.visible) or self.visible
+
+    def verdict(self) -> tuple[Status, float]:
+        if self.stored:
+            return "ok", _STORED_CONFIDENCE
+        if self.is_hinted and self.visible.length:
+            return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
+        status = status_of(self.visible)
+        return status, confidence_of(self.visible, status)
+
+    @cached_property
+    def body(self) -> Body:
+        body = self.stored.body if self.stored else self.visible
+        # Where the markup does not name the headline, only the title model can keep it out of the body.
+        if not (self.is_hinted or self.stored) and self.tree.once(likely_headline)[1] <= _PLAIN_HEADLINE:
+            body = self._without_title(body)
+        return without_template(body, self.context.template) if self.context.template else body
+
+    def _without_title(self, body: Body) -> Body:
+        opening = body.lines[:3].tolist()
+        if len(body.lines) < 2 or all(len(self.tree.line_texts[line]) > 150 for line in opening):
+            return body
+        kept = body.kept.copy()
+        kept[
+            [line for line in opening if letters(self.tree.line_texts[line]) == letters(self.title or "")]
+        ] = False
+        return replace(body, kept=kept) if kept.any() else body
+
+    @cached_property
+    def titles(self) -> list[Candidate]:
+        found = title_candidates(self.visible, self.context)
+        if self.stored and self.stored.title and not (found and found[0].node is not None):
+            found.insert(0, Candidate(self.stored.title, _STORED_CONFIDENCE))
+        return found
+
+    @property
+    def title(self) -> str | None:
+        return self.titles[0].value if self.titles else None
+
+    @cached_property
+    def headline(self) -> int:
+        """The line that shows the title; failing that, where the body starts."""
+        if self.titles and (node := self.titles[0].node) is not None:
+            return int(self.tree.line_at[node])
+        line, sureness = self.tree.once(likely_headline)
+        return line if sureness > 0.6 else self.visible.span[0]
+
+    @cached_property
+    def times(self) -> tuple[list[Candidate], str | None, str | None]:
+        candidates, published, modified = find_times(self.visible, self.headline, self.context)
+        if not published and self.stored and (moment := machine_moment(self.stored.date or "")):
+            return [Candidate(str(moment), _STORED_CONFIDENCE), *candidates], str(moment), modified
+        return candidates, published, modified
+
+    @cached_property
+    def authors(self) -> tuple[list[Candidate], list[str]]:
+        return author_candidates(self.visible, self.headline)
+
+    @cached_property
+    def media(self) -> dict[int, str]:
+        return media.media_nodes(self.body)
+
+    def addresses(self, kind: str) -> list[str]:
+        return media.addresses(self.body.tree, self.media, kind)
+
+    @cached_property
+    def document(self) -> list[Element]:
+        return document_of(self.body, self.media)
+
+
+_FIELDS: dict[str, Callable[[Reader], Any]] = {
+    "title": lambda page: page.title,
+    "datetime": lambda page: page.times[1],
+    "modified": lambda page: page.times[2],
+    "content": lambda page: as_text(page.body),
+    "authors": lambda page: page.authors[1],
+    "tags": lambda page: metadata.tags(page.visible),
+    "breadcrumbs": lambda page: metadata.breadcrumbs(page.tree, page.headline),
+    "description": lambda page: metadata.description(page.tree),
+    "language": lambda page: page_language(page.tree),
+    "site_name": lambda page: metadata.site_name(page.tree, page.title),
+    "source": lambda page: metadata.source(page.visible, page.headline),
+    "canonical_url": lambda page: metadata.canonical_url(page.tree),
+    "image": lambda page: metadata.declared_image(page.tree) or next(iter(page.addresses("images")), None),
+    "images": lambda page: page.addresses("images"),
+    "videos": lambda page: page.addresses("videos"),
+    "embeds": lambda page: page.addresses("embeds"),
+    "links": lambda page: media.links(page.body),
+    "attachments": lambda page: media.attachments(page.body),
+    "content_html": lambda page: as_html(page.document),
+    "content_markdown": lambda page: as_markdown(page.document),
+}
+_CANDIDATES: dict[str, Callable[[Reader], list[Candidate]]] = {
+    "title": lambda page: page.titles,
+    "datetime": lambda page: page.times[0],
+    "authors": lambda page: page.authors[0],
+    "content": lambda page: (
+        [Candidate(page.body.opening_text(120), _STORED_CONFIDENCE)]
+        if page.stored
+        else page.body.candidates()
+    ),
+}

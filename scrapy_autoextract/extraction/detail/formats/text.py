@@ -1,0 +1,104 @@
+"""The body as text: a line for each block and table row, and code as it is written."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..body.outline import outline_of
+from ..headline import HEADINGS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ...tree import Ints, Mask, Tree
+    from ..body import Body
+
+_ANCHOR_MARKS = frozenset({"#", "¶", "§", "\u200b", "🔗"})
+
+
+def as_text(body: Body) -> str | None:
+    return "\n".join(text for _, text in _blocks(body) if text) or None
+
+
+def without_template(body: Body, template: frozenset[str]) -> Body:
+    """Drop the blocks that repeat across the site, unless nothing else is there. Code goes only as a whole."""
+    kept = body.kept.copy()
+    for lines, text in _blocks(body):
+        if template.issuperset(filter(None, text.split("\n"))):
+            kept[lines] = False
+    return replace(body, kept=kept) if kept.any() else body
+
+
+def data_rows(tree: Tree) -> Mask:
+    """Return which nodes are rows of data, as against rows that lay a page out."""
+    if not tree.find("tr"):
+        return tree.mask(())
+    outline, is_cell = tree.once(outline_of), tree.tagged("td", "th")
+    is_busy = (is_cell & (outline.stop - outline.first > 3)) | tree.tagged("table", "pre", "h1", "h2")
+    cells = np.bincount(tree.parent, is_cell, tree.size)
+    return tree.tagged("tr") & (tree.total(is_busy) == 0) & (cells > 1)
+
+
+def permalinks(tree: Tree) -> list[int]:
+    """Return the "#" and "¶" links that site generators add to headings."""
+    anchors = np.array(tree.find("a"), np.int64)
+    tiny = anchors[tree.measures.length.take(anchors) == 1].tolist()
+    return [n for n in tiny if tree.tags[tree.parents[n]] in HEADINGS and tree.short_text(n) in _ANCHOR_MARKS]
+
+
+def code_text(tree: Tree, first: int, last: int) -> str:
+    """Return the lines from *first* to *last* of a ``<pre>``, with their indentation."""
+    parts: list[str] = []
+    for slot in range(tree.lines.start[first], tree.lines.stop[last]):
+        node = tree.slot_node[slot]
+        is_break = tree.tags[node] == "br" and tree.opening[node] == slot
+        if is_break or (tree.slot_breaks[slot] and parts and not parts[-1].endswith("\n")):
+            parts.append("\n")
+        if text := tree.slots[slot]:
+            parts.append(text)
+    lines = "".join(parts).replace("\xa0", " ").splitlines()
+    return "\n".join(line.rstrip() for line in lines).strip("\n")
+
+
+def _blocks(body: Body) -> Iterator[tuple[list[int], str]]:
+    tree, texts = body.tree, _clean_lines(body.tree)
+    for owner, members in groupby(
+        zip(_owners(body).tolist(), body.lines.tolist(), strict=True), lambda pair: pair[0]
+    ):
+        lines = [line for _, line in members]
+        if not owner:
+            yield from (([line], texts[line]) for line in lines)
+        elif tree.tags[owner] == "pre":
+            yield lines, code_text(tree, lines[0], lines[-1])
+        else:
+            cells: dict[int, list[str]] = {cell: [] for cell in tree.children(owner)}
+            for line in lines:
+                cells.setdefault(int(tree.once(_row_children)[tree.lines.node[line]]), []).append(texts[line])
+            yield lines, "\t".join(map(" ".join, cells.values())).strip()
+
+
+def _row_children(tree: Tree) -> Ints:
+    return tree.nearest(tree.tagged("tr").take(tree.parent))
+
+
+def _owners(body: Body) -> Ints:
+    """Return for each kept line the ``<pre>`` or row of data that it is in, or 0."""
+    tree = body.tree
+    if not tree.find("pre", "tr") or not len(body.lines):
+        return np.zeros(len(body.lines), np.int64)
+    return tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(tree.lines.node.take(body.lines))
+
+
+def _clean_lines(tree: Tree) -> list[str]:
+    texts = tree.line_texts.copy()
+    for anchor in tree.once(permalinks):
+        line, mark = tree.line_at[anchor], tree.short_text(anchor)
+        text = texts[line]
+        texts[line] = (
+            text.removeprefix(mark) if tree.lines.node[line] == anchor else text.removesuffix(mark)
+        ).strip()
+    return texts

@@ -1,0 +1,67 @@
+"""The titles that a page declares, and a first guess at the line that shows one."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..markup import meta_tags
+
+if TYPE_CHECKING:
+    from ..tree import Ints, Tree
+
+MAX_TITLE = 400
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_TAGS = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
+
+
+def letters(text: str) -> str:
+    """Return *text* in the form in which two writings of one title are equal."""
+    return _NOT_LETTERS.sub("", text[:MAX_TITLE]).casefold()
+
+
+def plain(value: str, limit: int = MAX_TITLE) -> str:
+    """Return a markup value as one line. Sites often escape it twice, or leave tags in it."""
+    value = html.unescape(value[:limit]) if "&" in value else value[:limit]
+    return " ".join((_TAGS.sub("", value) if "</" in value else value).split())
+
+
+def title_tag(tree: Tree) -> str:
+    titles = (node for node in tree.find("title") if tree.tags[tree.parents[node]] not in ("svg", "symbol"))
+    return next((plain(tree.raw_text(node)) for node in titles), "")
+
+
+def heading_levels(tree: Tree) -> Ints:
+    """Return for each line 1 to 6 if it is in a heading, and otherwise 7."""
+    level = np.full(tree.size, 7)
+    for number, tag in enumerate(HEADINGS, 1):
+        level[tree.find(tag)] = number
+    block = tree.lines.block
+    return np.minimum(level.take(block), level.take(tree.parent.take(block)))
+
+
+def likely_headline(tree: Tree) -> tuple[int, float]:
+    """Return the line that is likeliest to be the headline, and a score that is 0 if none is.
+
+    The body models count from this line. The title itself is chosen later, when the body is known.
+    """
+    if not tree.line_texts:
+        return 0, 0.0
+    meta = tree.once(meta_tags)
+    declared = [title_tag(tree), *map(plain, meta.get("og:title", [])[:1] + meta.get("articletitle", [])[:1])]
+    joined = "\n".join(declared)
+    measures, level = tree.lines.measures, tree.once(heading_levels)
+    scores = np.where(level == 1, 0.5 + np.minimum(measures.length, 40) / 200, 0.0)
+    for line, text in enumerate(tree.line_texts):
+        if len(text) > 1 and (text in joined or (len(text) > 20 and text[:20] in joined)):
+            title = next(title for title in declared if text[:20] in title)
+            likeness = min(len(text), len(title)) / max(len(text), len(title))
+            scores[line] += likeness * (1.3 if level[line] < 4 else 0.8) + 0.15 * title.startswith(text[:20])
+    scores *= 1 - 0.4 * measures.link_length / measures.length
+    best = int(scores.argmax())
+    return (best, float(scores[best])) if scores[best] > 0.25 else (0, 0.0)

@@ -1,0 +1,157 @@
+"""The pictures, players, links and files that belong to a body."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..images import image_url, is_icon
+from ..names import in_named
+from .body.outline import outline_of
+from .headline import likely_headline
+from .options import asides
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..tree import Mask, Tree
+    from .body import Body
+
+_FILE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|wps|et|ofd|hwp|zip|rar|7z|epub)(?:$|[?#&])", re.IGNORECASE
+)
+_DOWNLOAD = re.compile(r"down|attach|file", re.IGNORECASE)
+_FURNITURE = re.compile(
+    r"(?i)shar(?:e|ing)|social|advert|\bads?\b|sponsor|avatar|qr_?-?code|logo|related|newsletter"
+)
+_AD_FRAME = re.compile(r"doubleclick|syndication|tagmanager|/ads?[/?]|/plugins/(?:like|share)")
+_FRAME_TAGS = ("iframe", "embed", "object")
+_PLAYER_TAGS = ("video", "source")
+_LINES_TO_ATTACHMENTS = 15
+_LINES_TO_PICTURES = 5
+
+
+def media_nodes(body: Body) -> dict[int, str]:
+    """Return the address of each picture, video and frame in the body, by node, in page order."""
+    tree = body.tree
+    nodes = np.array(tree.find("img", *_PLAYER_TAGS, *_FRAME_TAGS), np.int64)
+    if not len(nodes):
+        return {}
+    addresses = ((node, _address(tree, node)) for node in nodes[_is_placed(body).take(nodes)].tolist())
+    found: dict[int, str] = {}
+    last = None
+    for node, url in addresses:
+        # A lazy picture is often followed by its copy for readers without scripts.
+        if url and url != last and (body.region or not _is_furniture(tree, node, body.container)):
+            found[node] = last = url
+    return found
+
+
+def as_picture_post(body: Body) -> Body | None:
+    """Return a body of the pictures or players that follow the headline, if there are any."""
+    tree = body.tree
+    headline, sureness = tree.once(likely_headline)
+    if not sureness:
+        return None
+    nodes = np.array(tree.find("img", "video", *_FRAME_TAGS), np.int64)
+    line = tree.line_at.take(nodes)
+    is_set_apart = tree.once(asides) | tree.unread | tree.inside(tree.tagged("footer", "form"))
+    near = nodes[(line > headline) & (line <= headline + _LINES_TO_PICTURES) & ~is_set_apart.take(nodes)]
+    region = [
+        node for node in near[:200].tolist() if _address(tree, node) and not _is_furniture(tree, node, 0)
+    ]
+    return replace(body, kept=np.zeros_like(body.kept), region=region) if region else None
+
+
+def addresses(tree: Tree, media: dict[int, str], kind: str) -> list[str]:
+    """Return the distinct ``images``, ``videos`` or ``embeds`` among *media*."""
+    tags = {"images": ("img",), "videos": _PLAYER_TAGS, "embeds": _FRAME_TAGS}[kind]
+    return list(dict.fromkeys(url for node, url in media.items() if tree.tags[node] in tags))
+
+
+def links(body: Body) -> list[str]:
+    return _targets(body.tree, _anchors(body.tree, body.kept))
+
+
+def attachments(body: Body) -> list[str]:
+    """Return the files that the body links to or embeds. A notice often lists them just below it."""
+    tree, near = body.tree, body.kept.copy()
+    if not body.region:
+        near[body.span[0] : body.span[1] + _LINES_TO_ATTACHMENTS] = True
+        is_footer = in_named(tree, "foot") | tree.inside(tree.tagged("footer"))
+        near &= body.kept | ~(tree.once(asides) | is_footer).take(tree.lines.node)
+    return _targets(tree, (node for node in _anchors(tree, near) if _is_file(tree, node)))
+
+
+def _anchors(tree: Tree, lines: Mask) -> list[int]:
+    nodes = np.array(tree.find("a"), np.int64)
+    nodes = nodes[tree.measures.length.take(nodes) > 0]
+    return list(nodes[lines.take(tree.line_at.take(nodes))].tolist())
+
+
+def _targets(tree: Tree, anchors: Iterable[int]) -> list[str]:
+    hrefs = dict.fromkeys(tree.attr(node, "href") for node in anchors)
+    return list(
+        dict.fromkeys(url for href in hrefs if not href.startswith("#") and (url := tree.absolute(href)))
+    )
+
+
+def _is_file(tree: Tree, anchor: int) -> bool:
+    href = tree.attr(anchor, "href")[:2000]
+    if _FILE.search(href) or "download" in tree.attrs(anchor):
+        return True
+    return bool(_DOWNLOAD.search(href) and _FILE.search(tree.short_text(anchor)))
+
+
+def _is_placed(body: Body) -> Mask:
+    """Return which nodes stand among the body's lines, not in a box of other text."""
+    tree = body.tree
+    in_region = tree.inside(tree.mask(body.region))
+    if body.region or not len(body.lines):
+        return in_region & ~tree.unread
+    outline, line = tree.once(outline_of), tree.line_at
+    kept, count = outline.total(body.kept), outline.stop - outline.first
+    is_figure = tree.tagged("figure") | in_named(
+        tree, "caption", "figure", "image", "photo", "gallery", "media"
+    )
+    # A caption that was left out does not take its picture with it.
+    holder = tree.nearest((kept > 0) | (count > np.where(is_figure, 4, 0)))
+    container = body.container
+    if len(body.lines) == 1 and tree.tags[container] not in ("td", "article"):
+        container = (
+            int(outline.groups[0, body.lines[0]])
+            if count[tree.parents[container]] > 1
+            else tree.parents[container]
+        )
+    headline = tree.once(likely_headline)[0]
+    first = headline + 1 if headline < body.span[0] else body.span[0]
+    is_near = (line >= max(first, body.span[0] - 3)) & (line <= body.span[1] + 1)
+    is_within = tree.inside(tree.mask([container])) & is_near & (kept.take(holder) > 0)
+    is_hidden = tree.inside(tree.concealing & (kept == 0))
+    return is_within & ~tree.unread & ~is_hidden
+
+
+def _address(tree: Tree, node: int) -> str | None:
+    tag = tree.tags[node]
+    if tag == "img":
+        return None if is_icon(tree, node) else image_url(tree, node)
+    if tag == "source" and "video" not in (tree.tags[above] for above in _ancestors(tree, node, 0)):
+        return None
+    values = (tree.attr(node, name) for name in ("data-src", "data-lazy-src", "src", "data"))
+    url = next(filter(None, map(tree.absolute, values)), None)
+    return None if url is None or _AD_FRAME.search(url) or tree.attr(node, "width") in ("0", "1") else url
+
+
+def _ancestors(tree: Tree, node: int, container: int) -> list[int]:
+    found = [node]
+    while len(found) < 4 and tree.parents[found[-1]] > container:
+        found.append(tree.parents[found[-1]])
+    return found
+
+
+def _is_furniture(tree: Tree, node: int, container: int) -> bool:
+    around = [above for above in _ancestors(tree, node, container) if tree.measures.length[above] < 100]
+    return any(_FURNITURE.search(name[:200]) for name in tree.names(around))

@@ -1,0 +1,105 @@
+"""The possible values of a field, each with the evidence that a model weighs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+import numpy as np
+
+from .. import forest
+from ..names import in_named
+from .headline import likely_headline
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from numpy.typing import NDArray
+
+    from ..tree import Mask, Tree
+    from .body import Body
+
+T = TypeVar("T")
+
+PLACE = (
+    "visible",
+    "after_headline",
+    "from_headline",
+    "after_start",
+    "after_end",
+    "line_length",
+    "line_chance",
+    "linked",
+    "aside",
+    "hidden",
+    "near_headline",
+)
+_ASIDE_NAMES = ("comment", "related", "sidebar", "widget", "teaser", "card", "recommend", "popular", "footer")
+
+
+@dataclass(eq=False)
+class Option(Generic[T]):
+    value: T
+    node: int | None = None
+    evidence: dict[str, float] = field(default_factory=dict)
+    """Features by name; one that is missing is 0."""
+
+
+def feature_table(options: Sequence[Option[T]], features: Sequence[str]) -> NDArray[np.float32]:
+    rows = [[option.evidence.get(name, 0) for name in features] for option in options]
+    return np.array(rows, np.float32).reshape(len(options), len(features)).T
+
+
+def scores_of(model: str, options: Sequence[Option[T]], features: Sequence[str]) -> NDArray[np.float32]:
+    return forest.load(model).score(feature_table(options, features))
+
+
+def place_of(body: Body, node: int, headline: int | None = None) -> dict[str, float]:
+    """Return the `PLACE` features: how *node* stands to the headline and the body."""
+    tree, lines = body.tree, body.tree.lines
+    if not len(lines.start):
+        return {}
+    headline = tree.once(likely_headline)[0] if headline is None else headline
+    line, (start, end) = min(int(tree.line_at[node]), len(lines.start) - 1), body.span
+    meeting, steps = int(lines.block[headline]), 0
+    while not meeting <= node < tree.ends[meeting] and steps < 12:
+        meeting, steps = tree.parents[meeting], steps + 1
+    values = (
+        1,
+        line - headline,
+        abs(line - headline),
+        line - start,
+        line - end,
+        lines.measures.length[line],
+        body.chance[line],
+        tree.in_link[node],
+        tree.once(asides)[node],
+        tree.once(_concealed)[node],
+        tree.measures.length[meeting] / (body.length + 50),
+    )
+    return dict(zip(PLACE, values, strict=True))  # type: ignore[arg-type]
+
+
+def lines_near(body: Body, headline: int, reach: int) -> list[int]:
+    """Return the lines where a byline may stand: round the headline, and at both ends of the body."""
+    start, end = body.span
+    spans = (headline - reach // 2, headline + reach), (start - reach, start + 3), (end - 2, end + reach)
+    count = len(body.kept)
+    return sorted({line for first, stop in spans for line in range(max(first, 0), min(stop, count))})
+
+
+def nearest_first(tree: Tree, nodes: Sequence[int], line: int, most: int) -> list[int]:
+    """Return the *most* of *nodes* that are closest to *line*, in page order."""
+    if len(nodes) <= most:
+        return list(nodes)
+    closest = np.argsort(np.abs(tree.line_at.take(nodes) - line), kind="stable")[:most]
+    return sorted(nodes[index] for index in closest.tolist())
+
+
+def asides(tree: Tree) -> Mask:
+    """Return which nodes the template sets apart from the page's own content."""
+    return in_named(tree, *_ASIDE_NAMES, share=0.4) | tree.inside(tree.tagged("aside", "nav"))
+
+
+def _concealed(tree: Tree) -> Mask:
+    return tree.inside(tree.concealing)

@@ -1,0 +1,155 @@
+"""Gathers every date that may be the page's own, from markup and from the visible text."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..dates import Moment, find_moments, machine_moment, url_day
+from ..language import date_locale
+from ..markup import articles, is_article, item_properties, meta_tags, strings_of
+from ..names import named
+from .options import Option, lines_near, nearest_first, place_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from datetime import datetime
+
+    from ..tree import Tree
+    from .body import Body
+
+    Sightings = Iterator[Option[Moment]]
+
+_PUBLISHED = re.compile(
+    r"publi|pub_?date|pubtime|posted|creat|issued|release|veröffentl|erstellt|erschienen|gepubliceerd|opublik"
+    r"|опублик|发布|發布|發佈|发表|發表|时间|日期|公開|掲載|投稿|配信|입력|등록|yayın|pubblica"
+)
+_UPDATED = re.compile(
+    r"updat|modif|edited|revis|lastmod|reviewed|aktuali|geändert|stand:|mis à jour|actualiz|atualiz|aggiorn"
+    r"|bijgewerkt|обновл|изменен|更新|修改|改訂|수정|업데이트|güncel"
+)
+_UNRELATED = re.compile(
+    r"expir|valid|joined|regist|member since|deadline|start|event|注册|截止|成文|有效|实施|生效"
+)
+_META_NAME = re.compile(r"date|time|publish|created|issued|modified")
+_DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-timestamp", "data-date")
+_SCRIPT_DATE = re.compile(
+    r"(?:ublish(?:ed)?(?:_?(?:[aA]t|[dD]ate|[tT]ime))?|ub_?(?:[dD]ate|[tT]ime)|reate_?[tT]ime)"
+    r"""\\?["']? ?[:=] ?\\?["']?(\d[^"'\\,;}]{7,34})"""
+)
+_RELATIVE_LINE = 60
+_LONGEST_LINE = 200
+
+
+def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Moment]]:
+    tree = body.tree
+    language = date_locale(tree)
+    found = [*_in_markup(tree, language), *_in_attributes(body, headline, language)]
+    found += _in_text(body, headline, now, language)
+    if not any(
+        option.evidence.get("published") or option.evidence.get("from_headline", 9) < 9 for option in found
+    ):
+        found += _in_scripts(tree, language)
+    if day := url_day(tree.url or ""):
+        found.append(Option(Moment(day), None, {"url": 1}))
+    return found
+
+
+def _role(label: str) -> dict[str, float]:
+    """Return what the words before a date, or the name that it goes by, say that it is."""
+    label = label.lower()
+    updated = bool(_UPDATED.search(label))
+    return {
+        "published": not updated and bool(_PUBLISHED.search(label)),
+        "updated": updated,
+        "unrelated": bool(_UNRELATED.search(label)),
+    }
+
+
+def _in_markup(tree: Tree, language: str | None) -> Sightings:
+    names = [name for name in tree.once(meta_tags) if len(name) < 60 and _META_NAME.search(name)]
+    for name in names[:16]:
+        values = tree.once(meta_tags)[name]
+        if moment := machine_moment(values[0], language):
+            standard = name in ("article:published_time", "datepublished", "pubdate")
+            yield Option(moment, None, _role(name) | {"meta": 1 + standard, "siblings": len(set(values))})
+    things = tree.once(articles)
+    for number, thing in enumerate(things[:4]):
+        for name in "datePublished", "dateCreated", "dateModified":
+            for value in strings_of(thing.get(name))[:1]:
+                if moment := machine_moment(value, language):
+                    rank = 1 + is_article(thing) + (name == "datePublished")
+                    yield Option(moment, None, _role(name) | {"json_ld": rank, "order": number})
+
+
+def _in_attributes(body: Body, headline: int, language: str | None) -> Sightings:
+    tree, properties = body.tree, body.tree.once(item_properties)
+    nodes = {
+        *tree.find("time", "relative-time"),
+        *np.flatnonzero(named(tree, "date", "time", "publish")).tolist(),
+    }
+    nodes.update(properties.get("datepublished", ()), properties.get("datecreated", ()))
+    order = 0
+    for node in nearest_first(tree, sorted(nodes), headline, 14):
+        attrs = tree.attrs(node)
+        values = (attrs[name] for name in _DATE_ATTRIBUTES if name in attrs)
+        if moment := next(filter(None, (machine_moment(value, language) for value in values)), None):
+            before = tree.span_text(max(0, tree.opening[node] - 3), tree.opening[node] + 1)[-30:]
+            name = " ".join(tree.names([node]))[:200]
+            # Themes mark a date that never changed as both.
+            role = _role("published" if "published" in name.lower() else name)
+            role = role if not any((said := _role(before)).values()) else said
+            evidence = place_of(body, node, headline) | role | {"attribute": 1 + ("datetime" in attrs)}
+            yield Option(moment, node, evidence | {"order": order})
+            order += 1
+
+
+def _in_text(body: Body, headline: int, now: datetime | None, language: str | None) -> Sightings:
+    tree, measures = body.tree, body.tree.lines.measures
+    if not len(measures.length):
+        return
+    is_dated = named(tree, "date", "time", "publish", "posted", "meta", "info") | tree.tagged("time")
+    in_dated = tree.inside(is_dated & (tree.measures.length < _LONGEST_LINE)).take(tree.lines.node)
+    likely = np.flatnonzero(
+        (measures.digits >= 4) & (measures.length < 70) | (in_dated & (measures.digits > 0))
+    )
+    lines = {
+        *lines_near(body, headline, 12),
+        *likely[np.argsort(np.abs(likely - headline), kind="stable")[:10]].tolist(),
+    }
+    order = 0
+    for line in sorted(lines):
+        text = tree.line_texts[line]
+        if not (measures.digits[line] or in_dated[line]):
+            continue
+        if len(text) > _LONGEST_LINE or (measures.digits[line] < 3 and len(text) > _RELATIVE_LINE):
+            continue
+        previous, node = 0, int(tree.lines.node[line])
+        for moment in _moments_of_line(tree, line, now, language)[:3]:
+            label = text[max(previous, moment.start - 30) : moment.start]
+            if not moment.start and line and len(tree.line_texts[line - 1]) < 20:
+                label = tree.line_texts[line - 1]
+            after = text[moment.stop : moment.stop + 4] if len(text) - moment.stop < 5 else ""
+            evidence = place_of(body, node, headline) | _role(label + after)
+            evidence.update(text=1 + in_dated[line], order=order, rest=len(text) - moment.stop + moment.start)
+            evidence.update(sentence=text.endswith(("。", ".")), line_links=measures.link_length[line])
+            yield Option(moment, node, evidence)
+            previous, order = moment.stop, order + 1
+
+
+def _moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:
+    """Read a line; if elements are run together in it ("12" "2020-07-05"), read it again with them apart."""
+    if moments := find_moments(tree.line_texts[line], now, language):
+        return moments
+    apart = " ".join(" ".join(tree.slots[tree.lines.start[line] : tree.lines.stop[line]]).split())
+    return find_moments(apart, now, language) if apart != tree.line_texts[line] else []
+
+
+def _in_scripts(tree: Tree, language: str | None) -> Sightings:
+    scripts = "\n".join(tree.raw_text(node)[:200_000] for node in tree.find("script")[:100])
+    values = list(dict.fromkeys(_SCRIPT_DATE.findall(scripts)))
+    for order, value in enumerate(values[:2]):
+        if moment := machine_moment(value, language):
+            yield Option(moment, None, {"script": 1, "order": order, "siblings": len(values)})

@@ -1,0 +1,40 @@
+"""The name of the site, which is neither a title nor an author."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ..markup import json_ld, meta_tags, strings_of, types_of
+from .headline import letters, plain
+
+if TYPE_CHECKING:
+    from ..tree import Tree
+
+_HOST = re.compile(r"https?://(?:www\.)?([^/:?#]{1,253})")
+
+
+def declared_site_names(tree: Tree) -> list[str]:
+    """Return the names that the markup gives the site, the most direct first."""
+    meta = tree.once(meta_tags)
+    names = meta.get("og:site_name", [])[:1] + meta.get("sitename", [])[:1]
+    for thing in tree.once(json_ld)[:50]:
+        names += strings_of(thing.get("publisher"))[:1]
+        if types_of(thing) & {"website", "newsmediaorganization"}:
+            names += strings_of(thing.get("name"))[:1]
+    names += meta.get("application-name", [])[:1]
+    return [name for name in map(plain, names) if name and "://" not in name]
+
+
+def site_keys(tree: Tree) -> frozenset[str]:
+    """Return the `letters` of the site's names, and of its host with and without the domain."""
+    names = [*tree.once(declared_site_names)]
+    if host := _HOST.match(tree.url or ""):
+        names += host[1], *(label for label in host[1].split(".")[:-1] if len(label) > 2)
+    return frozenset(filter(None, map(letters, names)))
+
+
+def site_likeness(tree: Tree, key: str) -> float:
+    """Return 1 if *key* is the site's name, and less if one only holds the other."""
+    related = (name for name in tree.once(site_keys) if name in key or key in name)
+    return max((min(len(name), len(key)) / max(len(name), len(key)) for name in related), default=0.0)

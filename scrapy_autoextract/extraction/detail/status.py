@@ -1,0 +1,77 @@
+"""Says whether a body can be trusted, and if not, why."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from ..kind import list_probability
+from .body.review import container_fit
+from .headline import likely_headline
+from .shell import needs_rendering
+from .walls import wall_status
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ..results import Status
+    from .body import Body
+
+_STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
+
+
+def status_of(body: Body) -> Status:
+    has_body = bool(body.length or body.region)
+    if body.tree.truncated:
+        return "partial" if body.length else "too_large"
+    if wall := wall_status(body):
+        return wall
+    if needs_rendering(body):
+        return "needs_rendering"
+    if _is_list(body):
+        return "list"
+    return "ok" if has_body else "empty"
+
+
+def confidence_of(body: Body, status: Status) -> float:
+    """Return the chance that the body is right."""
+    if not body.length:
+        return 0.5 if status == "ok" else 0.0
+    chance = float(forest.load("confidence").probability(confidence_features(body)[:, None])[0])
+    return round(min(chance, _STATUS_CAP.get(status, 0.0)), 3)
+
+
+def confidence_features(body: Body) -> NDArray[np.float32]:
+    tree, chance, measures = body.tree, body.chance, body.tree.lines.measures
+    mass = chance * measures.length
+    found, missed = mass[body.kept].sum(), mass[~body.kept].sum()
+    start, end = body.span
+    features = (
+        2 * found / (body.length + found + missed),
+        body.sureness,
+        missed / body.length,
+        (mass * (1 - chance)).sum() / body.length,
+        measures.length[(chance > 0.15) & (chance < 0.85)].sum() / body.length,
+        container_fit(tree, chance).max(),
+        body.length,
+        body.length / len(body.lines),
+        body.length / measures.length[start : end + 1].sum(),
+        measures.link_length[body.kept].sum() / body.length,
+        tree.once(likely_headline)[1],
+    )
+    return np.array(features, np.float32)
+
+
+def _is_list(body: Body) -> bool:
+    """The more a body looks like an article, the surer the page's kind has to be."""
+    if not body.tree.find("a"):
+        return False
+    measures = body.tree.lines.measures
+    start, end = body.span
+    unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)
+    linked = measures.link_length[start : end + 1].sum() / max(body.length, 1)
+    if body.sureness > 0.85 and unbroken > 0.8 and linked < 0.1:
+        return False
+    return list_probability(body.tree) > (0.85 if body.sureness > 0.75 and linked < 0.15 else 0.5)

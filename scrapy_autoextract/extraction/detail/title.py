@@ -1,0 +1,222 @@
+"""Weighs what the markup calls the page against the headings that it shows."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from ..findings import Candidate
+from ..markup import articles, is_article, meta_tags, strings_of
+from ..names import named
+from .headline import MAX_TITLE, heading_levels, letters, likely_headline, plain, title_tag
+from .options import PLACE, Option, nearest_first, place_of, scores_of
+from .site import site_likeness
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ..context import Context
+    from ..layout import Layout
+    from ..tree import Tree
+    from .body import Body
+
+_SOURCES = ("tag", "og", "twitter", "meta", "headline", "name")
+FEATURES = (
+    *PLACE,
+    *_SOURCES,
+    *(f"{source}_part" for source in _SOURCES),
+    *(
+        "leads",
+        "trails",
+        "sources",
+        "share",
+        "in_declared",
+        "has_declared",
+        "level",
+        "whole",
+        "named",
+        "bold",
+    ),
+    *(
+        "copies",
+        "length",
+        "digits",
+        "separators",
+        "full_stop",
+        "colon",
+        "site",
+        "has_site",
+        "slug",
+        "in_body",
+    ),
+    *("holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources", "logo"),
+)
+_META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
+    ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
+    "meta",
+)
+_SEPARATOR = re.compile(
+    r" (?:[-–—·•»«›>/~]|::|--) | ?[|｜丨_] ?|--|——|(?<=[^\x00-\u2e7f])[-－–—]|[-－](?=[^\x00-\u2e7f])"
+)
+_CUT_SHORT = re.compile(r"(?:\.{2,6}|…{1,2})$")
+_ANCHOR_MARKS = " #¶§\u200b"
+_ENTRY_BONUS = 3.0
+_LARGEST_BONUS = 2.0
+_DOUBTFUL = 0.25
+
+
+def title_candidates(body: Body, context: Context) -> list[Candidate]:
+    """Return the possible titles, best first."""
+    listed = plain((context.entry and context.entry["title"]) or "")
+    options = title_options(body, letters(listed))
+    scores = scores_of("title", options, FEATURES)
+    agrees = np.array([_agrees(option.value, listed) for option in options], np.bool_)
+    scores += _ENTRY_BONUS * agrees + _LARGEST_BONUS * _is_largest(options, context.layout)
+    chances = forest.sigmoid(scores).tolist()
+    found = [
+        Candidate(option.value, chance, option.node) for option, chance in zip(options, chances, strict=True)
+    ]
+    if listed and not agrees.any():
+        found.append(Candidate(listed, 0.02 if _CUT_SHORT.search(listed) else _DOUBTFUL))
+    return sorted(found, key=lambda candidate: -candidate.score)[:5]
+
+
+def title_options(body: Body, listed: str = "") -> list[Option[str]]:
+    tree, options = body.tree, dict[str, Option[str]]()
+    declared = list(_declared(tree))
+    for source, title in declared:
+        for part, evidence in _parts(source, title):
+            if key := letters(part):
+                options.setdefault(key, Option(part)).evidence.update(evidence)
+    for text, node, evidence in _shown(body, [title for _, title in declared], listed):
+        if key := letters(text):
+            option = options.setdefault(key, Option(text))
+            copies = option.evidence.get("copies", 0) + (option.node != node)
+            if option.node is None or evidence["level"] > option.evidence["level"]:
+                option.value, option.node = text, node
+                option.evidence |= evidence | place_of(body, node)
+            option.evidence["copies"] = copies
+    _compare(body, options, [letters(title) for _, title in declared])
+    return list(options.values())
+
+
+def title_parts(title: str) -> list[str]:
+    return [part.strip() for part in _SEPARATOR.split(title)]
+
+
+def _declared(tree: Tree) -> Iterator[tuple[str, str]]:
+    yield "tag", title_tag(tree)
+    meta = tree.once(meta_tags)
+    yield from ((source, plain(meta[name][0])) for name, source in _META_SOURCES.items() if name in meta)
+    for thing in tree.once(articles)[:3]:
+        yield from (("headline", plain(title)) for title in strings_of(thing.get("headline"))[:1])
+        source = "meta" if is_article(thing) else "name"
+        yield from ((source, plain(title)) for title in strings_of(thing.get("name"))[:1])
+
+
+def _parts(source: str, title: str) -> Iterator[tuple[str, dict[str, float]]]:
+    """Yield a declared title, and what is left of it without the site's or section's name."""
+    yield title, {source: 1}
+    marks = list(_SEPARATOR.finditer(title))[:5]
+    for number, mark in enumerate(marks, 1):
+        before, after = title[: mark.start()].strip(), title[mark.end() :].strip()
+        yield before, {f"{source}_part": len(before) / len(title), "leads": len(marks) - number + 1}
+        yield after, {f"{source}_part": len(after) / len(title), "trails": number}
+
+
+def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, int, dict[str, float]]]:
+    tree, start = body.tree, body.span[0]
+    texts, levels, joined = tree.line_texts, tree.once(heading_levels), "\n".join(declared)
+    if not texts:
+        return
+    is_named, is_logo = named(tree, "tit", "headline", "subject"), named(tree, "logo", "site-", "brand")
+
+    def evidence(node: int, level: int, whole: bool) -> dict[str, float]:
+        around = node, tree.parents[node], tree.parents[tree.parents[node]]
+        return {
+            "level": 8 - level,
+            "whole": whole,
+            "named": max(3 - step if is_named[above] else 0 for step, above in enumerate(around)),
+            "logo": any(is_logo[above] for above in around),
+            "bold": tree.tags[node] in ("b", "strong", "font") or "font" in tree.attr(node, "style"),
+        }
+
+    for heading in nearest_first(tree, tree.find("h1"), start, 6):
+        yield tree.short_text(heading, MAX_TITLE).strip(_ANCHOR_MARKS), heading, evidence(heading, 1, True)
+        # A kicker or a badge often shares the heading with the headline.
+        for part in range(heading + 1, min(tree.ends[heading], heading + 6)):
+            yield tree.short_text(part, MAX_TITLE), part, evidence(part, 1, False)
+    lines = {tree.once(likely_headline)[0], *range(max(0, start - 6), min(start + 2, len(texts)))}
+    is_heading = (levels < 4) | is_named.take(tree.lines.block) | is_named.take(tree.lines.node)
+    headings = np.flatnonzero(is_heading)
+    lines.update(headings[np.argsort(np.abs(headings - start), kind="stable")[:8]].tolist())
+    lines.update(
+        [line for line, text in enumerate(texts) if 3 < len(text) <= MAX_TITLE and text in joined][:10]
+    )
+    if listed:
+        lines.update(
+            line for line in range(max(0, start - 40), start) if letters(texts[line]).startswith(listed)
+        )
+    for line in sorted(lines):
+        if len(texts[line]) <= MAX_TITLE:
+            node = int(tree.lines.node[line])
+            text = texts[line].strip(_ANCHOR_MARKS) if tree.ends[node] > node + 1 else texts[line]
+            yield text, node, evidence(node, int(levels[line]), False)
+
+
+def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -> None:
+    """Add the evidence that comes from an option's text, and from the other options."""
+    tree, opening = body.tree, body.opening_text().casefold()
+    slug = letters((tree.url or "").partition("//")[2].partition("/")[2])
+    headings = [key for key, option in options.items() if option.evidence.get("level") == 7]
+    for key, option in options.items():
+        text, evidence = option.value, option.evidence
+        pieces = [key[start : start + 5] for start in range(0, min(len(key), 60), 5)]
+        pairs = (
+            text.casefold().split()[:12]
+            if text.isascii()
+            else [key[n : n + 2] for n in range(0, len(key), 2)][:20]
+        )
+        evidence.update(
+            sources=sum(source in evidence or f"{source}_part" in evidence for source in _SOURCES),
+            share=max(evidence.get(source, 0) or evidence.get(f"{source}_part", 0) for source in _SOURCES),
+            in_declared=max((len(key) / len(title) for title in declared if key in title), default=0),
+            has_declared=max((len(title) / len(key) for title in declared if title in key), default=0),
+            length=(len(text) + len(text.encode("utf-8", "replace"))) / 2,
+            digits=sum(map(str.isdigit, key)) / len(key),
+            separators=len(_SEPARATOR.findall(text)),
+            full_stop=text.endswith((".", "。")),
+            colon="：" in text or ":" in text,
+            site=site_likeness(tree, key),
+            has_site=max(site_likeness(tree, letters(part)) for part in title_parts(text)[:8]),
+            slug=sum(piece in slug for piece in pieces) / len(pieces),
+            in_body=sum(pair in opening for pair in pairs) / len(pairs),
+            holds_heading=max(
+                (len(other) / len(key) for other in headings if other in key != other), default=0
+            ),
+            in_heading=max((len(key) / len(other) for other in headings if other != key in other), default=0),
+            h1_count=len(tree.find("h1")),
+        )
+    shown = [option.evidence for option in options.values() if option.evidence.get("level", 0) > 1]
+    backed = max((evidence["in_declared"] * (evidence["site"] < 0.8) for evidence in shown), default=0)
+    most = max((option.evidence["sources"] for option in options.values()), default=0)
+    for option in options.values():
+        option.evidence.update(rival_heading=backed, rival_sources=most - option.evidence["sources"])
+
+
+def _agrees(title: str, listed: str) -> bool:
+    key, wanted = letters(title), letters(listed)
+    return bool(wanted) and (key == wanted or (bool(_CUT_SHORT.search(listed)) and key.startswith(wanted)))
+
+
+def _is_largest(options: list[Option[str]], layout: Layout | None) -> np.typing.NDArray[np.bool_]:
+    """Return which options the browser drew in the largest type. A site's own name does not compete."""
+    sizes = np.zeros(len(options))
+    for number, option in enumerate(options):
+        is_site = option.evidence["site"] > 0.8 or option.evidence.get("logo")
+        if layout is not None and option.node is not None and not is_site:
+            sizes[number] = layout.font_size[option.node]
+    return (sizes == sizes.max(initial=0)) & (sizes > 17)

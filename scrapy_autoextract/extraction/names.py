@@ -1,0 +1,52 @@
+"""What a page's template calls its elements: classes, ids, roles and item properties."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from .tree import Ints, Mask, Tree
+
+_NAME_LENGTH = 160
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    distinct: list[str]
+    of_node: Ints
+    """An index into `distinct`. An element with no text has the empty name."""
+    joined: str
+    """`distinct` in lower case, one a line, to search them all at once."""
+    ends: Ints
+
+
+def names_of(tree: Tree) -> Names:
+    nodes = np.flatnonzero(tree.measures.length).tolist()
+    numbers: dict[str, int] = {"": 0}
+    of_node = np.zeros(tree.size, np.int64)
+    of_node[nodes] = [numbers.setdefault(name, len(numbers)) for name in tree.names(nodes)]
+    distinct = [name[:_NAME_LENGTH] for name in numbers]
+    ends = np.cumsum(np.fromiter(map(len, distinct), np.int64, len(distinct)) + 1)
+    return Names(distinct, of_node, "\n".join(distinct).replace("İ", "I").lower(), ends)
+
+
+def named(tree: Tree, *parts: str) -> Mask:
+    """Return which elements have text, and one of the lower-case *parts* in their name."""
+    names, places = tree.once(names_of), []
+    for part in parts:
+        place = names.joined.find(part)
+        while place >= 0:
+            places.append(place)
+            place = names.joined.find(part, place + 1)
+    matches = np.zeros(len(names.distinct), np.bool_)
+    matches[np.searchsorted(names.ends, places, side="right")] = True
+    return matches.take(names.of_node)
+
+
+def in_named(tree: Tree, *parts: str, share: float = 0.5) -> Mask:
+    """Return which nodes are inside an element so named that holds at most *share* of the page's text."""
+    length = tree.measures.length
+    return tree.inside(named(tree, *parts) & (length <= share * length[0]))

@@ -1,0 +1,155 @@
+"""Trains the body's lexicon and its two line models."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from scrapy_autoextract.extraction.detail.body.lexicon import Lexicon, Table, line_words, name_words
+from scrapy_autoextract.extraction.detail.body.outline import outline_of
+from scrapy_autoextract.extraction.detail.body.review import review_features
+from scrapy_autoextract.extraction.detail.body.structure import structure_features
+from scrapy_autoextract.extraction.names import names_of
+
+from .alignment import key, targets_from_content, targets_from_phrases, tokens
+from .folds import Folds, Rows
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from scrapy_autoextract.extraction.detail.body.outline import Floats
+    from scrapy_autoextract.extraction.tree import Tree
+
+    from .samples import Sample
+
+# Labels of shop and index pages disagree the most on what a body is.
+_SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.35, "snippets": 1.0}
+_TYPE_WEIGHTS = {"article": 1.0, "forum": 1.2, "documentation": 1.0}
+_OTHER_TYPE_WEIGHT = 0.6
+_LEAST_SITES = 6
+_PRIOR_SITES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A page with a target and a weight for each line."""
+
+    sample: Sample
+    tree: Tree
+    targets: Floats
+    weights: Floats
+
+
+def lesson_of(sample: Sample, tree: Tree) -> Lesson:
+    label = sample.label
+    size = np.array([len(tokens(text[:3000])) for text in tree.line_texts]) + 4.0
+    if "content" in label:
+        targets = targets_from_content(tree, label["content"])
+        found = np.nansum(targets * (size - 4))
+        # Each page counts alike, unless most of its label is not on it.
+        weights = size**0.75 / (np.nansum(targets * size**0.75) + 20)
+        weights *= found > 0.6 * len(tokens(label["content"]))
+    else:
+        stated, targets = targets_from_phrases(tree, label["with"], label["without"])
+        weights = np.where(np.isnan(stated), size**0.75 / 1500, 0.08)
+    # The headline is no part of the body, whatever a label says.
+    title = key(label.get("title"))
+    is_title = np.array([len(text) < 300 and key(text) == title for text in tree.line_texts], np.bool_)
+    weights *= _SOURCE_WEIGHTS.get(sample.source) or _TYPE_WEIGHTS.get(label["type"], _OTHER_TYPE_WEIGHT)
+    weights = np.minimum(weights, 0.4) * ~np.isnan(targets)
+    return Lesson(sample, tree, np.nan_to_num(targets) * ~is_title, weights / max(1, weights.sum() / 25))
+
+
+def train_body(lessons: list[Lesson], folds: Folds) -> None:
+    """Each model learns from what the one before it says of sites that it has not seen."""
+    lexicons = _lexicons(lessons, folds)
+    structure = [structure_features(lesson.tree, lexicons[lesson.sample.fold]) for lesson in lessons]
+    rows = [_rows(lesson, table, 0.3) for lesson, table in zip(lessons, structure, strict=True)]
+    first = folds.fit("body_structure", rows, 100, learning_rate=0.14, **_OPTIONS)
+    rows = []
+    for lesson, table in zip(lessons, structure, strict=True):
+        chance = first[lesson.sample.fold].probability(table)
+        both = np.concatenate([table, review_features(lesson.tree, chance)])
+        rows.append(
+            _rows(lesson, both, np.minimum(0.06 + 4 * np.maximum(chance, lesson.targets - chance), 1) * 0.6)
+        )
+    folds.fit("body_review", rows, 260, learning_rate=0.07, **_OPTIONS)
+
+
+_OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}
+
+
+def _rows(lesson: Lesson, table: NDArray[np.float32], eagerness: Floats | float) -> Rows:
+    """Draw lines by their weight, to spend the time on those that matter."""
+    chance = np.minimum(lesson.weights * eagerness * 100, 1)
+    kept = np.random.default_rng(len(chance)).random(len(chance)) < chance
+    return Rows(lesson.sample.fold, table[:, kept], lesson.targets[kept], lesson.weights[kept] / chance[kept])
+
+
+def _lexicons(lessons: list[Lesson], folds: Folds) -> dict[int | None, Lexicon]:
+    real = [lesson for lesson in lessons if lesson.sample.source != "generated" and lesson.weights.any()]
+    names, text = [_name_votes(lesson) for lesson in real], [_text_votes(lesson) for lesson in real]
+    lexicons = {}
+    for held_out, folder in folds.folders.items():
+        used = [number for number, lesson in enumerate(real) if lesson.sample.fold != held_out]
+        sites = np.unique([real[number].sample.site for number in used], return_inverse=True)[1]
+        name_table = _table([names[number] for number in used], sites, _LEAST_SITES)
+        text_table = _table([text[number] for number in used], sites, 2 * _LEAST_SITES)
+        lexicons[held_out] = Lexicon(name_table, text_table)
+        np.savez_compressed(
+            folder / "body_lexicon.npz",
+            names_hashes=name_table.hashes,
+            names_values=name_table.values,
+            text_hashes=text_table.hashes,
+            text_values=text_table.values,
+        )
+    return lexicons
+
+
+Votes = tuple["NDArray[np.uint32]", "Floats"]
+"""The distinct words of a page, and rows of values with a column for each."""
+
+
+def _name_votes(lesson: Lesson) -> Votes:
+    tree = lesson.tree
+    names, words, outline = tree.once(names_of), tree.once(name_words), tree.once(outline_of)
+    length = tree.lines.measures.length * (lesson.weights > 0)
+    holder = tree.lines.node
+    body, known = (
+        tree.total(np.bincount(holder, part, tree.size)) for part in (length * lesson.targets, length)
+    )
+    # A wrapper of the whole page is neither for nor against.
+    is_part = (known > 0) & (outline.stop - outline.first < 0.8 * len(length))
+    lean = np.where(is_part, body / np.maximum(known, 1) - 0.4, 0)
+    match = (2 * body / (known + body[0] + 1)) ** 4
+    count = np.bincount(names.of_node, known > 0, words.strings)
+    by_name = [np.bincount(names.of_node, row, len(count)) / np.maximum(count, 1) for row in (lean, match)]
+    kept = count[words.owner] > 0
+    return _means(words.hashes[kept], np.array(by_name)[:, words.owner[kept]])
+
+
+def _text_votes(lesson: Lesson) -> Votes:
+    """Vote by how a line differs from others of its length, so that a word does not just stand for prose."""
+    words, known = lesson.tree.once(line_words), lesson.weights > 0
+    usual = np.interp(lesson.tree.lines.measures.length, [10, 40, 150], [0.2, 0.4, 0.75])
+    kept = known[words.owner]
+    return _means(words.hashes[kept], (lesson.targets - usual)[None, words.owner[kept]])
+
+
+def _means(keys: NDArray[Any], values: Floats) -> Votes:
+    distinct, column, count = np.unique(keys, return_inverse=True, return_counts=True)
+    return distinct, np.array([np.bincount(column, row) / count for row in values])
+
+
+def _table(votes: list[Votes], sites: NDArray[np.int64], least_sites: int) -> Table:
+    """Average over sites, not pages, and pull the words of few sites towards 0."""
+    keys = np.concatenate(
+        [(site << 32) + hashes.astype(np.int64) for site, (hashes, _) in zip(sites, votes, strict=True)]
+    )
+    by_site, values = _means(keys, np.concatenate([values for _, values in votes], axis=1))
+    hashes, column, count = np.unique(by_site.astype(np.uint32), return_inverse=True, return_counts=True)
+    means = np.array([np.bincount(column, row) / (count + _PRIOR_SITES) for row in values])
+    common = count >= least_sites
+    return Table(hashes[common], (np.round(means[:, common] * 128) / 128).astype(np.float16))

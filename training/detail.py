@@ -1,0 +1,62 @@
+"""Rebuilds the weights of the detail models, and prints their figures on sites that they have not seen."""
+
+from __future__ import annotations
+
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean
+from typing import TYPE_CHECKING
+
+from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.detail.finder import Reader
+from scrapy_autoextract.extraction.detail.formats import as_text
+
+from . import boosting
+from .alignment import key, tokens
+from .body import lesson_of, train_body
+from .corpus import FOLDS
+from .fields import NOW, labelled_days, overlap, train_fields
+from .folds import Folds
+from .samples import samples
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from scrapy_autoextract.extraction.tree import Tree
+
+    from .corpus import Label
+    from .samples import Sample
+
+
+def train(corpus: Path, out: Path) -> None:
+    parsed = [(sample, tree) for sample in samples(corpus) if (tree := sample.tree()).line_texts]
+    with tempfile.TemporaryDirectory() as scratch:
+        folds = Folds(out, Path(scratch))
+        train_body([lesson_of(sample, tree) for sample, tree in parsed], folds)
+        train_fields(parsed, folds)
+        for fold in FOLDS:
+            with boosting.using(folds.folders[fold]):
+                _report(fold, [(sample, tree) for sample, tree in parsed if sample.fold == fold])
+
+
+def _report(fold: int, parsed: list[tuple[Sample, Tree]]) -> None:
+    figures: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for sample, tree in parsed:
+        for name, value in _figures(sample.label, Reader(tree, Context(now=NOW))):
+            figures[sample.source][name].append(value)
+    for source, values in figures.items():
+        print(
+            f"fold {fold} {source}:", *(f"{name}={mean(found):.3f}" for name, found in sorted(values.items()))
+        )
+
+
+def _figures(label: Label, page: Reader) -> Iterator[tuple[str, float]]:
+    if "content" in label:
+        yield "body", overlap(tokens(as_text(page.body)), tokens(label["content"]))
+    if label.get("title"):
+        yield "title", key(page.title) == key(label["title"])
+    if days := labelled_days(label):
+        yield "date", (page.times[1] or "")[:10] in days
+    if label.get("author"):
+        yield "authors", overlap(tokens(" ".join(page.authors[1])), tokens(label["author"]))

@@ -1,0 +1,117 @@
+"""Trains the models that choose the title, date and authors, and the one that gives the confidence."""
+
+from __future__ import annotations
+
+from collections import Counter
+from datetime import datetime, timezone
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.detail import authors, published, title
+from scrapy_autoextract.extraction.detail.finder import Reader
+from scrapy_autoextract.extraction.detail.formats import as_text
+from scrapy_autoextract.extraction.detail.options import Option, feature_table
+from scrapy_autoextract.extraction.detail.status import confidence_features
+
+from . import boosting
+from .alignment import key, tokens
+from .corpus import FOLDS, Label
+from .folds import Folds, Rows
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+
+    from scrapy_autoextract.extraction.tree import Tree
+
+    from .samples import Sample
+
+# Fixed, so that a rebuild reads relative dates alike.
+NOW = datetime(2026, 3, 1)
+
+_SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.6, "mixed": 0.7, "snippets": 0.8}
+_OPTIONS: dict[str, Any] = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 5.0, "learning_rate": 0.07}
+
+Page = tuple["Sample", Reader]
+
+
+def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
+    """Each model sees bodies and titles as they come out on sites that their models have not seen."""
+    pages = list(_by_fold(parsed, folds, lambda sample, tree: (sample, Reader(tree, Context(now=NOW)))))
+    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, **_OPTIONS)
+    folds.fit("published", list(_by_fold(pages, folds, _date_rows)), 140, **_OPTIONS)
+    folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, **_OPTIONS)
+    rows = list(_by_fold(pages, folds, _confidence_rows))
+    folds.fit("confidence", rows, 70, num_leaves=4, min_data_in_leaf=40, learning_rate=0.07)
+
+
+def overlap(got: Sequence[str], wanted: Sequence[str]) -> float:
+    """Return the F1 of two lists of tokens."""
+    return 2 * sum((Counter(got) & Counter(wanted)).values()) / max(len(got) + len(wanted), 1)
+
+
+def labelled_days(label: Label) -> set[str]:
+    days = {*label.get("dates", ()), label.get("date")}
+    if label.get("datetime"):
+        days.add(str(datetime.fromisoformat(label["datetime"]).astimezone(timezone.utc).date()))
+    return {day for day in days if day}
+
+
+def _by_fold(
+    pages: Sequence[tuple[Sample, Any]], folds: Folds, read: Callable[[Sample, Any], Any]
+) -> Iterator[Any]:
+    for fold in FOLDS:
+        with boosting.using(folds.folders[fold]):
+            yield from filter(None, [read(sample, page) for sample, page in pages if sample.fold == fold])
+
+
+def _rows(
+    sample: Sample, options: Sequence[Option[Any]], features: Sequence[str], targets: list[bool]
+) -> Rows:
+    weights = np.full(len(options), _SOURCE_WEIGHTS[sample.source])
+    return Rows(sample.fold, feature_table(options, features), np.array(targets, float), weights)
+
+
+def _title_rows(sample: Sample, page: Reader) -> Rows | None:
+    options = title.title_options(page.visible)
+    targets = [key(option.value) == key(sample.label.get("title")) for option in options]
+    return _rows(sample, options, title.FEATURES, targets) if any(targets) else None
+
+
+def _date_rows(sample: Sample, page: Reader) -> Rows | None:
+    options, days = published.date_options(page.visible, page.headline, NOW), labelled_days(sample.label)
+    # A date with no year is right if it would have been on the day that the page was saved.
+    targets = [
+        any(str(option.value.day)[5 * (option.value.form == "yearless") :] in day for day in days)
+        for option in options
+    ]
+    # A corpus label may lack a date that the page has, so only generated pages teach that there is none.
+    return (
+        _rows(sample, options, published.FEATURES, targets)
+        if any(targets) or sample.source == "generated"
+        else None
+    )
+
+
+def _author_rows(sample: Sample, page: Reader) -> Rows | None:
+    options, credit = authors.author_options(page.visible, page.headline), sample.label.get("author") or ""
+    names = {key(name) for name in credit.replace(";", ",").replace(" and ", ",").split(",")}
+    targets = [key(option.value) in names for option in options]
+    is_unsigned = not credit and (
+        sample.source == "generated" or sample.label.get("type") in ("service", "product")
+    )
+    return _rows(sample, options, authors.FEATURES, targets) if any(targets) or is_unsigned else None
+
+
+def _confidence_rows(sample: Sample, page: Reader) -> Rows | None:
+    if "content" not in sample.label or not page.visible.length or page.stored:
+        return None
+    is_right = overlap(tokens(as_text(page.body)), tokens(sample.label["content"])) >= 0.9
+    weight = 0.2 if sample.source == "generated" else 1.0
+    return Rows(
+        sample.fold,
+        confidence_features(page.visible)[:, None],
+        np.array([is_right], float),
+        np.array([weight]),
+    )
