@@ -1,0 +1,64 @@
+"""Crawl list-to-detail sites with no hand-written selector."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .extraction.api import (
+    extract_content,
+    extract_datetime,
+    extract_detail,
+    extract_list,
+    extract_next_page,
+    extract_product,
+    extract_title,
+    is_detail,
+    is_list,
+    probability_of_detail,
+    probability_of_list,
+)
+from .extraction.page import Page
+from .extraction.results import Detail, Entry, Product
+from .version import __version__
+
+if TYPE_CHECKING:
+    from .addon import Addon
+    from .pipelines import AutoExtractPipeline
+    from .spiders import AutoExtractMixin, AutoSpider
+
+__all__ = [
+    "Addon",
+    "AutoExtractMixin",
+    "AutoExtractPipeline",
+    "AutoSpider",
+    "Detail",
+    "Entry",
+    "Page",
+    "Product",
+    "__version__",
+    "extract_content",
+    "extract_datetime",
+    "extract_detail",
+    "extract_list",
+    "extract_next_page",
+    "extract_product",
+    "extract_title",
+    "is_detail",
+    "is_list",
+    "probability_of_detail",
+    "probability_of_list",
+]
+
+_NEEDING_SCRAPY = {
+    "Addon": "addon",
+    "AutoExtractMixin": "spiders",
+    "AutoExtractPipeline": "pipelines",
+    "AutoSpider": "spiders",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _NEEDING_SCRAPY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_NEEDING_SCRAPY[name]}"), name)

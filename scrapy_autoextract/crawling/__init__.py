@@ -1,0 +1,1 @@
+"""Which URL next, and what to remember."""

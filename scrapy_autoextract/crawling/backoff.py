@@ -1,0 +1,45 @@
+"""Leaves a host alone for a while after it answers 429 or 503."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING
+
+from scrapy.extensions.httpcache import rfc1123_to_epoch
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+LONGEST_PAUSE = 600.0
+_LONGEST_GUESS = 30.0
+
+
+class Backoff:
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._clock = clock
+        self._until: dict[str, float] = {}
+        self._guess: dict[str, float] = {}
+
+    def remaining(self, host: str) -> float:
+        return max(0.0, self._until.get(host, 0.0) - self._clock())
+
+    def note(self, host: str, status: int, retry_after: bytes | None) -> float:
+        """Take in a response, and return the pause that it starts, if any."""
+        paused = self.remaining(host) > 0
+        if status not in (429, 503):
+            if not paused:
+                self._guess.pop(host, None)
+            return 0.0
+        pause = self._asked(retry_after)
+        if pause is None:
+            if paused:
+                return 0.0  # sent before the pause began, so no reason to lengthen it
+            pause = self._guess[host] = min(2 * self._guess.get(host, 0.5), _LONGEST_GUESS)
+        self._until[host] = max(self._until.get(host, 0.0), self._clock() + pause)
+        return 0.0 if paused else pause
+
+    def _asked(self, retry_after: bytes | None) -> float | None:
+        if retry_after and retry_after.strip().isdigit():
+            return float(retry_after)
+        moment = rfc1123_to_epoch(retry_after)
+        return None if moment is None else max(0.0, moment - self._clock())

@@ -1,0 +1,43 @@
+"""Tells whether an article already came out under another address."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+from .identity import digest, original_key, url_key
+
+if TYPE_CHECKING:
+    from ..extraction.results import Detail
+    from .ledger import Ledger
+    from .visit import Visit
+
+_SKETCHED_LINES = 8
+
+
+def is_copy(ledger: Ledger, visit: Visit, url: str, detail: Detail, *, by_text: bool) -> bool:
+    """Claim the article at *url* for *visit*, and return whether another visit has it.
+
+    A canonical link only nominates: sites get them wrong, so the title and the text must agree too.
+    With *by_text*, the same title, day and whole text are enough.
+    """
+    owner, content = digest(visit.key), detail["content"] or ""
+    if ledger.claim(f"url {digest(url_key(url))}", owner) != owner:
+        return True
+    if not content:
+        return False
+    day = (detail["datetime"] or "")[:10]
+    longest = sorted(content.split("\n"), key=len)[-_SKETCHED_LINES:]
+    sketch = {digest(line)[:8]: len(line) for line in longest}
+    for address in dict.fromkeys(map(original_key, (detail["canonical_url"] or url, url))):
+        claim = json.dumps([owner, day, sketch])
+        holder, their_day, theirs = json.loads(
+            ledger.claim(f"canonical {digest(address, detail['title'])}", claim)
+        )
+        shared = sum(length for line, length in sketch.items() if line in theirs)
+        agrees = shared >= 0.9 * min(sum(sketch.values()), sum(theirs.values()))
+        if holder != owner and agrees and (day == their_day or not (day and their_day)):
+            return True
+    if by_text and len(content) >= 100:
+        return ledger.claim(f"text {digest(visit.site, detail['title'], day, content)}", owner) != owner
+    return False

@@ -1,0 +1,220 @@
+"""Decides what each response of an automatic crawl is, and who deals with it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+
+from scrapy import signals
+from scrapy.http import Response
+
+from ..extraction.reading import Reading
+from ..extraction.results import blank_detail
+from .articles import Articles
+from .exploring import Explorer
+from .failures import Cause, cause_of
+from .feeds import BadFeed, Feed, read_feed
+from .frontier import Frontier
+from .identity import looks_like_index
+from .lists import Lists
+from .memory import SiteMemory
+from .runtime import Runtime
+from .service import is_html_type
+from .visit import visit_of
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator, Iterator
+
+    from scrapy import Request
+    from scrapy.crawler import Crawler
+
+    from ..extraction.reading import Role
+    from .ledger import Ledger
+    from .visit import Visit
+
+
+class Memories(dict[str, SiteMemory]):
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+
+    def __missing__(self, site: str) -> SiteMemory:
+        return self.setdefault(site, SiteMemory(self._ledger.get(f"memory {site}")))
+
+    def save(self) -> None:
+        for site, memory in self.items():
+            self._ledger.put(f"memory {site}", memory.dumps())
+
+
+class Director:
+    """Built with the spider middleware, when the extensions exist and before any request is made."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._runtime = runtime = Runtime.of(crawler)
+        self._config, self._account = runtime.config, runtime.account
+        self.frontier = Frontier(runtime, self._objection)
+        self._ledger = self.frontier.ledger
+        self._memories = Memories(self._ledger)
+        self._lists = Lists(runtime, self._ledger, self._memories)
+        self._articles = Articles(runtime, self.frontier, self._memories)
+        self._explorer = Explorer(self._ledger, runtime.scope)
+        crawler.signals.connect(self.frontier.open, signals.spider_opened)
+        crawler.signals.connect(self._spider_closed, signals.spider_closed)
+        crawler.signals.connect(self._close, signals.engine_stopped)
+
+    async def handle(self, response: Response, role: Role) -> AsyncIterator[Any]:
+        request = cast("Request", response.request)
+        visit = visit_of(request)
+        if visit is None:
+            visit = self.frontier.adopt(request, response.url, role)
+            if not self.frontier.take(visit) and role == "detail":
+                self._account.skipped(visit.site, visit.url, "duplicate")
+                return
+            if self._config.mode == "site" and self.frontier.is_start(request):
+                self._explorer.guess_sitemaps(visit, response.url)
+        item = None
+        if visit.kind == "feed" or (role != "detail" and _may_be_feed(response)):
+            self._feed(visit, response)
+        else:
+            item = await self._page(visit, response, role)
+            self._runtime.service.release(response)
+        if item is not None:
+            yield item
+        # Only a list's own follow-ups leave through its callback, so that depth and referrer are true.
+        if role != "detail":
+            for follow_up in self.frontier.requests(visit.start):
+                yield follow_up
+
+    def failed(self, request: Request, error: BaseException | None) -> Iterator[Any]:
+        visit, cause = visit_of(request), cause_of(error)
+        if visit is None:
+            start = self.frontier.is_start(request)
+            self._account.failed(
+                self._runtime.site(request), request.url, cause.reason, cause.message, start=start
+            )
+        elif cause.reason == "interrupted":
+            self.frontier.settle(visit, "pending")
+        elif cause.reason == "offsite":
+            self._account.skipped(visit.site, request.url, "offsite")
+            self.frontier.settle(visit, "done")
+        elif cause.reason == "too_large" and visit.kind == "detail":
+            reading = Reading(detail=blank_detail("too_large"))
+            item = self._articles.finish(visit, Response(request.url, request=request), reading, final=True)
+            yield from [] if item is None else [item]
+        else:
+            self.frontier.fail(visit, cause)
+
+    async def _page(self, visit: Visit, response: Response, role: Role) -> Any:
+        question = self._runtime.question(cast("Request", response.request), role)
+        reading = await self._runtime.service.read(response, question)
+        if role == "auto" and reading.is_list and self._has_article_shape(visit, response):
+            reading = await self._runtime.service.read(response, replace(question, role="detail"))
+        article = None
+        if reading.is_list:
+            fruitful = self._lists.follow(visit, response, reading) > 0
+            self.frontier.settle(visit, "done")
+        elif role == "detail" and visit.kind == "detail":
+            article, fruitful = visit, reading.detail["status"] == "ok"
+        elif role == "detail" or (role == "auto" and self._is_article(visit, response, reading)):
+            article = replace(visit, kind="detail")
+            if not (fruitful := self.frontier.take(article)):
+                self._account.skipped(visit.site, visit.url, "duplicate")
+                article = None
+            self.frontier.settle(visit, "done")
+        else:
+            fruitful = False
+            self._no_list(visit, response, reading.detail["status"])
+        if question.explore:
+            self._explorer.explore(visit, response.url, reading, fruitful=fruitful)
+        if article is None:
+            return None
+        if question.explore and reading.detail["status"] == "list" and visit.lead == "list":
+            # A front page's entries may be sections, whose own entries are the articles.
+            self._ledger.add(
+                replace(visit, kind="list", root=visit.url, page=1, entry=None, run=self._ledger.run)
+            )
+        self._lists.note_date(article, reading.detail["datetime"])
+        return await self._articles.item(article, response, reading)
+
+    def _has_article_shape(self, visit: Visit, response: Response) -> bool:
+        unsure = visit.lead == "sitemap" and not looks_like_index(response.url)
+        return unsure and self._memories[visit.site].gave_articles(response.url)
+
+    def _is_article(self, visit: Visit, response: Response, reading: Reading) -> bool:
+        """Judge a page that is no list, and that no list vouches for."""
+        detail = reading.detail
+        readable = detail["status"] in ("ok", "partial", "paywalled")
+        if visit.lead == "user":
+            if not self.frontier.is_start(cast("Request", response.request)):
+                return detail["status"] != "list"
+            if self._config.mode == "list":
+                return readable
+        if looks_like_index(response.url) or not self._runtime.scope.allows_article(response.url):
+            return False
+        if self._memories[visit.site].gave_articles(response.url):
+            return detail["status"] != "not_html"
+        # About, contact and terms pages have a body too, but no date. A home page is never an article.
+        is_home = response.url.count("/") <= 3 and response.url.endswith("/")
+        return readable and not is_home and bool(detail["datetime"] or reading.product)
+
+    def _no_list(self, visit: Visit, response: Response, status: str) -> None:
+        cause = Cause(
+            "no_list", "holds no list" + ("" if status in ("ok", "list") else f" (status {status})"), True
+        )
+        if visit.lead == "user":
+            if self._config.mode == "list" or status not in ("ok", "list", "empty"):
+                start = self.frontier.is_start(cast("Request", response.request))
+                self._account.failed(visit.site, response.url, cause.reason, cause.message, start=start)
+            self.frontier.settle(visit, "done")
+        elif visit.kind == "list" and visit.page > 1:
+            self.frontier.fail(visit, cause)
+        else:
+            if status in ("ok", "list", "empty", "not_html"):
+                self._account.skipped(visit.site, response.url, "not_article")
+            else:
+                self._account.page(visit.site, response.url, status)
+            self.frontier.settle(visit, "done")
+
+    def _feed(self, visit: Visit, response: Response) -> None:
+        try:
+            feed = read_feed(response.body, response.url)
+        except BadFeed as error:
+            self.frontier.fail(visit, Cause("no_list", f"holds no list ({error})", lasting=True))
+            feed = Feed()
+        if feed.entries:
+            self._lists.follow(visit, response, Reading(is_list=True, entries=feed.entries))
+        source = replace(visit, parent=response.url)
+        self._explorer.add(source, feed.sitemaps, "feed", "sitemap")
+        self._explorer.add(source, feed.pages, "auto", "sitemap")
+        self.frontier.settle(visit, "done")
+
+    def _objection(self, visit: Visit) -> str | None:
+        """Return why this run does not fetch a pending visit, which an earlier run may have left."""
+        period = self._runtime.period
+        if visit.kind == "detail":
+            if period.excludes(visit.date) or period.surely_excludes(visit.entry and visit.entry["datetime"]):
+                return "date"
+        elif visit.kind == "list":
+            if 0 < self._config.max_pages < visit.page:
+                return "max_pages"
+            if visit.date and period.is_before(visit.date):
+                return "date"
+        elif self._explorer.is_article(visit):
+            return "duplicate"
+        elif self._explorer.is_trap(visit):
+            return "trap"
+        return self._runtime.scope.objection(visit.url, visit.landing, article=visit.kind == "detail")
+
+    def _spider_closed(self, reason: str) -> None:
+        # A resumed job sees only part of its run.
+        whole_run = reason == "finished" and not self.frontier.resumed
+        if self._config.state and whole_run:
+            self._account.compare_with_earlier_runs(self._ledger)
+
+    def _close(self) -> None:
+        self._memories.save()
+        self.frontier.close()
+
+
+def _may_be_feed(response: Response) -> bool:
+    content_type = response.headers.get("Content-Type") or b""
+    return not is_html_type(content_type) and (b"xml" in content_type or response.url.endswith(".xml.gz"))

@@ -1,0 +1,98 @@
+"""Site mode: finds a site's lists from any page, and escapes its traps."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin
+
+from .identity import looks_like_index, shape_of, url_key, worth_exploring
+from .visit import item_key
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..extraction.reading import Reading
+    from .ledger import Ledger
+    from .scope import Scope
+    from .visit import Kind, Lead, Visit
+
+# Calendars, facets and session links have no end, but they give nothing new. So the crawl goes only a few
+# links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
+_MOST_HOPS = 3
+_MOST_BARREN = 30
+_MOST_SHAPES = 20_000
+
+
+class Explorer:
+    def __init__(self, ledger: Ledger, scope: Scope) -> None:
+        self._ledger, self._scope = ledger, scope
+        self._barren: Counter[str] = Counter()
+        self._recent: set[str] = set()
+
+    def guess_sitemaps(self, visit: Visit, url: str) -> None:
+        guesses = [urljoin(url, path) for path in ("/robots.txt", "sitemap.xml", "/sitemap.xml")]
+        self.add(visit, guesses, "feed", "guess")
+
+    def explore(self, visit: Visit, url: str, reading: Reading, *, fruitful: bool) -> None:
+        if len(self._barren) > _MOST_SHAPES:
+            self._barren.clear()
+        family = _family(visit.url)
+        self._barren[family] = 0 if fruitful else self._barren[family] + 1
+        hops = 0 if fruitful or visit.lead == "user" else visit.hops + 1
+        if hops >= _MOST_HOPS:
+            return
+        # The list's own pages and the article's own parts are reached in their order, not from here.
+        pager = {_pager_shape(page) for page in (reading.next_page, reading.next_part) if page}
+        links = (
+            link
+            for link in reading.links
+            if self._is_fresh(visit, link) and worth_exploring(link) and _pager_shape(link) not in pager
+        )
+        source = replace(visit, parent=url, hops=hops)
+        self.add(source, links, "auto", "link")
+        self.add(
+            source,
+            (feed for feed in reading.feeds if reading.is_list or (not hops and not fruitful)),
+            "feed",
+            "guess",
+        )
+
+    def add(self, source: Visit, urls: Iterable[str], kind: Kind, lead: Lead) -> None:
+        blank = replace(
+            source, kind=kind, lead=lead, run=self._ledger.run, page=1, entry=None, date=None, attempts=0
+        )
+        for url in urls:
+            visit = replace(blank, url=url, root=url)
+            if not self._scope.objection(url, source.landing, article=False) and not self.is_article(visit):
+                self._ledger.add(visit)
+
+    def is_article(self, visit: Visit) -> bool:
+        return visit.kind == "auto" and self._ledger.has(item_key(visit.url))
+
+    def is_trap(self, visit: Visit) -> bool:
+        vouched = visit.lead == "sitemap" and not looks_like_index(visit.url)
+        return not vouched and self._barren[_family(visit.url)] >= _MOST_BARREN
+
+    def _is_fresh(self, visit: Visit, link: str) -> bool:
+        """Menus repeat on every page; this spares the ledger most of them."""
+        if len(self._recent) > _MOST_SHAPES:
+            self._recent.clear()
+        name = f"{visit.start} {link}"
+        fresh = name not in self._recent
+        self._recent.add(name)
+        return fresh
+
+
+def _family(url: str) -> str:
+    """Facets combine into endless sets of query names, so two or more count as one."""
+    path, _, query = shape_of(url).partition("?")
+    return f"{path}?{'&' if '&' in query else query}"
+
+
+def _pager_shape(url: str) -> str:
+    """Return *url* without its last number."""
+    key = url_key(url)
+    end = max((i + 1 for i, character in enumerate(key) if character.isdigit()), default=0)
+    return f"{key[:end].rstrip('0123456789')} {key[end:]}"

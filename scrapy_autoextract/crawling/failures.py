@@ -1,0 +1,42 @@
+"""Names why a download failed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from scrapy.exceptions import IgnoreRequest
+from scrapy.spidermiddlewares.httperror import HttpError
+
+from .addresses import Refused
+
+
+@dataclass(frozen=True)
+class Cause:
+    reason: str
+    """From a closed set, as it is part of a stat's name."""
+    message: str
+    lasting: bool = False
+    """Another try is unlikely to help."""
+
+
+def http_cause(status: int) -> Cause:
+    return Cause(
+        f"http_{status}", f"the server answered HTTP {status}", status < 500 and status not in (408, 429)
+    )
+
+
+def cause_of(error: BaseException | None) -> Cause:
+    if isinstance(error, HttpError):
+        return http_cause(error.response.status)
+    if isinstance(error, Refused):
+        return Cause(error.reason, str(error), lasting=True)
+    # Scrapy's exception classes differ between versions and handlers; their words do not.
+    kind, text = type(error).__name__, " ".join(str(error).split())
+    if "robots.txt" in text and isinstance(error, IgnoreRequest):
+        return Cause("robots", "forbidden by robots.txt", lasting=True)
+    if "Cancelled" in kind or (isinstance(error, IgnoreRequest) and "MAXSIZE" in text):
+        return Cause("too_large", "larger than the limit on bytes", lasting=True)
+    if isinstance(error, IgnoreRequest):
+        return Cause("ignored", text or "a downloader middleware ignored it", lasting=True)
+    reason = "timeout" if "Timeout" in kind else "dns" if "Resolve" in kind or "DNS" in kind else "connection"
+    return Cause(reason, f"cannot be downloaded ({text[:200] or kind})")

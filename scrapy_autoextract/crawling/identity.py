@@ -1,0 +1,100 @@
+"""What a URL says by itself: which page it is, and what kind."""
+
+from __future__ import annotations
+
+import re
+from hashlib import blake2b
+from urllib.parse import unquote, urlsplit
+
+from ..extraction.urls import is_route
+
+_NOISE = re.compile(
+    r"(?:utm_\w+|mc_[ce]id|[fg]b?clid|[gw]braid|dclid|msclkid|yclid|igshid|_ga|_gl|_hs\w+|mkt_tok|spm|pk_\w+"
+    r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken|oscsid|zenid)(?:=.*)?"
+    r"|(?:s|sid|sess|session)=[0-9a-f]{32}",
+    re.IGNORECASE,
+)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
+_INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
+_COPY_PATH = re.compile(r"/(?:amp|print|printable)(?=/|$)|[._-](?:amp|print)(?=\.\w+$|$)", re.IGNORECASE)
+_COPY_QUERY = re.compile(r"(?:amp|print\w*)(?:=.*)?|\w+=(?:amp|print\w*)", re.IGNORECASE)
+_INDEX_PAGE = re.compile(
+    r"/(?:tags?|categor(?:y|ies)|authors?|users?|taxonomy/term)(?:/[^/]+)?$|/archives?$|/page/?\d{1,4}$"
+    r"|^(?:/archives?)?/(?:19|20)\d\d(?:/\d\d?){0,2}$",
+    re.IGNORECASE,
+)
+_NO_ARTICLE = re.compile(
+    r"/(?:log-?(?:in|out)|sign-?(?:in|out|up)|register|cart|checkout|search|wp-admin|wp-login)(?:\.\w+)?(?:/|$)"
+    r"|\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|mp[34]|avi|mov|zip|rar|7z|gz|tgz|exe|dmg|apk|pdf|docx?|xlsx?"
+    r"|pptx?)$",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def url_key(url: str) -> str:
+    """Return the same string for all spellings of one page's address.
+
+    >>> url_key("https://www.News.example/a/index.html?utm_source=x&p=2&id=7#top")
+    'news.example/a?id=7&p=2'
+    """
+    parts = urlsplit(url)
+    query = sorted(unquote(pair) for pair in parts.query.split("&") if pair and not _NOISE.fullmatch(pair))
+    route = f"#{parts.fragment}" if is_route(parts.fragment) else ""
+    return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route
+
+
+def original_key(url: str) -> str:
+    """Return the `url_key` of the page that *url* would be a print or AMP copy of.
+
+    >>> original_key("https://amp.news.example/a/amp/?id=7&view=print")
+    'news.example/a?id=7'
+    """
+    path, _, query = url_key(url).partition("?")
+    query = "&".join(pair for pair in query.split("&") if not _COPY_QUERY.fullmatch(pair))
+    return _COPY_PATH.sub("", path.removeprefix("amp.")) + (f"?{query}" if query else "")
+
+
+def site_of(url: str) -> str:
+    host = urlsplit(url).netloc.rpartition("@")[2].lower()
+    return host.removeprefix("www.").removesuffix(":80").removesuffix(":443")
+
+
+def shape_of(url: str) -> str:
+    """Return what the addresses of pages made from one template have in common.
+
+    >>> shape_of("https://news.example/world/2024/05/a-story.html?id=7")
+    'news.example/world/0/0/*.html?id'
+    """
+    parts = urlsplit(url)
+    *folders, last = (_path(url) + (f"/#{parts.fragment}" if is_route(parts.fragment) else "")).split("/")
+    folders = [_DIGITS.sub("0", name) if len(name) < 20 else "*" for name in folders]
+    stem, dot, suffix = last.rpartition(".")
+    if not (dot and suffix.isalpha() and len(suffix) < 6):
+        stem, dot, suffix = last, "", ""
+    names = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if not _NOISE.fullmatch(pair)})
+    query = "&".join(names)
+    name = "0" if stem.isdecimal() else stem if query or not stem else "*"
+    return site_of(url) + "/".join([*folders, name + dot + suffix]) + (f"?{query}" if query else "")
+
+
+def looks_like_index(url: str) -> bool:
+    """Return whether *url* reads like a tag, category, author or archive page."""
+    return bool(_INDEX_PAGE.search(_path(url)))
+
+
+def worth_exploring(url: str) -> bool:
+    """Return whether a link that no list vouches for may lead to articles."""
+    return not _NO_ARTICLE.search(_path(url)) and original_key(url) == url_key(url)
+
+
+def digest(*parts: str | None) -> str:
+    return blake2b(
+        "\0".join(part or "" for part in parts).encode(errors="replace"), digest_size=12
+    ).hexdigest()
+
+
+def _path(url: str) -> str:
+    return _INDEX.sub(
+        "", _PATH_SESSION.sub("", unquote(urlsplit(url).path, errors="backslashreplace"))
+    ).rstrip("/")

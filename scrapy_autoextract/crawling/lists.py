@@ -1,0 +1,110 @@
+"""Records a list page's entries, and decides whether to turn the page."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from .identity import digest, looks_like_index, url_key
+from .period import is_oldest_first
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy.http import Response
+
+    from ..extraction.reading import Reading
+    from ..extraction.results import Entry
+    from .ledger import Ledger
+    from .memory import SiteMemory
+    from .runtime import Runtime
+    from .visit import Visit
+
+
+class Lists:
+    def __init__(self, runtime: Runtime, ledger: Ledger, memories: Mapping[str, SiteMemory]) -> None:
+        self._runtime, self._ledger, self._memories = runtime, ledger, memories
+        self._account = runtime.account
+        self._spider: Any = runtime.crawler.spider
+        self._page_dates: defaultdict[str, deque[tuple[int, int, str]]] = defaultdict(
+            lambda: deque(maxlen=60)
+        )
+
+    def follow(self, visit: Visit, response: Response, reading: Reading) -> int:
+        """Return how many of the page's entries are new to the crawl."""
+        rendering = self._runtime.service.rendering_of(response)
+        pages = rendering.pages if rendering else 1
+        entries = self._settled(visit, response.url, reading)
+        onward = replace(visit, lead="list", parent=response.url, hops=0, entry=None, date=None, attempts=0)
+        new = sum(
+            self._record(replace(onward, url=entry["url"], kind="detail", position=n, entry=entry), response)
+            for n, entry in enumerate(entries)
+        )
+        self._account.count(visit.site, "lists", pages)
+        self._account.count(visit.site, "links", len(entries))
+        self._account.count(visit.site, "new_links", new)
+        known, repeated = self._recall(visit, entries)
+        dates = [entry["datetime"] for entry in entries]
+        if not reading.next_page:
+            stop: str | None = (rendering and rendering.stop) or "last_page"
+        elif repeated:
+            stop = "repeat"
+        elif known and not is_oldest_first(dates):
+            stop = "known"
+        else:
+            following = replace(onward, url=reading.next_page, kind="list", page=visit.page + pages)
+            added = self._ledger.add(replace(following, date=self._passed_date(visit, dates)))
+            stop = None if added else "repeat"
+        if stop:
+            self._account.paging_stopped(visit.site, stop)
+        return new
+
+    def note_date(self, visit: Visit, when: str | None) -> None:
+        """An article's own date stands in for that of a list which shows none."""
+        if when and self._runtime.period.since and visit.lead == "list":
+            self._page_dates[visit.root].append((visit.page, visit.position, when))
+
+    def _passed_date(self, visit: Visit, dates: list[str | None]) -> str | None:
+        """Return the list's last date if it is before the period: no later page can be newer."""
+        if not any(dates):
+            dates = [when for _, _, when in sorted(self._page_dates.get(visit.root, ()))]
+        return next(filter(None, reversed(dates))) if self._runtime.period.is_passed(dates) else None
+
+    def _settled(self, visit: Visit, url: str, reading: Reading) -> list[Entry]:
+        """Let the shapes of the site's articles decide the doubtful links."""
+        memory = self._memories[visit.site]
+        doubtful = [entry for entry in reading.doubtful if memory.gave_articles(entry["url"])]
+        by_key = {url_key(entry["url"]): entry for entry in reversed(reading.entries + doubtful)}
+        for page in url, reading.next_page, visit.root:
+            by_key.pop(url_key(page or ""), None)
+        entries = list(reversed(by_key.values()))
+        plain = [entry for entry in entries if not looks_like_index(entry["url"])]
+        return plain if 2 * len(plain) > len(entries) else entries
+
+    def _record(self, article: Visit, response: Response) -> bool:
+        """Return whether *article* is new and wanted."""
+        if reason := self._runtime.scope.objection(article.url, article.landing, article=True):
+            self._ledger.add(article, "later")  # a run with other settings may want it, and not page this far
+        elif self._spider.filter_link(article.entry, response):
+            return self._ledger.add(article)
+        self._account.skipped(article.site, article.url, reason or "hook")
+        return False
+
+    def _recall(self, visit: Visit, entries: list[Entry]) -> tuple[bool, bool]:
+        """Return whether an earlier walk through this list got here, and whether this walk did.
+
+        An earlier walk that was cut short left its next page in the ledger, so stopping leaves no gap.
+        """
+        root, page = url_key(visit.root), digest(visit.key)
+        walk = f"{visit.run} {self._ledger.run}"
+        known, repeated = [], []
+        for entry in entries:
+            name = f"listed {digest(root, url_key(entry['url']))}"
+            earlier_walk, _, earlier_page = self._ledger.claim(name, f"{walk} {page}").rpartition(" ")
+            known.append(int(earlier_walk.split()[0]) < visit.run)
+            repeated.append(earlier_walk == walk and earlier_page != page)
+            if earlier_walk != walk:
+                self._ledger.put(name, f"{walk} {page}")
+        # Pinned entries stand first, so it is the end of the page that tells.
+        return bool(known) and all(known[-max(3, len(known) // 2) :]), all(repeated)

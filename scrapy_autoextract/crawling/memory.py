@@ -1,0 +1,83 @@
+"""What a crawl learns about a site from its pages. Its size is bounded."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from itertools import takewhile
+from zlib import crc32
+
+from .identity import shape_of
+
+PAGES_TO_LEARN = 8
+_REMEMBERED_PAGES = 24
+_LINES_AT_EACH_END = 30
+_MOST_SHAPES = 200
+
+
+class SiteMemory:
+    def __init__(self, stored: str | None = None) -> None:
+        pages, shapes = json.loads(stored) if stored else ({}, {})
+        self._pages: dict[str, list[int]] = pages
+        self._lines = Counter(line for lines in pages.values() for line in lines)
+        self._good_shapes: Counter[str] = Counter(shapes)
+
+    def dumps(self) -> str:
+        return json.dumps([self._pages, self._good_shapes])
+
+    @property
+    def has_learned(self) -> bool:
+        return len(self._pages) >= PAGES_TO_LEARN
+
+    def learn_text(self, title: str | None, content: str) -> None:
+        # By title, so that copies of one article do not make its text look like the site's.
+        name = str(_hash(title or content))
+        if name in self._pages:
+            return
+        lines = content.split("\n")
+        self._pages[name] = sorted(set(map(_hash, lines[:_LINES_AT_EACH_END] + lines[-_LINES_AT_EACH_END:])))
+        self._lines.update(self._pages[name])
+        if len(self._pages) > _REMEMBERED_PAGES:
+            for line in self._pages.pop(next(iter(self._pages))):
+                self._lines[line] -= 1
+                if not self._lines[line]:
+                    del self._lines[line]
+
+    def template_in(self, content: str) -> frozenset[str]:
+        """Return the lines of *content* that belong to the site and not to the article.
+
+        Sign-offs and disclaimers stand at either end. A line between the article's own must be a
+        sentence and on nearly every page, as headings and code repeat for good reasons.
+        """
+        lines = content.split("\n")
+
+        def repeats(line: str, share: float = 0.5) -> bool:
+            return self._lines[_hash(line)] >= max(3, share * len(self._pages))
+
+        template = {line for line in lines if _weight(line) >= 60 and repeats(line, 0.8)}
+        for run in list(takewhile(repeats, lines)), list(takewhile(repeats, reversed(lines))):
+            if any(_weight(line) >= 20 for line in run):
+                template.update(run)
+        # Where little else is left, the site writes its articles by formula.
+        own = sum(_weight(line) for line in lines if line not in template)
+        return frozenset(template if own >= min(80, 0.3 * _weight(content)) else ())
+
+    def learn_shape(self, url: str) -> None:
+        shape = shape_of(url)
+        if shape not in self._good_shapes and len(self._good_shapes) >= _MOST_SHAPES:
+            del self._good_shapes[min(self._good_shapes, key=self._good_shapes.__getitem__)]
+        self._good_shapes[shape] += 1
+
+    def gave_articles(self, url: str) -> bool:
+        """Return whether addresses like *url* did. ``/anything`` is too common a shape to tell."""
+        shape = shape_of(url)
+        return self._good_shapes[shape] >= 3 and shape.partition("/")[2] not in ("", "*", "*.html")
+
+
+def _hash(line: str) -> int:
+    return crc32(line.encode(errors="replace"))
+
+
+def _weight(text: str) -> int:
+    """Length in bytes, so that a Chinese sentence weighs about as much as an English one."""
+    return len(text.encode(errors="replace"))

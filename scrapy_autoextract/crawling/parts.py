@@ -1,0 +1,93 @@
+"""Joins an article that runs over several pages."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+
+from scrapy.http.request import NO_CALLBACK
+
+from ..extraction.page import MAX_BYTES
+from .failures import cause_of, http_cause
+from .identity import url_key
+from .inheritance import heir
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy import Request
+    from scrapy.http import Response
+
+    from ..extraction.reading import Reading
+    from ..extraction.results import Detail
+    from .runtime import Runtime
+    from .visit import Visit
+
+logger = logging.getLogger(__name__)
+
+_JOINED_TEXTS = {"content": "\n", "content_html": "\n", "content_markdown": "\n\n"}
+_JOINED_LISTS = ("images", "videos", "embeds", "links", "attachments")
+
+Part = tuple["Response", "Reading"]
+
+
+async def fetch_parts(
+    runtime: Runtime, visit: Visit, legacy: Mapping[str, Any], first: Part
+) -> tuple[list[Part], bool]:
+    """Return the article's pages in order, and whether that is all of them."""
+    parts = [first]
+    seen, texts = {url_key(first[0].url)}, {first[1].detail["content"]}
+    while (url := parts[-1][1].next_part) and url_key(url) not in seen:
+        seen.add(url_key(url))
+        if len(parts) >= runtime.config.max_parts:
+            part: Part | str = "past AUTOEXTRACT_MAX_PARTS"
+        else:
+            part = await _fetch(runtime, visit, legacy, url)
+        if isinstance(part, str):
+            logger.warning("%s, a part of %s: %s", url, visit.url, part)
+            return parts, False
+        if part[1].detail["content"] in texts and part[1].detail["content"]:
+            break  # some sites serve the last part for any later number
+        texts.add(part[1].detail["content"])
+        parts.append(part)
+    return parts, True
+
+
+async def _fetch(runtime: Runtime, visit: Visit, legacy: Mapping[str, Any], url: str) -> Part | str:
+    try:
+        own_notes = {"start": visit.start, "landing": visit.landing, "role": "detail"}
+        request = heir(url, legacy, own_notes, callback=NO_CALLBACK)
+        request.meta.setdefault("download_maxsize", MAX_BYTES)
+        response = await runtime.crawler.engine.download_async(request)
+    except Exception as error:
+        return cause_of(error).message
+    if response.status >= 300:
+        return http_cause(response.status).message
+    reading = await runtime.service.read(response, runtime.question(request, "detail"))
+    runtime.service.release(response)
+    readable = reading.detail["status"] in ("ok", "list") or reading.detail["images"]
+    return (response, reading) if readable else f"status {reading.detail['status']}"
+
+
+async def without_template(runtime: Runtime, part: Part, template: frozenset[str]) -> Detail:
+    response, reading = part
+    detail = reading.detail.copy()
+    if not template:
+        return detail
+    lines = (detail["content"] or "").split("\n")
+    detail["content"] = "\n".join(line for line in lines if line not in template)
+    if detail["content_html"] or detail["content_markdown"]:
+        asked = runtime.question(cast("Request", response.request), "detail")
+        return (await runtime.service.read(response, replace(asked, template=template))).detail.copy()
+    return detail
+
+
+def joined(details: list[Detail]) -> Detail:
+    parts = cast("list[dict[str, Any]]", details)
+    whole = dict(parts[0])
+    for name, separator in _JOINED_TEXTS.items():
+        whole[name] = separator.join(part[name] for part in parts if part[name]) or whole[name]
+    for name in _JOINED_LISTS:
+        whole[name] = list(dict.fromkeys(value for part in parts for value in part[name]))
+    return cast("Detail", whole)

@@ -1,0 +1,44 @@
+"""The dates that the user wants. They compare as the page states them, whatever their zone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+
+@dataclass(frozen=True)
+class Period:
+    since: str | None
+    until: str | None
+
+    def is_before(self, when: str) -> bool:
+        return self.since is not None and when[: len(self.since)] < self.since[: len(when)]
+
+    def excludes(self, when: str | None) -> bool:
+        if when is None:
+            return False
+        return self.is_before(when) or (self.until is not None and when[: len(self.until)] > self.until)
+
+    def surely_excludes(self, listed: str | None) -> bool:
+        """A list may state its dates in another zone than the pages do, so a day's doubt is left to them."""
+        if listed is None or not self.excludes(listed):
+            return False
+        day = date.fromisoformat(listed[:10])
+        return all(
+            abs(day - date.fromisoformat(end[:10])).days > 1 for end in (self.since, self.until) if end
+        )
+
+    def is_passed(self, dates: Iterable[str | None]) -> bool:
+        """Return whether a list with *dates* has run past the period. Pinned posts stand first, so its end tells."""
+        known = [when for when in dates if when]
+        return len(known) > 1 and all(map(self.is_before, known[-3:])) and not is_oldest_first(known)
+
+
+def is_oldest_first(dates: Iterable[str | None]) -> bool:
+    pairs = list(pairwise(filter(None, dates)))
+    return sum(a < b for a, b in pairs) > max(1, sum(a > b for a, b in pairs))

@@ -1,0 +1,138 @@
+"""What the components of one crawl share."""
+
+from __future__ import annotations
+
+import json
+import logging
+from typing import TYPE_CHECKING, Any
+
+from scrapy import signals
+from scrapy.utils.asyncio import is_asyncio_available
+
+from ..extraction.reading import Question
+from ..settings import RENDER_MODES, Config, SettingError
+from .account import Account
+from .addresses import AddressGuard
+from .backoff import Backoff
+from .identity import site_of
+from .period import Period
+from .scope import Scope
+from .service import ExtractionService
+from .visit import notes, visit_of
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy import Request
+    from scrapy.crawler import Crawler
+    from scrapy.http import Response
+
+    from ..extraction.reading import Reading, Role
+    from ..rendering.job import RenderJob
+
+logger = logging.getLogger(__name__)
+
+_ROLES: dict[str, Role] = {"parse_list": "list", "parse_detail": "detail", "parse_auto": "auto"}
+
+
+class Runtime:
+    """A Scrapy extension, so that each component finds the same one."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not is_asyncio_available():
+            raise SettingError("scrapy-autospider needs Scrapy's default TWISTED_REACTOR, the asyncio one")
+        self.crawler = crawler
+        self.config = config = Config.read(crawler.settings)
+        self.wanted = config.wanted
+        self.service = ExtractionService(config.workers)
+        self.account = Account(crawler.stats)
+        self.scope = Scope(config, getattr(crawler.spider, "allowed_domains", None) or ())
+        self.period = Period(config.since, config.until)
+        self.guard = AddressGuard(config.private_hosts)
+        self.backoff = Backoff()
+        self.starts: dict[str, Mapping[str, Any]] = {}
+        """Each start URL, with what its follow-up requests inherit."""
+        self.sources: dict[int, Response] = {}
+        """The response of each item on its way to the pipeline, by the item's ``id``."""
+        self.render_jobs: dict[str, RenderJob] = {}
+        self.extra_fields: tuple[str, ...] = ()
+        """The names under `extra`, which CSV needs before the first item."""
+        crawler.signals.connect(self._close, signals.engine_stopped)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Runtime:
+        return cls(crawler)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> Runtime:
+        runtime = crawler.get_extension(cls)
+        if runtime is None:
+            raise SettingError('add ADDONS = {"scrapy_autoextract.Addon": 500} to the settings')
+        return runtime
+
+    @property
+    def stopping(self) -> bool:
+        return not self.crawler.engine.running
+
+    def site(self, request: Request) -> str:
+        return site_of(notes(request).get("start") or request.url)
+
+    def role(self, request: Request) -> Role | None:
+        """Return how the response will be read, or ``None`` if it goes to the user's own callback."""
+        spider: Any = self.crawler.spider
+        if "role" in notes(request):
+            return _ROLES.get(f"parse_{notes(request)['role']}")
+        callback = request.callback
+        if "rule" in request.meta and hasattr(spider, "rules"):
+            callback = spider.rules[request.meta["rule"]].callback
+        elif callback is None and not hasattr(spider, "rules"):
+            callback = spider.parse
+        if getattr(callback, "__module__", None) == "scrapy_autoextract.spiders":
+            return _ROLES.get(getattr(callback, "__name__", ""), "auto")
+        return _ROLES.get(callback if isinstance(callback, str) else getattr(callback, "__name__", ""))
+
+    def question(self, request: Request, role: Role) -> Question:
+        visit = visit_of(request)
+        return Question(role, self.wanted, visit.entry if visit else None, explore=self.config.mode == "site")
+
+    def render_mode(self, request: Request) -> str:
+        options = request.meta.get("autoextract", {})
+        mode = options.get("render") if isinstance(options, dict) else ""
+        if mode not in (None, *RENDER_MODES) or set(options) - {"render"}:
+            raise SettingError(
+                f'meta["autoextract"] is {options!r}; expected {{"render": one of {", ".join(RENDER_MODES)}}}'
+            )
+        return mode or ("always" if request.meta.get("playwright") else self.config.render)
+
+    def fields(self, response: Response, reading: Reading) -> dict[str, Any]:
+        """Return every item field of a page, under our own names."""
+        visit = response.request and visit_of(response.request)
+        return {
+            "url": response.url,
+            **reading.detail,
+            "list_url": visit.parent if visit and visit.lead == "list" else None,
+            "rendered": "playwright" in response.flags,
+            "product": reading.product,
+            "extra": reading.extra,
+            "html": getattr(response, "text", None) if "html" in self.wanted else None,
+        }
+
+    def objection(self, site: str, found: Mapping[str, Any]) -> str | None:
+        """Count and log a page's status. Return why its item is not kept, if it is not."""
+        self.account.page(site, found["url"], found["status"])
+        if found["status"] != "ok" and not self.config.keep_failed:
+            reason = "failed_item"
+        elif found["confidence"] < self.config.min_confidence:
+            reason = "low_confidence"
+        else:
+            return None
+        self.account.skipped(site, found["url"], reason)
+        return reason
+
+    def _close(self) -> None:
+        self.service.close()
+        logger.info("Account of the crawl:\n%s", self.account.table())
+        if self.config.report:
+            self.config.report.parent.mkdir(parents=True, exist_ok=True)
+            report = json.dumps(self.account.to_dict(), ensure_ascii=False, indent=2)
+            self.config.report.write_text(report + "\n", encoding="utf-8")

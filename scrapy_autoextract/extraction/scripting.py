@@ -1,0 +1,51 @@
+"""Signs in the markup that a script will add to the page."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from .tree import Tree
+
+_ENDLESS_NAME = re.compile(r"infinite|endless|sentinel|load-?_?more|scroll-?_?(?:load|trigger)", re.I)
+_WATCHES_SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(")
+_FETCHES = re.compile(r"\bfetch\(|XMLHttpRequest|\.ajax\(|\$\.(?:get|post)|axios")
+_ADDS_ELEMENTS = re.compile(r"append|insertAdjacent|innerHTML")
+_MOUNT_NAME = re.compile(r"app|root|main|content|list|result|article|post|news|feed|body|item", re.I)
+# A bundle mentions everything, so only a script written for the page says something about it.
+_LONGEST_OWN_SCRIPT = 8000
+
+
+def has_vacancy(tree: Tree) -> bool:
+    """Return whether the page has a script and an empty container that is named like content."""
+    if not _scripts(tree):
+        return False
+    containers = tree.tagged("div", "ul", "ol", "tbody", "table", "main", "section", "article")
+    empty = containers & (tree.measures.length < 16) & (tree.total(tree.tagged("img", "a", "svg")) == 0)
+    return any(
+        tree.tags[node] != "div" or _MOUNT_NAME.search(tree.attr(node, "id") + tree.attr(node, "class"))
+        for node in np.flatnonzero(empty).tolist()
+    )
+
+
+def loads_on_scroll(tree: Tree, last_entry: int) -> bool:
+    scripts = _scripts(tree)
+    for node in scripts:
+        code = tree.raw_text(node)
+        if len(code) < _LONGEST_OWN_SCRIPT and all(
+            sign.search(code) for sign in (_WATCHES_SCROLL, _FETCHES, _ADDS_ELEMENTS)
+        ):
+            return True
+    around = np.flatnonzero(tree.end[:last_entry] > last_entry).tolist()
+    after = range(last_entry, min(last_entry + 60, tree.size))
+    return bool(scripts) and any(
+        _ENDLESS_NAME.search(tree.attr(node, "id") + " " + tree.attr(node, "class"))
+        for node in (*around, *after)
+    )
+
+
+def _scripts(tree: Tree) -> list[int]:
+    return [node for node in tree.find("script") if "json" not in tree.attr(node, "type")]

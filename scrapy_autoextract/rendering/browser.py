@@ -1,0 +1,189 @@
+"""Owns the browser: starts it late, gives each render a context of its own, and replaces it when it dies."""
+
+from __future__ import annotations
+
+import asyncio
+import copy
+import logging
+import uuid
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request, signals
+from scrapy.http import Response
+from scrapy.signalmanager import SignalManager
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+
+from ..crawling.identity import site_of
+from ..crawling.scope import host_of
+from .cookies import cookies_for, set_cookie_headers
+from .finding import first_line, is_remote, playwright_settings
+from .gate import Gate, upstream_for
+from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
+from .tab import Tab
+from .traffic import TRANSFER_HEADERS, Traffic
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+    from ..crawling.runtime import Runtime
+    from .job import RenderJob
+
+logger = logging.getLogger(__name__)
+
+_PAGE_SCRIPT = (Path(__file__).parent / "page.js").read_text(encoding="utf-8")
+_ATTEMPTS = 3
+_CLOSING_SECONDS = 10
+
+
+class Browser:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._config = runtime, runtime.config
+        self._settings = playwright_settings(runtime.crawler.settings, self._config.browser)
+        self._tabs = asyncio.Semaphore(self._config.render_tabs)
+        self._lock = asyncio.Lock()
+        self._handler: Any = None
+        self._missing: str | None = None
+
+    async def render(self, request: Request, job: RenderJob) -> Response:
+        async with self._tabs:
+            for _ in range(_ATTEMPTS):
+                handler = await self._started()
+                pages: list[Page] = []
+                try:
+                    return await self._attempt(handler, request, job, pages)
+                except NoBrowser as error:
+                    self._missing = str(error)
+                    await self._discard(handler)
+                    raise
+                except Exception as error:
+                    cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
+                finally:
+                    healthy = await _close_contexts(pages)
+                if healthy or self._runtime.stopping:
+                    break  # the fault is the page's own
+                await self._discard(handler, restarting=True)
+        raise RenderFailed(cause)
+
+    async def close(self) -> None:
+        await self._discard(self._handler)
+
+    async def _started(self) -> Any:
+        async with self._lock:
+            if self._missing:
+                raise NoBrowser(self._missing)
+            if self._handler is None:
+                # The handler starts on engine_started, which is long past. It gets a signal manager of its own,
+                # as sending the real signal again would restart other components too.
+                crawler = copy.copy(self._runtime.crawler)
+                crawler.settings, crawler.signals = self._settings, SignalManager(crawler)
+                handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+                for _, result in await crawler.signals.send_catch_log_async(signals.engine_started):
+                    if result is not None:
+                        self._missing = (
+                            f"Playwright could not start ({first_line(getattr(result, 'value', result))})"
+                        )
+                        raise NoBrowser(self._missing)
+                self._handler = handler
+            return self._handler
+
+    async def _discard(self, handler: Any, *, restarting: bool = False) -> None:
+        async with self._lock:
+            if handler is None or handler is not self._handler:
+                return
+            self._handler = None
+            if restarting:
+                self._runtime.crawler.stats.inc_value("autoextract/render/restarts")
+                logger.warning("The browser stopped answering; starting another")
+            try:
+                await asyncio.wait_for(handler.close(), _CLOSING_SECONDS)
+            except Exception:
+                with suppress(Exception):  # half dead already; the driver takes the browser with it
+                    await asyncio.wait_for(handler.browser_provider.close(), _CLOSING_SECONDS)
+
+    async def _attempt(self, handler: Any, request: Request, job: RenderJob, pages: list[Page]) -> Response:
+        runtime = self._runtime
+        upstream = partial(
+            upstream_for, request, from_environment=runtime.crawler.settings.getbool("HTTPPROXY_ENABLED")
+        )
+        cookies = cookies_for(runtime.crawler, request)
+        traffic = Traffic(runtime, request, job.document)
+        gate = Gate(runtime.guard, upstream, traffic.refused)
+
+        async def prepare(page: Page, _: Request) -> None:
+            pages.append(page)
+            await traffic.install(page)
+            await page.add_init_script(_PAGE_SCRIPT)
+            await page.context.add_cookies(cookies)  # type: ignore[arg-type]
+
+        try:
+            options = self._context_options(request)
+            proxy = upstream(request.url)
+            has_own_proxy = "proxy" in options or "proxy" in self._settings.getdict(
+                "PLAYWRIGHT_LAUNCH_OPTIONS"
+            )
+            if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
+                options["proxy"] = proxy.for_playwright()
+            elif proxy or not (has_own_proxy or is_remote(self._settings)):
+                options["proxy"] = await gate.open()
+            opening = handler.download_request(self._playwright_request(request, options, prepare))
+            await asyncio.wait_for(opening, self._config.render_timeout)
+            view = await Tab(runtime, pages[-1], traffic, job).read()
+            kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
+        finally:
+            gate.close()
+        response: Response = view.response
+        if target := traffic.left_for or (site_of(response.url) != site_of(request.url) and response.url):
+            response = Response(request.url, status=302, headers={"Location": target})
+        else:
+            for name in set(job.document.headers).difference(TRANSFER_HEADERS):
+                response.headers.setlist(name, job.document.headers.getlist(name))
+            response.headers["Content-Type"] = "text/html; charset=utf-8"
+            response.headers[RENDERING_HEADER] = pack(view.rendering)
+        own = [dict(c) for c in kept if c["domain"].startswith(".") or c["domain"] == host_of(request.url)]
+        if set_cookies := set_cookie_headers(cookies, own):
+            response.headers.setlist("Set-Cookie", set_cookies)
+        return response
+
+    def _context_options(self, request: Request) -> dict[str, Any]:
+        """A context for each render keeps cookie jars and proxies apart, and frees all that the page held."""
+        headers = request.headers.to_unicode_dict()
+        contexts = self._runtime.crawler.settings.getdict("PLAYWRIGHT_CONTEXTS")
+        options = {
+            "accept_downloads": False,
+            "service_workers": "block",
+            "user_agent": headers.get("User-Agent"),
+            "extra_http_headers": {name: headers[name] for name in ["Accept-Language"] if name in headers},
+            "ignore_https_errors": not self._settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES"),
+            **contexts.get(request.meta.get("playwright_context", "default"), {}),
+            **request.meta.get("playwright_context_kwargs", {}),
+        }
+        options.pop("user_data_dir", None)  # a profile serves one context at a time
+        return options
+
+    def _playwright_request(self, request: Request, options: dict[str, Any], prepare: Any) -> Request:
+        meta = {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_context": uuid.uuid4().hex,
+            "playwright_context_kwargs": options,
+            "playwright_page_init_callback": prepare,
+            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
+            "playwright_page_methods": request.meta.get("playwright_page_methods"),
+        }
+        return Request(request.url, headers=request.headers, meta=meta)
+
+
+async def _close_contexts(pages: list[Page]) -> bool:
+    """Return whether the browser is still well."""
+    try:
+        for page in pages:
+            await asyncio.wait_for(page.context.close(), _CLOSING_SECONDS)
+        browser = pages[-1].context.browser if pages else None
+        if browser is None:
+            return False
+    except Exception:
+        return False
+    return browser.is_connected()

@@ -1,0 +1,46 @@
+"""What the middleware and the browser hand each other. Importing it does not load Playwright."""
+
+from __future__ import annotations
+
+import base64
+import json
+import zlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..crawling.service import Rendering
+
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+    from ..extraction.reading import Question
+
+# The HTTP cache stores headers, so in one a render replays whole, with no browser.
+RENDERING_HEADER = b"X-Autoextract-Rendering-1"
+
+
+class RenderFailed(Exception):
+    pass
+
+
+class NoBrowser(RenderFailed):
+    pass
+
+
+@dataclass(frozen=True)
+class RenderJob:
+    document: Response
+    """The plain response. The browser is given this one and does not fetch the page again."""
+    question: Question
+    pages: int
+    """Most pages of a list to scroll or click through."""
+    entries: int
+    """Most entries that are of use."""
+
+
+def pack(rendering: Rendering) -> bytes:
+    return base64.b64encode(zlib.compress(json.dumps(vars(rendering)).encode(), 1))
+
+
+def unpack(header: bytes) -> Rendering:
+    return Rendering(**json.loads(zlib.decompress(base64.b64decode(header))))

@@ -1,0 +1,138 @@
+"""The downloader middleware that has a page rendered when its plain response shows the need."""
+
+from __future__ import annotations
+
+import logging
+import uuid
+from contextlib import nullcontext
+from typing import TYPE_CHECKING, Any
+
+from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse
+from scrapy.http.request import NO_CALLBACK
+
+from ..crawling.identity import shape_of
+from ..crawling.runtime import Runtime
+from ..crawling.visit import META_KEY, notes, visit_of
+from ..extraction.urls import is_route
+from .job import RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, unpack
+from .need import Verdicts, has_gained, needs_browser
+
+if TYPE_CHECKING:
+    from scrapy import Request
+    from scrapy.crawler import Crawler
+    from scrapy.http import Response
+
+    from ..extraction.reading import Question
+
+logger = logging.getLogger(__name__)
+
+
+class RenderMiddleware:
+    """Scrapy fetches every page itself, so redirects, retries and robots.txt have had their say before a render.
+
+    The render is a second request through the downloader, for the cache, the cookies, the proxy and the delays.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._runtime = Runtime.of(crawler)
+        self._verdicts = Verdicts()
+        self._said_no_browser = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> RenderMiddleware:
+        return cls(crawler)
+
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        runtime, own = self._runtime, notes(request)
+        if not own or "render" in own or own.get("role") == "feed" or not _is_renderable(response):
+            return response
+        mode, role = runtime.render_mode(request), runtime.role(request)
+        if mode == "never":
+            return response
+        question = runtime.question(request, role or "detail")
+        # A server never sees the route, so its answer says nothing of the page.
+        if mode == "always" or is_route(request.url.partition("#")[2]):
+            return await self._answer(request, response, await self._render(request, response, question))
+        plain = await runtime.service.read(response, question)
+        verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
+        explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
+        if not needs_browser(plain, None if explored else role, verdict):
+            return response
+        async with nullcontext() if verdict.gains else verdict.trial:
+            if verdict.is_futile:
+                return response
+            if not verdict.gains:
+                return await self._try(request, response, question)
+        return await self._try(request, response, question)
+
+    async def _try(self, request: Request, response: Response, question: Question) -> Request | Response:
+        read = self._runtime.service.read
+        rendered = await self._render(request, response, question)
+        if rendered is not None and rendered.status < 300:
+            plain = await read(response, question)
+            gained = has_gained(plain, await read(rendered, question))
+            self._verdicts[f"{self._runtime.role(request)} {shape_of(response.url)}"].record(gained=gained)
+            if not gained and plain.detail["status"] != "needs_rendering":
+                return response
+        return await self._answer(request, response, rendered)
+
+    async def _answer(
+        self, request: Request, plain: Response, rendered: Response | None
+    ) -> Request | Response:
+        if rendered is None or rendered.status < 300:
+            return rendered or plain
+        # A script left the page. As a redirect, its target meets every guard.
+        redirects = self._crawler.get_downloader_middleware(RedirectMiddleware)
+        target: Any = redirects and redirects.process_response(request, rendered)
+        return plain if target is None or target is rendered else target
+
+    async def _render(self, request: Request, plain: Response, question: Question) -> Response | None:
+        runtime, token = self._runtime, uuid.uuid4().hex
+        site, job = runtime.site(request), self._job(request, plain, question)
+        limits = "" if question.role == "detail" else f"{job.pages} {job.entries} {runtime.config.since}"
+        inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
+        inner.meta.pop("cached_response", None)
+        inner.meta.update(dont_redirect=True, dont_retry=True, autothrottle_dont_adjust_delay=True)
+        inner.meta[META_KEY] = {**notes(request), "render": token, "render_mark": f"rendered {limits}"}
+        runtime.render_jobs[token] = job
+        try:
+            response = await self._crawler.engine.download_async(inner)
+        except NoBrowser as error:
+            if not self._said_no_browser:
+                self._said_no_browser = True
+                logger.warning("%s", error)
+            return None
+        except (RenderFailed, IgnoreRequest) as error:
+            runtime.account.failed(site, request.url, "render", f"could not be rendered ({error})")
+            return None
+        finally:
+            del runtime.render_jobs[token]
+        if packed := response.headers.get(RENDERING_HEADER):
+            del response.headers[RENDERING_HEADER]
+            if runtime.service.rendering_of(response) is None:
+                runtime.service.attach(response, unpack(packed))
+            runtime.account.count(site, "rendered")
+        response.flags.append("playwright")
+        response.request = request
+        return response
+
+    def _job(self, request: Request, plain: Response, question: Question) -> RenderJob:
+        config, visit = self._runtime.config, visit_of(request)
+        pages = (
+            config.max_pages - (visit.page - 1 if visit else 0)
+            if config.max_pages
+            else config.render_max_pages
+        )
+        # With state or filters, any number of entries may be passed over before the first that counts.
+        filtered = config.state or config.allow or config.deny or config.until
+        return RenderJob(
+            plain, question, min(pages, config.render_max_pages), 0 if filtered else config.max_items
+        )
+
+
+def _is_renderable(response: Response) -> bool:
+    fetched_whole = not {"download_stopped", "playwright"}.intersection(response.flags)
+    return isinstance(response, HtmlResponse) and response.status == 200 and fetched_whole

@@ -1,0 +1,71 @@
+"""Whether a page needs a browser, and whether it gained from one."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..extraction.reading import Reading, Role
+
+_SHORT_BODY = 400
+_TRIES = 3
+_MOST_SHAPES = 5000
+
+
+@dataclass
+class Verdict:
+    """How renders of one URL shape have gone."""
+
+    gains: int = 0
+    misses_in_a_row: int = 0
+    trial: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Until a shape has gained, its pages render one at a time, so that few are wasted."""
+
+    @property
+    def is_futile(self) -> bool:
+        return self.misses_in_a_row >= _TRIES + self.gains
+
+    def record(self, *, gained: bool) -> None:
+        self.gains += gained
+        self.misses_in_a_row = 0 if gained else self.misses_in_a_row + 1
+
+
+class Verdicts(dict[str, Verdict]):
+    def __missing__(self, shape: str) -> Verdict:
+        if len(self) >= _MOST_SHAPES:
+            del self[next(iter(self))]
+        return self.setdefault(shape, Verdict())
+
+
+def is_unfinished(reading: Reading) -> bool:
+    return not reading.is_list and reading.detail["status"] == "needs_rendering"
+
+
+def needs_browser(reading: Reading, role: Role | None, verdict: Verdict) -> bool:
+    """*role* is ``None`` for a page that goes to the user's own callback, or that no list vouches for."""
+    if reading.is_list:
+        return role is not None and not reading.next_page and (reading.control is not None or reading.endless)
+    if is_unfinished(reading):
+        return True
+    detail = reading.detail
+    if not reading.scripted or detail["status"] not in ("ok", "empty", "list"):
+        return False
+    if role == "list":
+        return True
+    thin = len((detail["content"] or "").encode()) < _SHORT_BODY
+    if role == "auto":
+        return detail["status"] != "ok" or (thin and not detail["datetime"])
+    blank = role == "detail" and detail["status"] == "empty" and not detail["images"]
+    return blank or (thin and verdict.gains > 0)
+
+
+def has_gained(plain: Reading, rendered: Reading) -> bool:
+    if rendered.is_list:
+        more = len(rendered.entries) > (len(plain.entries) if plain.is_list else 0)
+        return more or bool(rendered.next_page and not plain.next_page)
+    before, after = (len(reading.detail["content"] or "") for reading in (plain, rendered))
+    if plain.is_list or is_unfinished(rendered):
+        return False
+    return after > 1.2 * before or (plain.detail["status"] != "ok" and rendered.detail["status"] == "ok")

@@ -1,0 +1,146 @@
+"""Answers, watches and limits the requests of one page in the browser."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from playwright.async_api import Error
+from scrapy import Request
+from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
+from scrapy.exceptions import IgnoreRequest
+from w3lib.url import canonicalize_url
+
+from ..crawling.addresses import Refused
+from ..crawling.inheritance import HARMLESS_HEADERS, PER_REQUEST_HEADERS
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page, Route
+    from playwright.async_api import Request as BrowserRequest
+    from scrapy.http import Response
+
+    from ..crawling.runtime import Runtime
+
+logger = logging.getLogger(__name__)
+
+TRANSFER_HEADERS = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding", b"Set-Cookie", b"Refresh")
+_CONTENT_BEARING = ("document", "script", "xhr", "fetch")
+_DIGITS = re.compile(r"\d+")
+_MOST_REDIRECTS = 5
+
+
+class Traffic:
+    def __init__(self, runtime: Runtime, request: Request, document: Response) -> None:
+        self._runtime, self._request = runtime, request
+        self._document: Response | None = document
+        self._credentials = {
+            name.decode(): b", ".join(values).decode("latin-1")
+            for name, values in request.headers.items()
+            if name not in HARMLESS_HEADERS | PER_REQUEST_HEADERS | {b"Cookie", b"Cache-Control"}
+        }
+        self._pending: set[BrowserRequest] = set()
+        self._asked: Counter[str] = Counter()
+        self.paging = False
+        """Whether a click may load another page of the same origin."""
+        self.left_for: str | None = None
+        """Where a script tried to send the page."""
+
+    async def install(self, page: Page) -> None:
+        page.on("request", self._began)
+        page.on("requestfinished", lambda request: self._pending.discard(request))
+        page.on("requestfailed", lambda request: self._pending.discard(request))
+        page.on("popup", lambda popup: popup.close())
+        await page.route("**", self._route)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending)
+
+    def forget(self) -> None:
+        """Start afresh before a click or a scroll."""
+        self._pending.clear()
+        self._asked.clear()
+
+    def page_changed(self) -> None:
+        self._asked.clear()
+
+    def _began(self, request: BrowserRequest) -> None:
+        # Asking the same thing again and again while nothing changes is polling.
+        pattern = _DIGITS.sub("", request.url)
+        self._asked[pattern] += 1
+        if request.resource_type in _CONTENT_BEARING and self._asked[pattern] <= 2:
+            self._pending.add(request)
+
+    async def _route(self, route: Route, request: BrowserRequest) -> None:
+        try:
+            await self._answer(route, request)
+        except Error:
+            with suppress(Error):  # the page has closed
+                await route.abort()
+
+    async def _answer(self, route: Route, request: BrowserRequest) -> None:
+        own = _origin(request.url) == _origin(self._request.url)
+        if request.is_navigation_request() and request.frame.parent_frame is None:
+            if self._document is not None:
+                document, self._document = self._document, None
+                headers = {
+                    k.decode(): (v[-1]).decode("latin-1")
+                    for k, v in document.headers.items()
+                    if v and k not in TRANSFER_HEADERS
+                }
+                await route.fulfill(headers={"Content-Type": "text/html", **headers}, body=document.body)
+                return
+            reload = canonicalize_url(request.url) == canonicalize_url(self._request.url)
+            if not (reload or (own and self.paging)):
+                self.left_for = request.url
+                await route.fulfill(status=204)  # the browser stays on the page
+                return
+        if request.resource_type in self._runtime.config.render_skip or not await self._is_allowed(
+            request, own
+        ):
+            await route.abort()
+        elif own and self._credentials and request.resource_type != "eventsource":
+            await self._fetch_with_credentials(route, request)
+        else:
+            await route.fallback()
+
+    async def _is_allowed(self, request: BrowserRequest, own: bool) -> bool:
+        robots = self._runtime.crawler.get_downloader_middleware(RobotsTxtMiddleware)
+        obeyed = own and robots and not self._request.meta.get("dont_obey_robotstxt")
+        try:
+            await self._runtime.guard.check(request.url, proxied=True)  # the gate looks names up
+            if robots and obeyed and request.resource_type in ("document", "xhr", "fetch"):
+                await robots.process_request(Request(request.url, headers=self._request.headers))
+        except IgnoreRequest as error:
+            self.refused(request.url, error.reason if isinstance(error, Refused) else "robots")
+            return False
+        return True
+
+    def refused(self, url: str, reason: str = "private_address") -> None:
+        self._runtime.crawler.stats.inc_value(f"autoextract/render/refused/{reason}")
+        logger.info("%s was not allowed to load %s (%s)", self._request.url, url, reason)
+
+    async def _fetch_with_credentials(self, route: Route, request: BrowserRequest) -> None:
+        """Headers given to the browser would follow a redirect to any host, so redirects are taken here."""
+        url, headers = (
+            request.url,
+            {**request.headers, **{k.lower(): v for k, v in self._credentials.items()}},
+        )
+        for _ in range(_MOST_REDIRECTS):
+            response = await route.fetch(url=url, headers=headers, max_redirects=0)
+            url = urljoin(url, response.headers.get("location", ""))
+            followed = (
+                300 < response.status < 400 and request.method == "GET" and "location" in response.headers
+            )
+            if not followed or _origin(url) != _origin(request.url):
+                break
+        await route.fulfill(response=response)
+
+
+def _origin(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc.rpartition("@")[2].lower()

@@ -1,0 +1,111 @@
+"""The spider classes."""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import logging
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Spider
+
+from .addon import Addon
+from .crawling.url_file import read_urls
+from .settings import DECLARED, PREFIX, Config, SettingError
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator, Iterator
+
+    from scrapy.crawler import Crawler
+    from scrapy.http import Response
+    from twisted.python.failure import Failure
+
+    from .crawling.director import Director
+    from .extraction.results import Entry
+
+    _Base = Spider
+else:
+    _Base = object
+
+logger = logging.getLogger(__name__)
+
+
+class AutoExtractMixin(_Base):
+    """Adds the callbacks `parse_auto`, `parse_list` and `parse_detail`. Put it before the spider class.
+
+    Job folders and Redis queues store the names of the callbacks and of `autoextract_failed`.
+    """
+
+    _autoextract: Director
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Any:
+        _move_arguments_to_settings(cls, crawler, kwargs)
+        config = Config.read(crawler.settings)
+        if (
+            "scrapy_autoextract.Addon" not in crawler.settings["ADDONS"]
+            and Addon not in crawler.settings["ADDONS"]
+        ):
+            crawler.settings["ADDONS"]["scrapy_autoextract.Addon"] = 500
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        if urls := [*config.start_urls, *(read_urls(config.urls) if config.urls else ())]:
+            spider.start_urls = list(dict.fromkeys(urls))
+        elif isinstance(spider.start_urls, str):
+            raise SettingError(f"start_urls is {spider.start_urls!r}; expected a list of URLs")
+        elif not spider.start_urls and cls.start is Spider.start:
+            raise SettingError(
+                f"{cls.__name__} has nothing to crawl; set start_urls, or pass -a start_urls=URL"
+            )
+        return spider
+
+    def parse(self, response: Response, **kwargs: Any) -> Any:
+        if super().parse.__func__ is Spider.parse:  # type: ignore[attr-defined]
+            return self.parse_auto(response)
+        return super().parse(response, **kwargs)
+
+    async def parse_auto(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
+        """Read the page as a list or as a detail page, whichever it is."""
+        async for result in self._autoextract.handle(response, "auto"):
+            yield result
+
+    async def parse_list(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
+        """Request the page's entries and its next page."""
+        async for result in self._autoextract.handle(response, "list"):
+            yield result
+
+    async def parse_detail(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
+        """Yield the page's item."""
+        async for result in self._autoextract.handle(response, "detail"):
+            yield result
+
+    def autoextract_failed(self, failure: Failure) -> Iterator[Any]:
+        """The errback: counts and logs a page that could not be downloaded."""
+        yield from self._autoextract.failed(failure.request, failure.value)  # type: ignore[attr-defined]
+
+    def filter_link(self, entry: Entry, response: Response) -> bool:
+        """Hook: return whether to follow *entry* of the list page *response*."""
+        return True
+
+    def amend_item(self, item: dict[str, Any], response: Response) -> Any:
+        """Hook: return the item to yield, of any type, or ``None`` for none."""
+        return item
+
+
+class AutoSpider(AutoExtractMixin, Spider):
+    """Yields an item for each entry of the lists at ``start_urls``, over all of their pages."""
+
+
+def _move_arguments_to_settings(spider_class: type, crawler: Crawler, arguments: dict[str, Any]) -> None:
+    """``-a max_pages=2`` is ``AUTOEXTRACT_MAX_PAGES``, unless the spider's ``__init__`` takes that name."""
+    own = set(inspect.signature(spider_class).parameters)
+    for name in list(arguments):
+        setting = PREFIX + name.upper().removeprefix(PREFIX)
+        if name in own:
+            continue
+        if setting in DECLARED or name.upper().startswith(PREFIX):
+            crawler.settings.set(setting, arguments.pop(name), "cmdline")
+        elif not hasattr(spider_class, name):
+            for close in difflib.get_close_matches(
+                name, [known.name for known in DECLARED.values()], 1, 0.85
+            ):
+                logger.warning("The spider argument %s has no meaning here; did you mean %s?", name, close)
