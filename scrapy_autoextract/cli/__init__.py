@@ -1,0 +1,54 @@
+"""The ``autoextract`` command. Data goes to standard output, messages to standard error."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from ..settings import SettingError
+from ..version import __version__
+from . import crawl, pages
+from .arguments import NothingUsable, Parser
+from .terminal import printable
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_EXAMPLES = """\
+examples:
+  autoextract demo
+  autoextract crawl https://news.example/world/ -O items.jsonl
+  autoextract list https://news.example/world/
+  autoextract detail saved.html
+"""
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="autoextract", description="Crawl list-to-detail sites with no selectors.", epilog=_EXAMPLES
+    )
+    parser.add_argument("--version", action="version", version=f"scrapy-autospider {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for module in crawl, pages:
+        module.register(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Return 0 when done, 1 when nothing was usable, 2 on wrong usage."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    options = build_parser().parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except (SettingError, NothingUsable) as error:
+        print(f"autoextract: {printable(str(error))}", file=sys.stderr)
+        return 2 if isinstance(error, SettingError) else 1
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader has had enough
+        return 0
+    except KeyboardInterrupt:
+        return 130

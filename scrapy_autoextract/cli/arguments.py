@@ -1,0 +1,72 @@
+"""Flags, which follow from the settings' declarations."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from ..settings import DECLARED, PREFIX, Config, SettingError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_REPEATABLE = ("allow", "deny")
+
+
+class NothingUsable(Exception):
+    """The command ran, but has no result. The message says why."""
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later release adds a flag.
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"autoextract: {message}; see `{self.prog} --help`\n")
+
+
+def add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+    """Add a flag for each of the `Config` fields *names*, then ``-s`` and ``-v``."""
+    group = parser.add_argument_group("settings")
+    for name in names:
+        declared = DECLARED[PREFIX + name.upper()]
+        flag: dict[str, Any] = {"metavar": "VALUE", "action": "append" if name in _REPEATABLE else "store"}
+        if isinstance(declared.default, bool):
+            flag = {"action": argparse.BooleanOptionalAction}
+        doc = declared.metadata["doc"].replace("`", "")
+        group.add_argument("--" + name.replace("_", "-"), dest=PREFIX + name.upper(), help=doc, **flag)
+    group.add_argument(
+        "-s",
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="Any Scrapy setting, or one of ours.",
+    )
+    group.add_argument(
+        "-v", "--verbose", action="count", default=0, help="Show Scrapy's log; twice for debug."
+    )
+
+
+def settings_of(options: argparse.Namespace) -> dict[str, Any]:
+    """Return the checked settings that ``-s`` and the flags give."""
+    settings: dict[str, Any] = {}
+    for written in options.set:
+        name, equals, value = written.partition("=")
+        if not (equals and name.strip()):
+            raise SettingError(f"-s {written}: expected NAME=VALUE")
+        settings[name.strip()] = value
+    flags = {name: value for name, value in vars(options).items() if name in DECLARED and value is not None}
+    try:
+        Config.read(settings | flags)
+    except SettingError as error:
+        raise SettingError(
+            re.sub(rf"^{PREFIX}\w+", lambda match: _as_typed(match[0], flags), str(error))
+        ) from None
+    return settings | flags
+
+
+def _as_typed(name: str, flags: Iterable[str]) -> str:
+    return "--" + name.removeprefix(PREFIX).lower().replace("_", "-") if name in flags else name

@@ -1,0 +1,70 @@
+"""Gets the pages that a command names: from files, standard input or the web."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..extraction.page import MAX_BYTES, parse
+from ..settings import SettingError
+from ..values import web_address
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from ..extraction.layout import Box
+    from ..extraction.reading import Role
+    from ..extraction.tree import Tree
+
+
+@dataclass(frozen=True)
+class Loaded:
+    name: str
+    """As the user wrote it."""
+    tree: Tree
+    boxes: Sequence[Box] = field(default_factory=list)
+    """Empty unless the page was rendered."""
+
+
+def load(
+    sources: Sequence[str], role: Role, base_url: str | None, settings: Mapping[str, Any], verbosity: int
+) -> Iterator[Loaded]:
+    """Yield the pages in order. One that cannot be downloaded is reported and left out."""
+    urls = {source: url for source in sources if (url := as_url(source))}
+    fetched = {}
+    if urls:
+        from .fetching import fetch  # saved pages need no Scrapy
+
+        fetched = fetch(list(urls.values()), role, settings, verbosity)
+    for source in sources:
+        if source not in urls:
+            yield Loaded(source, parse(_read(source), base_url))
+        elif urls[source] in fetched:
+            yield Loaded(source, *fetched[urls[source]])
+
+
+def as_url(source: str) -> str | None:
+    """Return the URL that *source* means, or ``None`` if it means a file."""
+    if source == "-" or ("://" not in source and Path(source).exists()):
+        return None
+    looks_like_file = "://" not in source and source.partition("/")[0].lower().endswith(
+        (".html", ".htm", ".")
+    )
+    try:
+        if not looks_like_file:
+            return web_address(source)
+    except ValueError:
+        pass
+    raise SettingError(f"{source} is neither a file nor an http or https URL")
+
+
+def _read(source: str) -> bytes:
+    if source == "-":
+        return sys.stdin.buffer.read(MAX_BYTES + 1)
+    try:
+        with open(source, "rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise SettingError(f"cannot read {source}: {error.strerror}") from None

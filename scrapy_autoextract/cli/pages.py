@@ -1,0 +1,86 @@
+"""``autoextract list`` and ``autoextract detail``."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+from ..extraction.reading import Question, read
+from ..items import only_wanted
+from ..settings import Config, SettingError
+from .arguments import add_settings, settings_of
+from .loading import load
+from .terminal import detail_text, entries_table, print_json, say
+
+if TYPE_CHECKING:
+    import argparse
+
+    from ..extraction.reading import Reading
+
+_EXAMPLES = """\
+examples:
+  autoextract {0} https://news.example/world/{1}
+  autoextract {0} saved.html --base-url https://news.example/world/{1}
+  autoextract {0} < saved.html > result.json
+"""
+
+
+def register(commands: Any) -> None:
+    for name, summary, example, flags in (
+        ("list", "show the entries of a list page", "", ()),
+        ("detail", "show the fields of a detail page", "story.html", ("fields", "formats")),
+    ):
+        parser = commands.add_parser(name, help=summary, epilog=_EXAMPLES.format(name, example))
+        parser.add_argument("sources", nargs="*", metavar="URL|FILE", help="Default: standard input.")
+        parser.add_argument("--base-url", metavar="URL", help="A saved page's own URL, to resolve its links.")
+        parser.add_argument(
+            "--json", action="store_true", help="Print JSON, a line a page, on a terminal too."
+        )
+        add_settings(parser, (*flags, "render", "browser"))
+        parser.set_defaults(run=_show)
+
+
+def _show(options: argparse.Namespace) -> int:
+    settings = settings_of(options)
+    config = Config.read(settings)
+    if not options.sources and sys.stdin.isatty():
+        raise SettingError("give a URL or a file, or pipe a page in")
+    readable = sys.stdout.isatty() and not options.json
+    usable = False
+    for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
+        reading = read(page.tree, Question(options.command, config.wanted), page.boxes)
+        if readable and len(options.sources) > 1:
+            say(f"\n== {page.name}")
+        if options.command == "list":
+            usable |= _show_list(page.name, reading, readable=readable)
+        else:
+            usable |= _show_detail(page.name, reading, config, readable=readable)
+    return 0 if usable else 1
+
+
+def _show_list(name: str, reading: Reading, *, readable: bool) -> bool:
+    if not readable:
+        print_json(reading.entries)
+    elif reading.entries:
+        print(entries_table(reading.entries))
+        say(f"next page: {reading.next_page or 'none'}")
+    if not reading.entries:
+        status = reading.detail["status"]
+        say(
+            f"{name}: holds no list"
+            + ("; try `autoextract detail`" if status == "ok" else f" (status {status})")
+        )
+    return bool(reading.entries)
+
+
+def _show_detail(name: str, reading: Reading, config: Config, *, readable: bool) -> bool:
+    found = {**reading.detail, "product": reading.product, "extra": reading.extra}
+    fields = only_wanted(found, config.wanted)
+    if readable:
+        print(detail_text(fields))
+    else:
+        print_json(fields)
+    status = reading.detail["status"]
+    if status != "ok":
+        say(f"{name}: status {status}" + ("; try `autoextract list`" if status == "list" else ""))
+    return status in ("ok", "partial", "paywalled")

@@ -1,0 +1,70 @@
+"""Runs a spider with no project."""
+
+from __future__ import annotations
+
+import logging
+from typing import TYPE_CHECKING, Any
+
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.settings import Settings
+from scrapy.utils.asyncio import create_looping_call
+
+from ..version import __version__
+from .progress import Progress
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy import Spider
+    from scrapy.crawler import Crawler
+
+DEFAULTS = {
+    "USER_AGENT": f"scrapy-autospider/{__version__}",
+    "ROBOTSTXT_OBEY": True,
+    "AUTOTHROTTLE_ENABLED": True,
+    "AUTOTHROTTLE_START_DELAY": 1.0,
+    "DOWNLOAD_DELAY": 0.25,
+    "CONCURRENT_REQUESTS": 64,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
+    "DOWNLOAD_TIMEOUT": 60,
+    # With Scrapy's "en", a site in several languages would always answer in English.
+    "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+    "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",
+    "SCHEDULER_DISK_QUEUE": "scrapy.squeues.PickleFifoDiskQueue",
+    "TELNETCONSOLE_ENABLED": False,
+    "REMOTE_CONTROL_ENABLED": False,
+}
+
+
+def base_settings(overrides: Mapping[str, Any]) -> Settings:
+    settings = Settings(DEFAULTS, "project")
+    settings.setdict(dict(overrides), "cmdline")
+    return settings
+
+
+def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **arguments: Any) -> Crawler:
+    """Crawl to the end. Twisted allows this once in a process."""
+    own_log = not (verbosity or settings["LOG_FILE"] or (settings.getpriority("LOG_LEVEL") or 0) > 0)
+    settings.set("LOG_LEVEL", "DEBUG" if verbosity > 1 else "INFO", "project")
+    progress = Progress()
+    settings.set("LOG_ENABLED", not own_log, "project")
+    process = AsyncCrawlerProcess(settings)
+    crawler = process.create_crawler(spider)
+    if own_log:
+        logging.root.addHandler(progress)
+        for name in "scrapy", "scrapy-playwright":
+            logging.getLogger(name).setLevel(logging.WARNING)  # spares a record for every request
+    timer = create_looping_call(lambda: progress.update(crawler.stats.get_stats()))
+
+    def show_progress() -> None:
+        timer.start(0.2)
+
+    if own_log and progress.live:
+        crawler.signals.connect(show_progress, signals.spider_opened)
+    task = process.crawl(crawler, **arguments)
+    process.start()
+    progress.clear()
+    if task.done() and not task.cancelled():
+        task.result()  # raises what stopped the crawl from starting
+    return crawler
