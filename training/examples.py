@@ -56,7 +56,7 @@ def other_pages(corpus: Path) -> Iterator[Example]:
     listed = {label["url"] for label in sets.labels(corpus, "lists")}
     for name in "news", "chinese", "products", "snippets", "mixed":
         for number, (label, tree) in enumerate(sets.pages(corpus, name)):
-            is_list = _KIND_OF_TYPE.get(label.get("type"), False)
+            is_list = _KIND_OF_TYPE.get(label.get("type", ""), False)
             if is_list is None or label["url"] in listed:
                 continue
             is_article = label.get("type", "article") == "article"

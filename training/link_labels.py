@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LINKS_OF_A_GROUP = 6
 _NO_LIST_WEIGHT = 0.3
+_GENERATED_WEIGHT = 0.35  # any more, and the models grow worse on real pages
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ def label_links(example: Example, survey: Survey) -> LinkLabels:
     sample = (is_known & ((place - alike.min(place)) % stride == 0)).nonzero()[0]
     # Each page counts about the same, so a wrong link costs more where there are few entries.
     page_weight = example.weight * (20 / (len(entries) + 5) if entries else _NO_LIST_WEIGHT)
+    page_weight *= _GENERATED_WEIGHT if example.source == "generated" else 1
     weight = np.where(
         is_entry, stride / np.sqrt(survey.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
     )
@@ -59,4 +61,5 @@ def _in_main_list(example: Example, survey: Survey, is_entry: Mask) -> Mask:
     is_best = is_entry & (merit == survey.same_target.max(merit))
     start = survey.same_target.max(np.where(is_best, records.start, 0))
     stop = survey.same_target.max(np.where(is_best, records.stop, 0))
-    return is_best | (is_entry & (start <= opening) & (opening < stop))
+    in_main_list: Mask = is_best | (is_entry & (start <= opening) & (opening < stop))
+    return in_main_list

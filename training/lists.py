@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.kind import SURE
-from scrapy_autoextract.extraction.kind.features import list_features, page_features
-from scrapy_autoextract.extraction.listing.choice import choose
+from scrapy_autoextract.extraction.listing.choice import FAINT, choose
 from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
+from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
+from scrapy_autoextract.extraction.listing.page_kind import SURE
 from scrapy_autoextract.extraction.listing.scoring import FirstLook, contenders, second_features, second_look
 from scrapy_autoextract.extraction.listing.survey import survey_page
 
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.forest import Forest
     from scrapy_autoextract.extraction.listing.survey import Survey
 
-_GENERATED_PAGES = 1200
-_FIRST = {"trees": 90, "learning_rate": 0.16, "feature_fraction": 0.25, "lambda_l2": 20, "max_bin": 31}
-_SECOND = {"trees": 160, "learning_rate": 0.07, "feature_fraction": 0.2, "lambda_l2": 20, "max_bin": 31}
-_KIND = {
+_GENERATED_PAGES = 1800
+_FIRST = {"trees": 130, "learning_rate": 0.13, "feature_fraction": 0.25, "lambda_l2": 20, "max_bin": 31}
+_SECOND = {"trees": 240, "learning_rate": 0.06, "feature_fraction": 0.2, "lambda_l2": 20, "max_bin": 31}
+_KIND: dict[str, Any] = {
     "trees": 200,
     "learning_rate": 0.06,
     "feature_fraction": 0.25,
@@ -83,7 +83,7 @@ def prepare(corpus: Path) -> list[Prepared]:
 
 
 class Trainer:
-    """The later models learn from first scores of pages that the first model did not see, as they will in use."""
+    """The later models learn from first scores of pages that the first model did not see, as in use."""
 
     def __init__(self, pages: list[Prepared]) -> None:
         self._pages = pages
@@ -154,12 +154,12 @@ def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
         glance = models["kind_glance"].probability(np.array(page.page_features)[:, None])[0]
         close = models["kind_close"].probability(np.array(_close_features(page, look))[:, None])[0]
         kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
-        values.setdefault(kind, []).append(float((glance >= SURE and close > 0.5) == example.is_list))
+        is_list = glance >= SURE and close > 0.5
+        values.setdefault(kind, []).append(float(is_list == example.is_list))
         if example.entries:
-            f1 = _f1(
-                example,
-                choose(example.tree, page.survey, second_look(example.tree, look, models["list_second"])),
-            )
+            probability = second_look(example.tree, look, models["list_second"])
+            has_list = probability.max() >= FAINT or is_list
+            f1 = _f1(example, choose(example.tree, page.survey, probability * has_list))
             values.setdefault(f"{example.source}_f1", []).append(f1)
             values.setdefault(f"{example.source}_clean", []).append(float(f1 >= 0.95))
     return {name: mean(values[name]) for name in sorted(values)}

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from scrapy_autoextract.extraction.tree import Tree
 
-_INDEX_PATH = re.compile(r"/(tags?|categor(y|ies)|archives?|authors?|page/?\d+)(/|$)|/20\d\d(/\d\d)?$")
+_INDEX_PATH = re.compile(r"/(tags?|categor(y|ies)|archives?|authors?|page/?\d+)(/|$)|/20\d\d/\d\d$")
 _PAGES_OF_A_KIND = 14
 
 
@@ -38,8 +38,8 @@ def site_pages(corpus: Path, most: int = _PAGES_OF_A_KIND) -> Iterator[Example]:
         ]
         for paths in _spread(listed, most), _spread(indexes, most):
             for tree in map(site.page, paths):
-                if found := site.entries(tree):
-                    yield Example("sites", fold, tree, True, found, weight=min(1.0, 4 / len(paths)))
+                found = site.entries(tree) or None
+                yield Example("sites", fold, tree, True, found, weight=min(1.0, 6 / len(paths)))
 
 
 def page_key(url: str) -> str:
@@ -74,10 +74,9 @@ class Site:
             and key in self.titles
             and self.titles[key] in _squeezed(tree.text(node))
         )
+        most = max(titled.values(), default=0)
         groups = {
-            group
-            for group, count in titled.items()
-            if count == max(titled.values()) and count * 9 > sizes[group]
+            group for group, count in titled.items() if count * (9 if count == most else 2) > sizes[group]
         }
         return frozenset(
             canonical(tree.absolute(tree.attr(link[3], "href"))) for link in links if link[0] in groups

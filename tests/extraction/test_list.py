@@ -104,6 +104,20 @@ def test_item_list_markup_adds_an_entry_that_looks_like_no_other():
     } == set(urls)
 
 
+def test_ranking_takes_in_the_ranks_that_are_laid_out_differently():
+    winner = '<div><p><b>1</b><a href="/story/0.html"><img src="/0.jpg" alt="Pier reopens"></a></p><p><b>2</b><a href="/story/9.html"><img src="/9.jpg" alt="Gale warning"></a></p></div>'
+    rest = "".join(
+        f'<li><b>{n + 2}</b><a href="/story/{n}.html">{title}</a> 2025-03-01</li>'
+        for n, title in enumerate(TITLES, 1)
+    )
+
+    assert [entry["title"] for entry in entries(f"{winner}<ol>{rest}</ol>")] == [
+        "Pier reopens",
+        "Gale warning",
+        *TITLES,
+    ]
+
+
 def two_columns():
     rich = repeated(
         '<article><h2><a href="{url}">{title}</a></h2><time>2025-03-0{n}</time><p>Some words on what happened, and why.</p></article>',

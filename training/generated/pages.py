@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from scrapy_autoextract.extraction.page import parse
 
 from ..examples import NO_FOLD, Example, canonical
-from .records import LAYOUTS, body, cards, fill, rows
+from .records import LAYOUTS, body, cards, fill, rows, table, teasers
 from .writer import Writer
 
 if TYPE_CHECKING:
@@ -17,10 +17,13 @@ _CAPTIONS = {
     "en": "Recent Popular Related Trending",
     "zh": "最新文章 热门排行 相关阅读",
     "ja": "人気記事 最近の投稿",
-    "ru": "Популярное",
+    "ru": "Популярное Недавнее",
     "ko": "인기글",
 }
-_LIST_PATHS = "/ /page/2/ /blog/ /news/index_2.html /tags/{}/ /categories/{}/ /{}/ /{}/{}/ /archives/ /2021/05/ /list.php?c=3&page=4 /3/ /{}/index.html /{}.html"
+_LIST_PATHS = (
+    "/ /page/2/ /blog/ /news/index_2.html /tags/{}/ /categories/{}/ /{}/ /{}/{}/ /archives/"
+    " /2021/05/ /list.php?c=3&page=4 /3/ /{}/index.html /{}.html"
+)
 
 
 def generated_pages(count: int) -> Iterator[Example]:
@@ -30,17 +33,23 @@ def generated_pages(count: int) -> Iterator[Example]:
         main, urls = _listing(writer, headline) if is_list else (_article(writer, headline), [])
         path = writer.pick(_LIST_PATHS).replace("{}", writer.slug()) if is_list else writer.entry_url()
         url = None if writer.chance(0.08) else "https://site.example/" + path.lstrip("./")
-        tree = parse(_page(writer, headline, main, is_list), url)
+        markup = _page(writer, headline, main, is_list)
+        if not is_list and writer.chance(0.05):
+            markup = (
+                f"<p>{writer.maybe(0.5, writer.prose(1))}"
+                f'<a href="{writer.section_url()}">{writer.words(1, 2)}</a></p>'
+            )
+        tree = parse(markup, url)
         entries = frozenset(canonical(tree.absolute(each.replace("&amp;", "&"))) for each in urls)
         yield Example(
-            "generated", NO_FOLD, tree, is_list, entries if is_list or seed % 2 else None, weight=0.25
+            "generated", NO_FOLD, tree, is_list, entries if is_list or seed % 2 else None, weight=0.2
         )
 
 
 def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
     layout = w.choice(LAYOUTS)
     wrapper, template = layout(w)
-    sizes = [w.choice([1, 1, 2, 3, 4, 5, 6, 8, 10, 10, 10, 12, 15, 20])]
+    sizes = [w.choice([1, 1, 1, 2, 3, 4, 5, 6, 8, 10, 10, 10, 12, 15, 20])]
     is_split = layout in (rows, cards) and w.chance(0.3)
     if is_split:
         sizes = [w.randint(1, 14) for _ in range(w.randint(1, 6))]
@@ -50,19 +59,33 @@ def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
         urls.append(w.entry_url())
         lead = '<a href="{url}"><img src="/l.jpg"></a><h2><a href="{url}">{title}</a></h2><p>{summary}</p>'
         blocks.append(f"<div{w.name('hero lead featured top')}>{fill(w, lead, urls[0])}</div>")
+    elif layout is rows and w.chance(0.25):
+        # The first few of one list, in a richer form than the rest.
+        top_wrapper, top = w.choice([cards, teasers])(w)
+        urls += [w.entry_url() for _ in range(w.randint(2, 4))]
+        blocks.append(top_wrapper.format("".join(fill(w, top, url) for url in urls)))
+        is_split, sizes = False, [w.randint(3, 9) for _ in range(w.randint(1, 3))]
+    is_clippings = layout is not table and w.chance(0.05)
     for year, size in enumerate(sizes):
-        fresh = [w.entry_url() for _ in range(size)]
+        blocks.append(w.maybe(0.2 * bool(blocks), _advert(w)))
+        fresh = [w.foreign_url() if is_clippings else w.entry_url() for _ in range(size)]
         urls += fresh
         caption = f"<{level}>{2025 - year}</{level}>" * is_split
         blocks.append(
             block.format(caption + wrapper.format("".join(fill(w, template, url) for url in fresh)))
         )
+    return _framed(w, headline, "".join(blocks), len(urls)), urls
+
+
+def _framed(w: Writer, headline: str, entries: str, count: int) -> str:
+    """Return the entries with the title above them and what follows them."""
     level = w.pick("h1 h1 h2 div")
     head = w.maybe(0.65, f"<{level}>{headline}</{level}>") + w.maybe(0.12, f"<p>{w.prose(2)}</p>")
-    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + "".join(blocks)
+    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + entries
+    main += w.maybe(0.08, f"<div><h2>{w.title()}</h2>{body(w, 4)}</div>")
     if w.chance(0.15):
         main = f"<article{w.name('post page archive')}>{main}</article>"
-    return main + w.maybe(0.6, _pager(w)) + w.maybe(0.1 * (len(urls) > 3), _box(w)), urls
+    return main + w.maybe(0.6, _pager(w)) + w.maybe(0.1 * (count > 3), _box(w))
 
 
 def _article(w: Writer, headline: str) -> str:
@@ -75,8 +98,16 @@ def _article(w: Writer, headline: str) -> str:
     turns = "".join(
         f'<div{w.name(name)}><a href="{w.entry_url()}">{w.title()}</a></div>' for name in ("prev", "next")
     )
-    post = f"<{tag}{w.name('post article')}><{level}{w.name('title')}>{headline}</{level}><div>{meta}</div>{text}{tags}</{tag}>"
+    post = (
+        f"<{tag}{w.name('post article')}><{level}{w.name('title')}>{headline}</{level}><div>{meta}"
+        f"</div>{text}{tags}</{tag}>"
+    )
     return post + w.maybe(0.6, f"<div{w.name('post-nav pagination')}>{turns}</div>") + w.maybe(0.45, _box(w))
+
+
+def _advert(w: Writer) -> str:
+    content = w.choice(['<img src="/b.gif">', w.title()])
+    return f'<div{w.name("ad banner promo")}><a href="{w.foreign_url()}">{content}</a></div>'
 
 
 def _pager(w: Writer) -> str:
@@ -104,7 +135,10 @@ def _box(w: Writer) -> str:
     items = "".join(fill(w, template, w.entry_url()) for _ in range(w.randint(3, 10)))
     level = w.pick("h2 h3 h3 h4 div")
     caption = w.pick(_CAPTIONS[w.language]) if w.chance(0.7) else w.words(1, 2)
-    return f"<div{w.name('widget related hot recent box')}><{level}>{caption}</{level}>{wrapper.format(items)}</div>"
+    return (
+        f"<div{w.name('widget related hot recent box')}><{level}>{caption}"
+        f"</{level}>{wrapper.format(items)}</div>"
+    )
 
 
 def _side(w: Writer) -> str:
@@ -132,7 +166,10 @@ def _page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     )
     crumbs = w.maybe(
         0.3,
-        f'<div{w.name("breadcrumb position")}><a href="/">{site}</a> &gt; <a href="{w.section_url()}">{w.words(1, 2)}</a></div>',
+        (
+            f'<div{w.name("breadcrumb position")}><a href="/">{site}</a> &gt; '
+            f'<a href="{w.section_url()}">{w.words(1, 2)}</a></div>'
+        ),
     )
     columns = [
         f"<{centre}{w.name('main content container right')}>{crumbs}{main}</{centre}>",
@@ -143,7 +180,10 @@ def _page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     middle = f"<div{w.name('wrap container layout sidebar-right')}>{''.join(columns)}</div>"
     if not is_modern and w.chance(0.2):
         middle = "<table><tr>" + "".join(f"<td>{column}</td>" for column in columns) + "</tr></table>"
-    footer = f"<{bottom}{w.name('footer bottom')}>{w.maybe(0.5, _menu(w, 'links', 4))}<p>© 2024 {site} <a href='https://{w.slug()}.example/'>{w.words(1, 4)}</a></p></{bottom}>"
+    footer = (
+        f"<{bottom}{w.name('footer bottom')}>{w.maybe(0.5, _menu(w, 'links', 4))}<p>© 2024 {site} "
+        f"<a href='https://{w.slug()}.example/'>{w.words(1, 4)}</a></p></{bottom}>"
+    )
     og_type = "article" if w.chance(0.15 if is_list else 0.85) else "website"
     title = f"{headline} - {site}" if w.chance(0.6 if is_list else 0.9) else site
     head = f"<title>{title}</title>" + w.maybe(0.4, f'<meta property="og:type" content="{og_type}">')

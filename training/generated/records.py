@@ -42,9 +42,7 @@ def body(writer: Writer, blocks: int) -> str:
     """Return an article's text, with links that are not entries."""
 
     def link() -> str:
-        url = (
-            writer.entry_url() if writer.chance(0.4) else f"https://{writer.slug()}.example/{writer.slug(4)}"
-        )
+        url = writer.entry_url() if writer.chance(0.4) else writer.foreign_url()
         return f'<a href="{url}">{writer.title()}</a>'
 
     parts = []
@@ -110,6 +108,11 @@ def cards(w: Writer) -> Layout:
     item = w.choice(
         [f"<div{w.name('card item product col')}>{inner}</div>", f"<article>{inner}</article>", inner]
     )
+    if w.chance(0.2):
+        item = (
+            f'<div{w.name("card item")}><a href="{{url}}">{_PICTURE}</a><{level}>{_LINK}'
+            f"</{level}>{rest}</div>"
+        )
     return f"<div{w.name('grid list products cards')}>{{}}</div>", item
 
 
@@ -125,6 +128,7 @@ def rows(w: Writer) -> Layout:
             f'<a href="{{url}}"><span>{{title}}</span>{date}</a>',
         ]
     ) + w.maybe(0.1, "<span>{tags}</span>")
+    inner = w.maybe(0.12, "<em>{n}</em>") + inner
     name, item = w.name("list news-list archive posts"), w.maybe(0.4, w.name("item post-item archive-item"))
     return w.choice(
         [(f"<ul{name}>{{}}</ul>", f"<li{item}>{inner}</li>")] * 5
@@ -146,7 +150,8 @@ def table(w: Writer) -> Layout:
         w.maybe(0.9, "{date}"),
     ]
     after += [w.maybe(0.4, "{n}"), w.maybe(0.2, '<a href="/last.php?post={n}">{date}</a> {author}')]
-    cells = [cell for cell in (*before, _LINK, *after) if cell]
+    thread_pages = w.maybe(0.2, ' <span><a href="{url}?page=2">2</a> <a href="{url}?page=3">3</a></span>')
+    cells = [cell for cell in (*before, _LINK + thread_pages, *after) if cell]
     head = w.maybe(0.6, "<tr>" + "".join(f"<th>{w.words(1, 1)}</th>" for _ in cells) + "</tr>")
     row = "".join(f"<td{w.maybe(0.3, w.name('cell'))}>{cell}</td>" for cell in cells)
     return f"<table{w.name('list threads board')}>{head}{{}}</table>", f"<tr>{row}</tr>"

@@ -4,7 +4,31 @@ from __future__ import annotations
 
 from random import Random
 
-_LATIN = "ba ce di fo gu han jel kir lom mun na pe qui ro sta ter ul ven wi or an in est".split()  # noqa: SIM905
+_LATIN = [
+    "ba",
+    "ce",
+    "di",
+    "fo",
+    "gu",
+    "han",
+    "jel",
+    "kir",
+    "lom",
+    "mun",
+    "na",
+    "pe",
+    "qui",
+    "ro",
+    "sta",
+    "ter",
+    "ul",
+    "ven",
+    "wi",
+    "or",
+    "an",
+    "in",
+    "est",
+]
 _SYLLABLES = {
     "en": _LATIN,
     "ru": "ба ве го ду же зи ка ло ми но пра ст ру те фи че ов ен".split(),  # noqa: SIM905
@@ -22,26 +46,10 @@ _DATES = (
     "{d:02}.{m:02}.{y}",
 )
 _SHORT_DATES = ("{m:02}-{d:02}", "{M:.3} {d}", "[{m:02}-{d:02}]", "{d} days ago")
-_ENTRY_PATHS = [
-    "/{y}/{m:02}/{d:02}/{slug}/",
-    "/posts/{slug}/",
-    "/blog/{slug}",
-    "/{slug}/",
-    "/{slug}.html",
-    "/archives/{n}.html",
-    "/?p={n}",
-    "/node/{n}",
-    "/{y}/{m:02}/{slug}.html",
-    "./{y}{m:02}/t{y}{m:02}{d:02}_{n}.html",
-    "/info/1012/{n}.htm",
-    "view.php?id={n}&amp;b=3",
-    "/news/{n}",
-    "../../{slug}/index.html",
-    "/art/{y}/{m}/{d}/art_41_{n}.html",
-    "/thread-{n}-1-1.html",
-    "/p/{slug}/",
-    "/post/{n}/",
-]
+_ENTRY_PATHS = """/{y}/{m:02}/{d:02}/{slug}/ /posts/{slug}/ /blog/{slug} /{slug}/ /{slug}.html
+/archives/{n}.html /?p={n} /node/{n} /{y}/{m:02}/{slug}.html ./{y}{m:02}/t{y}{m:02}{d:02}_{n}.html /info/1012/{n}.htm
+/news/{n} view.php?id={n}&amp;b=3 ../../{slug}/index.html /art/{y}/{m}/{d}/art_41_{n}.html
+/thread-{n}-1-1.html /p/{slug}/ /post/{n}/""".split()  # noqa: SIM905
 
 
 class Writer(Random):
@@ -85,6 +93,9 @@ class Writer(Random):
 
     def entry_url(self) -> str:
         return self._path.format(slug=self.slug(5), n=self.randint(100, 99999), **self._day())
+
+    def foreign_url(self) -> str:
+        return f"https://{self.slug()}.example/{self.slug(4)}"
 
     def section_url(self) -> str:
         return self._section.format(self.slug())

@@ -18,13 +18,20 @@ if TYPE_CHECKING:
 
 _LONGEST = 400
 _KINDS = {
-    "url_taxon": r"/(?:tags?|categor(?:y|ies)|topics|label|collections|brands?|c)/[^/\n]*/?(?:index.html)?(?=\n)"
-    r"|\?(?:cat|tag|m)=",
+    "url_taxon": (
+        r"/(?:tags?|categor(?:y|ies)|topics|label|collections|brands?"
+        r"|c)/[^/\n]*/?(?:index.html)?(?=\n)|\?(?:cat|tag|m)="
+    ),
     "url_person": r"/(?:authors?|users?|members?|profile|people|u|space)[/.-]",
     "url_paged": r"[/?&_](?:paged?|start|offset|sort|order|orderby|limit|filter)[/=_-]?[\d=]",
-    "url_action": r"/(?:login|signin|register|account|cart|search|share|feed|rss|about|contact|privacy|help)\b",
-    "url_entry": r"/(?:posts?|articles?|news|blog|products?|p|dp|items?|t|threads?|story|node|content|info|art)/[^\n]"
-    r"|/(?:view|show|detail|thread)",
+    "url_action": (
+        r"/(?:login|signin|register|account|cart|search|share|feed|rss|about|contact|privacy"
+        r"|help)\b"
+    ),
+    "url_entry": (
+        r"/(?:posts?|articles?|news|blog|products?|p|dp|items?|t|threads?|story|node|content|info"
+        r"|art)/[^\n]|/(?:view|show|detail|thread)"
+    ),
     "url_dated": r"/t?20[0-3]\d[/-]?[01]\d[^\n]{5}",
     "url_month": r"/20[0-3]\d(?:/\d\d){0,2}/?(?:index.html)?(?=\n)",
     "url_picture": r"\.(?:jpe?g|png|gif|webp|svg)(?=\n)",

@@ -50,7 +50,7 @@ def _centre_over_side(
     bounded = np.clip(probability, 1e-6, 0.98)
     demoted = np.where(is_beside, sigmoid(np.log(bounded / (1 - bounded)) - _SIDE_PENALTY), probability)
     is_promoted = (style.number == style.number[leader]) & is_beside[probability.argmax()]
-    return np.maximum(demoted, np.float32(_PROMOTED) * is_promoted).astype(np.float32)
+    return np.where(is_promoted, np.maximum(demoted, _PROMOTED), demoted)
 
 
 def _with_aligned(probability: NDArray[np.float32], survey: Survey, layout: Layout) -> NDArray[np.float32]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .item_list import declared_lists
-from .links import split_origin, without_anchor
+from .links import without_anchor
+from .ranks import missing_ranks
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -17,10 +19,15 @@ if TYPE_CHECKING:
     from ..tree import Ints, Tree
     from .survey import Survey
 
-_LEAST_BEST = 0.08
+FAINT = 0.08
+"""Where the best link scores less, only a list page has entries."""
+_LEAST_BEST = 0.02
 _SHARE_OF_BEST = 0.4
 _RUNNER_UP_GROUPS = 3
-_RUNNER_UP_LINKS = 30
+_RUNNER_UP_LINKS = 10
+_PLAIN_PATH = re.compile(
+    r"((?:\.{1,2}/)*|/)((?:[\w%~-][\w%~.,+-]{0,300}(?:/|$|(?=\?)))+(?:\?[\w%&=+.,/-]+)?)"
+)
 
 
 def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict[str, int]:
@@ -33,6 +40,8 @@ def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict
     # Of the links to one page, those in a sidebar must not decide its place in the order.
     is_likeliest = probability >= 0.75 * survey.same_target.max(probability)
     chosen = resolve(tree, survey, (is_chosen & is_likeliest).nonzero()[0].tolist())
+    if ranked := missing_ranks(tree, survey, list(chosen.values())):
+        chosen = resolve(tree, survey, sorted([*chosen.values(), *ranked]))
     for declared in declared_lists(tree):
         if len(declared) > 1 and declared - chosen.keys():
             chosen = _completed(tree, survey, probability, chosen, declared)
@@ -42,19 +51,17 @@ def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict
 def resolve(tree: Tree, survey: Survey, positions: Iterable[int]) -> dict[str, int]:
     """Return the URL of each link with its first position, leaving out the page itself."""
     found: dict[str, int] = {}
-    hrefs, base = survey.links.href, tree.base_url or ""
-    origin = base[: len(base) - len(split_origin(base)[1])] if base.count("/") > 2 else ""
-    seen = set()
+    folders: dict[str, str | None] = {}
     for position in positions:
-        href = hrefs[position]
-        if href in seen:
-            continue
-        seen.add(href)
-        if (
-            url := origin + href
-            if origin.startswith("http") and _is_plain_path(href)
-            else tree.absolute(href)
-        ):
+        href = survey.links.href[position]
+        # Joining costs a lot, so the addresses that start alike share one join.
+        if plain := _PLAIN_PATH.fullmatch(href) if tree.base_url else None:
+            if plain[1] not in folders:
+                folders[plain[1]] = tree.absolute(plain[1] + "x")
+            url = (folder := folders[plain[1]]) and folder[:-1] + plain[2]
+        else:
+            url = tree.absolute(href)
+        if url:
             found.setdefault(url, position)
     found.pop(without_anchor(tree.url or ""), None)
     return found
@@ -69,17 +76,6 @@ def runner_up_groups(survey: Survey, probability: NDArray[np.float32], chosen: I
     mass = np.bincount(style.number, probability * (is_left & (style.size > 1)))
     best = [group for group in (-mass).argsort(kind="stable")[:_RUNNER_UP_GROUPS] if mass[group] > 0]
     return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
-
-
-def _is_plain_path(href: str) -> bool:
-    """Return whether *href* needs only the origin before it, which costs far less than a full join."""
-    return (
-        href[:1] == "/"
-        and "//" not in href
-        and "/." not in href
-        and href.isprintable()
-        and href[-1] not in " ?"
-    )
 
 
 def _completed(

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..findings import FoundEntry, ListFinding
 from .boxes import adjusted
-from .choice import choose, resolve, runner_up_groups
+from .choice import FAINT, choose, resolve, runner_up_groups
 from .fields import EntryReader
 from .links import Links, page_links, without_anchor, written_address
+from .page_kind import list_probability
 from .scoring import entry_probabilities, first_look
 from .survey import Survey
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = None) -> ListFinding:
-    """Return the page's entries. Given *links*, those nodes are the entries, and only their fields are read."""
+    """Return the page's entries. Given *links*, those nodes are the entries."""
     if links is not None:
         return _given_list(tree, context, links)
     look = tree.once(first_look)
@@ -32,7 +33,9 @@ def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = Non
     survey, probability = look.survey, tree.once(entry_probabilities)
     if context.layout is not None:
         probability = adjusted(probability, look, context.layout)
-    chosen, reader = choose(tree, survey, probability), EntryReader(tree, survey, context)
+    has_list = probability.max() >= FAINT or list_probability(tree) > 0.5
+    chosen = choose(tree, survey, probability * has_list)
+    reader = EntryReader(tree, survey, context)
     scores, nodes, records = probability.tolist(), survey.node.tolist(), survey.records.node.tolist()
 
     def found(entry: Entry, position: int) -> FoundEntry:

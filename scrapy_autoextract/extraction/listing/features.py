@@ -20,43 +20,15 @@ Features: TypeAlias = dict[str, NDArray[Any]]
 _WRAPPER_SHARE = 0.8
 _ROLE_MASKS = np.array(list(ROLES.values()))[:, None]
 _ASIDE_HEADING = re.compile(
-    r"relat|recommend|popular|trending|most |recent|also |may like|similar|categor|archives|tags|links|comments"
-    r"|more from|best ?sell|top |相关|相關|推荐|推薦|热|熱|排行|最新文章|最近|分类|标签|链接|関連|人気|おすすめ|ランキング|カテゴリ"
-    r"|관련|인기|похож|популяр|последн|рубрик|ähnlich|beliebt|neueste|meist|kategor|récent|recient"
+    r"relat|recommend|popular|trending|most |recent|also |may like|similar|categor|archives|tags|links"
+    r"|comments|more from|best ?sell|top |相关|相關|推荐|推薦|热|熱|排行|最新文章|最近|分类|标签|链接"
+    r"|関連|人気|おすすめ|ランキング|カテゴリ|관련|인기|похож|недавн|читайте|популяр|последн|рубрик"
+    r"|ähnlich|beliebt|neueste|meist|kategor|récent|recient"
 )
-_AVERAGED = [
-    "length",
-    "digit_share",
-    "headed",
-    "images",
-    "block_share",
-    "block_length",
-    "url_length",
-    "url_dashes",
-    "url_digits",
-    "url_external",
-    "url_taxon",
-    "url_entry",
-    "url_dated",
-    "url_in_section",
-    "anchored",
-    "target_links",
-    "target_length",
-    "target_headed",
-    "target_images",
-    "record_length",
-    "record_plain",
-    "record_links",
-    "record_images",
-    "record_headings",
-    "record_dated",
-    "record_priced",
-    "record_nodes",
-    "record_lead",
-    "record_repeats",
-    "is_longest",
-    "shape_size",
-]
+_AVERAGED = """length digit_share headed images block_share block_length url_length url_dashes url_digits
+url_external url_taxon url_entry url_dated url_in_section anchored target_links target_length target_headed
+target_images record_length record_plain record_links record_images record_headings record_dated record_priced
+record_nodes record_lead record_repeats is_longest shape_size""".split()  # noqa: SIM905
 _RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
 
 
@@ -185,7 +157,7 @@ def _of_place(tree: Tree, survey: Survey) -> Features:
         features[f"from_{name}"] = offset[first if name == "title" else last] - offset[landmark]
         features[f"levels_to_{name}"] = np.maximum(tree.depth[survey.records.node] - fork, -3)
         features[f"with_{name}"] = length[survey.skeleton.ancestor(node, fork)] / total
-    return features | _of_caption(tree, survey)
+    return features | _of_caption(tree, survey) | _of_line_above(tree, survey)
 
 
 def _of_caption(tree: Tree, survey: Survey) -> Features:
@@ -205,6 +177,23 @@ def _of_caption(tree: Tree, survey: Survey) -> Features:
         "caption_level": levels[which],
         "caption_distance": tree.measure(tree.closing[places[which]], tree.opening[first]).length,
     }
+
+
+def _of_line_above(tree: Tree, survey: Survey) -> Features:
+    """Describe the line before each run of records: many boxes have a caption that is no heading."""
+    lines = tree.lines
+    if not len(lines.start):
+        return dict.fromkeys(
+            ("above_says_aside", "above_length", "above_is_link"), np.zeros(len(survey.node))
+        )
+    above = np.maximum(
+        lines.stop.searchsorted(survey.same_run.min(survey.records.start), side="right") - 1, 0
+    )
+    length, is_link = lines.measures.length[above], lines.measures.link_length[above] > 0
+    says_aside = np.zeros(len(lines.start), np.bool_)
+    for line in set(above[(length < 30) & ~is_link & (survey.same_run.size > 1)].tolist()):
+        says_aside[line] = bool(_ASIDE_HEADING.search(tree.line_text(line).lower()))
+    return {"above_says_aside": says_aside[above], "above_length": length, "above_is_link": is_link}
 
 
 def _of_groups(tree: Tree, survey: Survey, own: Features) -> Features:

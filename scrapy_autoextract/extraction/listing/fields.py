@@ -12,6 +12,7 @@ from ..dates import date_span, find_date
 from ..images import image_url, is_icon
 from ..language import page_language
 from ..prices import find_price
+from .attributes import class_of
 from .marks import page_marks
 from .titles import find_title
 
@@ -35,6 +36,7 @@ _BACKGROUND = re.compile(r"""url\(\s{0,3}['"]?([^'")]{1,2000})""")
 _READ_MORE = re.compile(
     r"\s?\[?(?:read more|continue reading|阅读全文|詳細|详细|続きを読む)\W{0,4}$", re.IGNORECASE
 )
+_PLAIN_DAY = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])")
 _YEAR = re.compile(r"\W{0,2}((?:19|20)\d\d)(?: ?年)?(?:\W{1,3}\d{1,4}\W{0,2})?")
 
 
@@ -88,6 +90,8 @@ class EntryReader:
 
     def _date(self, slots: list[int], title: str, start: int) -> str | None:
         for text in self._date_texts(slots, title):
+            if _PLAIN_DAY.fullmatch(text):
+                return text
             if len(text) <= 6 and (year := self._year_above(start)):
                 text = f"{year}-{text}" if text[0].isdecimal() and text[-1].isdecimal() else f"{text} {year}"
             if text not in self._dates_read:
@@ -177,9 +181,7 @@ def _backgrounds(tree: Tree) -> _Places:
 
 def _year_headings(tree: Tree) -> tuple[list[int], list[str]]:
     measures = tree.lines.measures
-    lines = (
-        (measures.digits >= 4) & (measures.length <= 10) & (measures.link_length < measures.length + 1)
-    ).nonzero()[0]
+    lines = ((measures.digits >= 4) & (measures.length <= 10)).nonzero()[0]
     found = [(line, year) for line in lines.tolist() if (year := _YEAR.fullmatch(tree.line_text(line)))]
     return [int(tree.lines.start[line]) for line, _ in found], [year[1] for _, year in found]
 
@@ -213,9 +215,7 @@ def _is_old_price(tree: Tree, node: int) -> bool:
     for _ in range(3):
         if tree.tags[node] in ("del", "s", "strike"):
             return True
-        if tree.measures.length[node] < 30 and _OLD_PRICE.search(
-            tree.attr(node, "class")[:200].replace("bold", "")
-        ):
+        if tree.measures.length[node] < 30 and _OLD_PRICE.search(class_of(tree, node).replace("bold", "")):
             return True
         node = tree.parents[node]
     return False

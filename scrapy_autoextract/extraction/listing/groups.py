@@ -32,7 +32,8 @@ class Groups:
         return self._reduce(np.add, values)
 
     def mean(self, values: NDArray[Any]) -> NDArray[Any]:
-        return self.sum(values) / self.size
+        means: NDArray[Any] = self.sum(values) / self.size
+        return means
 
     def max(self, values: NDArray[Any]) -> NDArray[Any]:
         return self._reduce(np.maximum, values)

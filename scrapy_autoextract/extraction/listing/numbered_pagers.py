@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from .attributes import class_of, short_attrs
 from .page_numbers import Address, step_between
 from .pager_words import page_number
 
@@ -47,8 +48,8 @@ def _is_current(tree: Tree, here: Address, turner: Turner, following: Turner) ->
 
 def _is_marked(tree: Tree, node: int) -> bool:
     return any(
-        tree.attr(each, "aria-current") not in ("", "false")
-        or _CURRENT.search(tree.attr(each, "class")[:300])
+        short_attrs(tree, each).get("aria-current", "false") != "false"
+        or _CURRENT.search(class_of(tree, each))
         for each in (node, tree.parents[node])
     )
 
@@ -57,7 +58,7 @@ def _number_before(tree: Tree, node: int) -> int | None:
     """Return the number that stands as plain text just before *node*."""
     opening = int(tree.opening[node])
     for slot in range(opening - 1, max(opening - _NEARBY_SLOTS, 0), -1):
-        words = [word for word in tree.slots[slot][-200:].split() if any(map(str.isdecimal, word))]
+        words = [word for word in tree.slots[slot].rsplit(None, 4)[-4:] if any(map(str.isdecimal, word))]
         if words:
             return page_number(words[-1])
     return None

@@ -10,6 +10,7 @@ import numpy as np
 from ..findings import Candidate, PagerFinding
 from .links import page_links
 from .numbered_pagers import following_numbers
+from .page_kind import list_probability
 from .page_numbers import Address, names_a_page, pages_comments, step_between
 from .pager_links import Turner, find_turners, is_in_other_widget, is_in_pager
 from .pager_words import Says
@@ -17,12 +18,18 @@ from .scoring import entry_probabilities
 
 if TYPE_CHECKING:
     from ..context import Context
-    from ..tree import Tree
+    from ..tree import Ints, Tree
     from .page_numbers import Step
 
 # Evidence is in points, which add up. A link needs `_ENOUGH`: a good label alone falls short.
 _ENOUGH = 5.0
-_LABEL_POINTS = {Says.NEXT_PAGE: 6.0, Says.OLDER: 4.5, Says.NEXT: 3.0, Says.ARROW: 2.0, Says.MORE: 1.5}
+_LABEL_POINTS: dict[Says | None, float] = {
+    Says.NEXT_PAGE: 6.0,
+    Says.OLDER: 4.5,
+    Says.NEXT: 3.0,
+    Says.ARROW: 2.0,
+    Says.MORE: 1.5,
+}
 _REL_POINTS = 3.0
 _NUMBER_POINTS = 4.0
 _MOST_TURNERS = 2000
@@ -56,7 +63,7 @@ def _points(tree: Tree, here: Address, there: Address, group: list[Turner], foll
     step = step_between(here, there)
     usable = [each for each in group if not is_in_other_widget(tree, each.node)]
     said = {each.says for each in usable}
-    points = max((_LABEL_POINTS.get(says, 0.0) for says in said if says), default=0.0)
+    points = max((_LABEL_POINTS.get(says, 0.0) for says in said), default=0.0)
     points += _REL_POINTS * any(each.is_rel_next for each in usable)
     points += _NUMBER_POINTS * any(each.node in following for each in usable)
     is_paged = names_a_page(there) or bool(step and step.is_named)
@@ -64,7 +71,7 @@ def _points(tree: Tree, here: Address, there: Address, group: list[Turner], foll
         points = 1.5  # the pager does not show where we are, but the address does
     # Some blogs call their older page "previous", and its address gives that away.
     if not points and Says.BACK in said and step and step.is_named and step.is_by_one:
-        points = 0.0 if _has_onward_label(tree) else 1.5
+        points = 0.0 if tree.once(_has_onward_label) else 1.5
     if not points or (Says.OTHER_POST in said and not (step and step.is_named)):
         return 0.0
     if said == {Says.MORE} and not (is_paged or points > _LABEL_POINTS[Says.MORE]):
@@ -87,11 +94,11 @@ def _address_points(
         is_first_step = step.is_offset or (step.before is None and step.after == 1)
         return 4.0 if step.is_by_one else 3.5 if is_first_step else 2.0
     if is_paged:
-        return 3.5 if Says.MORE in said and _has_list(tree) else 2.0
+        return 3.5 if Says.MORE in said and list_probability(tree) > 0.5 else 2.0
     # A neighbouring id or slug: a next page on a list, and a next post on a post.
     if points + 3 < _ENOUGH or Says.NEXT_PAGE in said:
         return 0.0
-    if not _has_list(tree):
+    if list_probability(tree) <= 0.5:
         return 1.0 if step and step.before is None and step.is_by_one else -4.0
     return (
         3.0 if step and step.is_by_one else 1.5 if step else 0.5 - 2 * (Says.OLDER not in said and points < 6)
@@ -102,8 +109,8 @@ def _has_onward_label(tree: Tree) -> bool:
     return any(each.says is Says.OLDER for each in tree.once(find_turners))
 
 
-def _has_list(tree: Tree) -> bool:
-    return bool((tree.once(entry_probabilities) > 0.5).any())
+def _likely_entries(tree: Tree) -> Ints:
+    return tree.once(page_links).node[tree.once(entry_probabilities) > 0.5]
 
 
 def _control(tree: Tree, here: Address, turners: list[Turner], following: set[int]) -> int | None:
@@ -117,7 +124,7 @@ def _control(tree: Tree, here: Address, turners: list[Turner], following: set[in
         if turner.says is Says.MORE:
             points = _more_points(tree, node)
         elif turner.says in _LABEL_POINTS or node in following:
-            points = _LABEL_POINTS[turner.says] if turner.says in _LABEL_POINTS else 1.5
+            points = _LABEL_POINTS.get(turner.says, 1.5)
             points += 3.5 * is_in_pager(tree, node) + 2.0 * turner.is_worded
         else:
             continue
@@ -144,7 +151,7 @@ def _can_be_clicked(tree: Tree, node: int) -> bool:
 
 def _more_points(tree: Tree, node: int) -> float:
     """A "more" button turns the page only if it follows the list: filters and teasers have them too."""
-    entries = tree.once(page_links).node[tree.once(entry_probabilities) > 0.5]
+    entries = tree.once(_likely_entries)
     if len(entries) and node < entries[-1]:
         return 0.0
     links = tree.once(page_links).node

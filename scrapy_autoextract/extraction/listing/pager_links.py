@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..markup import link_relations
+from .attributes import short_attrs
 from .links import address_in_script, page_links, without_anchor, written_address
 from .pager_words import Says, meaning, meaning_of_name, page_number
 
@@ -42,7 +43,7 @@ class Turner:
 
 def find_turners(tree: Tree) -> list[Turner]:
     """Call it through `Tree.once`."""
-    declared = [node for node in tree.once(link_relations).get("next", [])]
+    declared = tree.once(link_relations).get("next", [])
     turners = [Turner(node, _resolve(tree, tree.attr(node, "href")), is_rel_next=True) for node in declared]
     nodes = np.union1d(tree.once(page_links).node, np.array(tree.find("a", "button"), np.int64))
     nodes = np.union1d(nodes, np.array(_scripted(tree), np.int64))
@@ -55,11 +56,11 @@ def find_turners(tree: Tree) -> list[Turner]:
 
 def is_disabled(tree: Tree, node: int) -> bool:
     for each in node, tree.parents[node]:
-        attrs = tree.attrs(each)
+        attrs = short_attrs(tree, each)
         if "disabled" in attrs or attrs.get("aria-disabled") == "true":
             return True
         is_own = each == node or tree.measures.length[each] == tree.measures.length[node]
-        if is_own and _DISABLED.search(attrs.get("class", "")[:400]):
+        if is_own and _DISABLED.search(attrs.get("class", "")):
             return True
     return False
 
@@ -78,7 +79,7 @@ def _names_above(tree: Tree, node: int) -> str:
     for _ in range(4):
         if tree.tags[node] in ("body", "html", "main"):
             break
-        names += [tree.attr(node, name)[:200] for name in ("class", "id", "aria-label")]
+        names += [short_attrs(tree, node).get(name, "") for name in ("class", "id", "aria-label")]
         node = tree.parents[node]
     return " ".join(names)
 
@@ -104,7 +105,12 @@ def _read(tree: Tree, node: int) -> Turner | None:
     is_worded = says not in (None, Says.ARROW) and any(map(str.isalpha, text))
     if number is None and not is_worded and (is_rel_next or not any(map(str.isalpha, text))):
         says = _unseen_meaning(tree, node) or says
-    elif number is None and says is None and meaning_of_name(attrs.get("class", "")) is Says.NEXT:
+    elif (
+        number is None
+        and says is None
+        and len(text) < 20
+        and meaning_of_name(attrs.get("class", "")) is Says.NEXT
+    ):
         says = Says.NEXT  # in a language that we do not know
     if says is None and number is None and not is_rel_next:
         return None
@@ -115,7 +121,7 @@ def _unseen_meaning(tree: Tree, node: int) -> Says | None:
     parts = [*range(node, min(tree.ends[node], node + 4))]
     if tree.measures.length[tree.parents[node]] == tree.measures.length[node]:
         parts.insert(1, tree.parents[node])
-    attributes = [tree.attrs(part) for part in parts]
+    attributes = [short_attrs(tree, part) for part in parts]
     labels = (attrs.get(name) for attrs in attributes for name in ("aria-label", "title", "alt", "value"))
     if says := next(filter(None, (meaning(label) for label in labels if label)), None):
         return says

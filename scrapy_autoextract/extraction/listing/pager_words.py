@@ -18,36 +18,59 @@ class Says(Enum):
     OTHER_POST = auto()
 
 
-_PAGE = r"(?:pages?|seite|p[aá]gina|sida|side|sivu|stron[ay]|str[aá]n[ak]a?|sayfa|oldal|страниц[ауы]|сторінка|halaman)"
+_PAGE = (
+    r"(?:pages?|seite|p[aá]gina|sida|side|sivu|stron[ay]|str[aá]n[ak]a?|sayfa|oldal|страниц[ауы]"
+    r"|сторінка|halaman)"
+)
 _NEXT = (
-    r"(?:next|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|pr[oó]xim[ao]s?|seguinte|successiv[aoi]"
-    r"|avanti|prossima|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další|ďalši[ae]|ďalej|nasledujúca"
-    r"|následující|következő|următoare[a]?|înainte|sonraki|ileri|далее|дальше|впер[её]д|след(?:ующ(?:ая|ие|ий))?"
-    r"|далі|наступна|следваща|επόμεν[ηο]|berikutnya|selanjutnya|seterusnya|tiếp(?: theo)?|sau|التالي[ة]?|بعدی?|הבא"
-    r"|ถัดไป|ต่อไป|अगला|পরবর্তী|次へ?|つぎへ|다음|下一[个個])"
+    r"(?:next|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|pr[oó]xim[ao]s?|seguinte"
+    r"|successiv[aoi]|avanti|prossima|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další"
+    r"|ďalši[ae]|ďalej|nasledujúca|následující|következő|următoare[a]?|înainte|sonraki|ileri|далее"
+    r"|дальше|впер[её]д|след(?:ующ(?:ая|ие|ий))?|далі|наступна|следваща|επόμεν[ηο]|berikutnya"
+    r"|selanjutnya|seterusnya|tiếp(?: theo)?|sau|التالي[ة]?|بعدی?|הבא|ถัดไป|ต่อไป|अगला|পরবর্তী|次へ?"
+    r"|つぎへ|다음|下一[个個])"
 )
 _POSTS = r"(?:posts|entries|articles|stories|news|items|results|products|topics|threads|events|jobs)"
 _MEANINGS = {
-    Says.NEXT_PAGE: rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
-    rf"|next \d+(?: \w+)?|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?|次の? ?\d+ ?件へ?(?:を表示)?"
-    r"|다음 ?페이지(?:로)?(?: 이동)?|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ",
-    Says.OLDER: rf"(?:(?:load|view|see|show) )?(?:older|earlier)(?: \w+)?|(?:previous|past) {_POSTS}|ältere(?: \w+)?"
-    r"|(?:\w+ )?(?:plus anciens|más antigu[ao]s|mais antig[ao]s|meno recenti|più vecchi)|oudere(?: \w+)?"
-    r"|(?:entradas|artículos|posts) (?:antigu[ao]s|anteriores)|articles précédents|starsze(?: \w+)?|starši[ae](?: \w+)?"
-    r"|starší(?: \w+)?|äldre(?: \w+)?|(?:предыдущие|старые|более ранние) (?:записи|посты|статьи|новости)|раньше"
-    r"|(?:更早|较早|較早|较旧|較舊|更旧|早期|旧|舊)的?(?:文章|日志|内容)?|(?:過去|以前|古い)の?(?:投稿|記事)へ?|이전 글들",
-    Says.MORE: rf"(?:load|show|view|see) more(?: {_POSTS})?|more(?: \w+)? {_POSTS}|more|mehr (?:laden|anzeigen)"
-    r"|weitere \w+(?: laden| anzeigen)?|(?:voir|charger|afficher) plus(?: d.{1,15})?|(?:cargar|ver|mostrar) más"
-    r"|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer laden|(?:показать|загрузить) (?:ещ[её]|больше)"
-    r"|(?:点击|點擊)?(?:加载|載入|加載|查看|显示)更多\w{0,2}|もっと(?:見る|みる|読み込む)|さらに(?:表示|読み込む)|더 ?보기|xem thêm",
+    Says.NEXT_PAGE: (
+        rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
+        rf"|next \d+(?: \w+)?|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?"
+        r"|次の? ?\d+ ?件へ?(?:を表示)?|다음 ?페이지(?:로)?(?: 이동)?"
+        r"|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ"
+    ),
+    Says.OLDER: (
+        rf"(?:(?:load|view|see|show) )?(?:older|earlier)(?: \w+)?|(?:previous|past) {_POSTS}"
+        r"|ältere(?: \w+)?|(?:\w+ )?(?:plus anciens|más antigu[ao]s|mais antig[ao]s|meno recenti"
+        r"|più vecchi)|oudere(?: \w+)?|(?:entradas|artículos|posts) (?:antigu[ao]s|anteriores)"
+        r"|articles précédents|starsze(?: \w+)?|starši[ae](?: \w+)?|starší(?: \w+)?|äldre(?: \w+)?"
+        r"|(?:предыдущие|старые|более ранние) (?:записи|посты|статьи|новости)|раньше"
+        r"|(?:更早|较早|較早|较旧|較舊|更旧|早期|旧|舊)的?(?:文章|日志|内容)?"
+        r"|(?:過去|以前|古い)の?(?:投稿|記事)へ?|이전 글들"
+    ),
+    Says.MORE: (
+        rf"(?:load|show|view|see) more(?: {_POSTS})?|more(?: \w+)? {_POSTS}|more"
+        r"|mehr (?:laden|anzeigen)"
+        r"|weitere \w+(?: laden| anzeigen)?|(?:voir|charger|afficher) plus(?: d.{1,15})?"
+        r"|(?:cargar|ver|mostrar) más|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer laden"
+        r"|(?:показать|загрузить) (?:ещ[её]|больше)|(?:点击|點擊)?(?:加载|載入|加載|查看"
+        r"|显示)更多\w{0,2}|もっと(?:見る|みる|読み込む)|さらに(?:表示|読み込む)|더 ?보기|xem thêm"
+    ),
     Says.NEXT: rf"{_NEXT}(?: {_NEXT})?|chevron right|navigate next|arrow (?:right|forward)",
-    Says.OTHER_POST: r"(?:next|previous|older|newer) (?:post|article|story|entry|thread|topic|image|photo|slide"
-    r"|product|chapter|month|year|week|day)(?: .*)?|[上下]一[篇条條张張章则则].*|[次前]の(?:記事|投稿|写真)[^一]*|(?:다음|이전) ?글.*"
-    r"|nächster (?:beitrag|artikel).*|article suivant.*|следующая (?:запись|статья|новость).*",
-    Says.BACK: r"(?:go ?to )?(?:the )?(?:prev|previous|newer|first|back|zurück|vorherige|neuere|précédente?|anterior"
-    r"|precedente|vorige|poprzednia|назад|предыдущая)(?: .*)?|[上前]一?[页頁]|首[页頁]|前へ|前の.*|이전.*|较新.*|新しい.*",
-    Says.LAST: r"(?:go ?to )?(?:the )?(?:last|end|letzte|dernière|[uú]ltim[ao]|laatste|ostatnia|posledn[áí]|последняя"
-    r"|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*",
+    Says.OTHER_POST: (
+        r"(?:next|previous|older|newer) (?:post|article|story|entry|thread|topic|image|photo|slide"
+        r"|product|chapter|month|year|week|day)(?: .*)?|[上下]一[篇条條张張章则则].*"
+        r"|[次前]の(?:記事|投稿|写真)[^一]*|(?:다음|이전) ?글.*|nächster (?:beitrag|artikel).*"
+        r"|article suivant.*|следующая (?:запись|статья|новость).*"
+    ),
+    Says.BACK: (
+        r"(?:go ?to )?(?:the )?(?:prev|previous|newer|first|back|zurück|vorherige|neuere"
+        r"|précédente?|anterior|precedente|vorige|poprzednia|назад|предыдущая)(?: .*)?"
+        r"|[上前]一?[页頁]|首[页頁]|前へ|前の.*|이전.*|较新.*|新しい.*"
+    ),
+    Says.LAST: (
+        r"(?:go ?to )?(?:the )?(?:last|end|letzte|dernière|[uú]ltim[ao]|laatste|ostatnia"
+        r"|posledn[áí]|последняя|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*"
+    ),
 }
 _ANY = re.compile("|".join(f"(?P<{says.name}>{pattern})" for says, pattern in _MEANINGS.items()))
 _DECORATION = re.compile(

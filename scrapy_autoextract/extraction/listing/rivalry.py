@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 def rivalry_features(tree: Tree, survey: Survey, first: NDArray[np.float32]) -> Features:
     """*first* is the first model's probability for each link."""
-    node, records, here = survey.node, survey.records, np.arange(len(first))
     of_target = survey.same_target.max(first)
     of_style = survey.same_style.mean(first)
     weight = first / survey.same_target.size
@@ -43,6 +42,15 @@ def rivalry_features(tree: Tree, survey: Survey, first: NDArray[np.float32]) -> 
         features[f"first_of_{name}"] = groups.mean(first)
         features[f"share_of_{name}"] = groups.sum(weight) / (weight.sum() + 1e-6)
 
+    return features | _beside_leaders(tree, survey, first, mass)
+
+
+def _beside_leaders(
+    tree: Tree, survey: Survey, first: NDArray[np.float32], mass: NDArray[np.float32]
+) -> Features:
+    """Place each link against the group that the first model liked best."""
+    node, records, here = survey.node, survey.records, np.arange(len(first))
+    of_target, weight = survey.same_target.max(first), first / survey.same_target.size
     leaders = (survey.same_style.number == survey.same_style.number[mass.argmax()]).nonzero()[0]
     following = leaders.searchsorted(here)
     before, after = leaders.take(following - 1, mode="clip"), leaders.take(following, mode="clip")
@@ -57,8 +65,19 @@ def rivalry_features(tree: Tree, survey: Survey, first: NDArray[np.float32]) -> 
     shared = survey.skeleton.ancestor(node, fork)
     opening = tree.opening[node]
     in_record = running[opening.searchsorted(records.stop)] - running[opening.searchsorted(records.start)]
-    return features | {
+    offset = tree.measure(np.zeros_like(node), opening).length
+    # Captions part one box from the next; the entries' own headings do not.
+    part = survey.headings[
+        tree.measures.link_length[survey.headings] + tree.in_link[survey.headings] == 0
+    ].searchsorted(node)
+    return {
         "is_leader": is_leader,
+        "text_to_leader": survey.same_style.min(
+            np.minimum(abs(offset - offset[before]), abs(offset - offset[after]))
+        ),
+        "headings_to_leader": survey.same_style.min(
+            np.minimum(abs(part - part[before]), abs(part - part[after]))
+        ),
         "leader_has_target": survey.same_target.max(is_leader),
         "leaders_with_shape": survey.same_shape.sum(is_leader * 1.0) / len(leaders),
         "in_other_record": in_other_record,

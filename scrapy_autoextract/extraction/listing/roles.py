@@ -18,12 +18,21 @@ _PATTERNS = {
     "filter": r"filter|facet|refine|^sort|swatch|^colou?rs?$|variant|^options?$",
     "taxon": r"^tags?$|tagcloud|categor|^cats?$|crumb|^labels?$|^terms?$|taxonomy|^chips?$",
     "meta": r"meta|author|byline|^user|avatar|comment|^repl(y|ies)|lastpost|rating|review|submitted|^date$",
-    "social": r"share|social|follow|subscri|newsletter|login|account|cart|wishlist|compare|modal|popup|cookie",
+    "social": (
+        r"share|social|follow|subscri|newsletter|login|account|cart|wishlist|compare|modal|popup"
+        r"|cookie"
+    ),
     "advert": r"^ads?$|advert|sponsor|promo|partner|blogroll|friend",
     "pager": r"^pag(er|ing|ers|es|enav\w*|ebar|enum\w*|elinks?)$|pagina|^fenye$|^next$|^prev(ious)?$|^older$",
     "main": r"^main|^primary$|^content$",
-    "list": r"list|grid|results|^posts$|^products$|^items$|^feed$|archive|^loop$|river|stream|^threads$|^topics$",
-    "item": r"item$|card|^tile$|teaser|^h?entry$|^post$|product|^story$|article|^thread|^topic$|^result$|^node$",
+    "list": (
+        r"list|grid|results|^posts$|^products$|^items$|^feed$|archive|^loop$|river|stream|^threads$"
+        r"|^topics$"
+    ),
+    "item": (
+        r"item$|card|^tile$|teaser|^h?entry$|^post$|product|^story$|article|^thread|^topic$|^result$"
+        r"|^node$"
+    ),
     "title": r"title|headline|heading|subject|^name$|^tit$",
     "prose": r"excerpt|summary|^desc|^body$|^text$|markdown|prose|^intro$|abstract",
     "more": r"^more$|readmore|^btn$|button|^cta$",
@@ -53,7 +62,24 @@ _RECORD = re.compile(
 # Blog engines and shops put an entry's own terms among its classes.
 _OWN_TERMS = re.compile(r"(?<!\S)(?:tag|category|author|product_cat|product_tag|has|no|with)-\S+")
 _STATES = frozenset(
-    "odd even first last active current alt sticky new hot on cur selected clearfix views row".split()  # noqa: SIM905
+    [
+        "odd",
+        "even",
+        "first",
+        "last",
+        "active",
+        "current",
+        "alt",
+        "sticky",
+        "new",
+        "hot",
+        "on",
+        "cur",
+        "selected",
+        "clearfix",
+        "views",
+        "row",
+    ]
 )
 
 

@@ -50,7 +50,8 @@ class Skeleton:
     def ancestor(self, nodes: Ints, depth: Ints) -> Ints:
         """Return each node's ancestor at *depth*, or itself if it is not that deep."""
         level = np.minimum(depth, self._tree.depth[nodes]) * self._tree.size
-        return self._by_level[self._by_level.searchsorted(level + nodes, side="right") - 1] - level
+        found: Ints = self._by_level[self._by_level.searchsorted(level + nodes, side="right") - 1] - level
+        return found
 
     def fork(self, one: Ints, other: Ints | int) -> Ints:
         """Return the depth of the closest common ancestor of pairs of links, given by their positions."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..dates import date_span
 from ..prices import price_span
+from .attributes import class_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -18,19 +19,20 @@ _LONGEST_TITLE = 500
 _MOST_PARTS = 60
 _TITLE_NAME = re.compile(r"title|headline|heading|subject|name|\btit\b|\bbt\b", re.IGNORECASE)
 _EXTRA_NAME = re.compile(
-    r"badge|(?<![a-z])(?:date|time|price|label|tag|flag|rank|num|number|count|new|hot|icon|more|meta|cat|category"
-    r"|kicker|eyebrow|author|byline|rating|reviews?|summary|excerpt|desc|description|sr-only|hits|views|sale"
-    r"|screen-reader-text|visually-?hidden)(?![a-z])",
+    r"badge|(?<![a-z])(?:date|time|price|label|tag|flag|rank|num|number|count|new|hot|icon|more|meta|cat"
+    r"|category|kicker|eyebrow|author|byline|rating|reviews?|summary|excerpt|desc|description|sr-only"
+    r"|hits|views|sale|screen-reader-text|visually-?hidden)(?![a-z])",
     re.IGNORECASE,
 )
 _CALL_TO_ACTION = re.compile(
-    r"\W{0,4}(?:(?:read|learn|view|see|show|find out) (?:more|all|details?|product|article|post|story|full \w+)"
-    r"|more(?: info| details)?|details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy|apply) now|quick ?(?:view|shop)"
-    r"|add to \w+|(?:select|choose) options|download|permalink|\d{0,5} ?(?:comments?|reviews?)|leave a comment|sale|new"
-    r"|sold out|weiterlesen|mehr(?: lesen| erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto"
-    r"|lees (?:meer|verder)|czytaj (?:więcej|dalej)|подробнее|читать(?: далее| дальше| полностью)?|(?:点击)?查看(?:详情|全文|更多)?"
-    r"|[阅閱][读讀](?:全文|更多)|继续阅读|[详詳][情细細]|更多|全文|下载|続きを(?:読む|見る)|詳しく(?:見る)?|もっと読む|자세히 ?보기|더 ?보기)"
-    r"\W{0,6}",
+    r"\W{0,4}(?:(?:read|learn|view|see|show|find out) (?:more|all|details?|product|article|post|story"
+    r"|full \w+)|more(?: info| details)?|details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy"
+    r"|apply) now|quick ?(?:view|shop)|add to \w+|(?:select|choose) options|download|permalink"
+    r"|\d{0,5} ?(?:comments?|reviews?)|leave a comment|sale|new|sold out|weiterlesen"
+    r"|mehr(?: lesen| erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto"
+    r"|lees (?:meer|verder)|czytaj (?:więcej|dalej)|подробнее|читать(?: далее| дальше| полностью)?"
+    r"|(?:点击)?查看(?:详情|全文|更多)?|[阅閱][读讀](?:全文|更多)|继续阅读|[详詳][情细細]|更多|全文|下载"
+    r"|続きを(?:読む|見る)|詳しく(?:見る)?|もっと読む|자세히 ?보기|더 ?보기)\W{0,6}",
     re.IGNORECASE,
 )
 _CUT = re.compile(r"\s?(?:\.{2,6}|…{1,2}|。{3})$")
@@ -70,7 +72,7 @@ def _by_promise(tree: Tree, links: list[int]) -> list[int]:
     length = tree.measures.length
 
     def promise(link: int) -> tuple[bool, int]:
-        names = f"{tree.attr(link, 'class')[:200]} {tree.attr(tree.parents[link], 'class')[:200]}"
+        names = f"{class_of(tree, link)} {class_of(tree, tree.parents[link])}"
         # A summary may be a link too, and comes after the title.
         return not _TITLE_NAME.search(names), -min(length[link], 20)
 
@@ -168,10 +170,11 @@ def _in_full(tree: Tree, title: str, links: list[int]) -> str:
     for link in links:
         parts = range(link, min(tree.ends[link], link + 6)) if is_cut else (link,)
         for label in (tree.attr(part, name) for part in parts for name in ("title", "alt")[: 1 + is_cut]):
-            if len(label) > len(stem) and (full := " ".join(label[:_LONGEST_TITLE].split())).startswith(stem):
-                # With no dots, only a break inside a word shows that the text was cut.
-                if is_cut or full[len(stem) - 1 : len(stem) + 1].isalnum():
-                    return full
+            full = " ".join(label[:_LONGEST_TITLE].split())
+            # With no dots, only a break inside a word shows that the text was cut.
+            is_longer = len(full) > len(stem) and (is_cut or full[len(stem) - 1 : len(stem) + 1].isalnum())
+            if is_longer and full.startswith(stem):
+                return full
     return title
 
 

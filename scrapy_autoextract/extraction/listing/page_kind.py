@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import forest
-from ..listing.scoring import first_look
-from .features import list_features, page_features
+from .kind_features import list_features, page_features
+from .scoring import first_look
 
 if TYPE_CHECKING:
     from ..tree import Tree

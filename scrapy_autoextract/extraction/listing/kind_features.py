@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..listing.links import split_origin
-from ..listing.structure import HEADINGS
 from ..markup import json_ld, link_relations, meta_tags, types_of
+from .links import split_origin
+from .marks import count_between, page_marks
+from .roles import ROLES
+from .structure import HEADINGS
 
 if TYPE_CHECKING:
-    from ..listing.scoring import FirstLook
     from ..tree import Ints, Mask, Tree
+    from .scoring import FirstLook
 
 _URL_KINDS = [
     re.compile(pattern)
@@ -115,6 +117,7 @@ def _of_text(tree: Tree, is_chrome: Mask) -> list[float]:
     plain, total = length - linked, int(length.sum()) + 1
     is_long, is_headline = plain >= _LONG_LINE, (linked >= 20) & (linked * 2 > length)
     is_stamp = (lines.measures.digits[kept] >= 4) & (length < 50)
+    is_figure = (lines.measures.digits[kept] > 1) & (lines.measures.symbols[kept] > 0) & (length < 25)
     parent = tree.parent[block]
     prose = np.bincount(parent, plain * (plain >= 40), 1)
     body = int(prose.argmax())
@@ -132,14 +135,15 @@ def _of_text(tree: Tree, is_chrome: Mask) -> list[float]:
         is_headline.sum(),
         linked[is_headline].sum() / total,
         is_stamp.sum(),
+        *_repeats(tree.depth[block[is_figure]]),
         is_stamp.sum() / len(length),
         prose[body],
         prose[body] / total,
         prose[body] / (prose.sum() + 1),
-        np.count_nonzero(prose),
+        (prose > 0).sum(),
         runs.max(),
         runs.max() / (runs.sum() + 1),
-        np.count_nonzero(runs),
+        (runs > 0).sum(),
         is_headline[:first_long].sum(),
         lines.measures.stops[kept].sum() / total,
         lines.measures.digits[kept].sum() / total,
@@ -168,6 +172,7 @@ def list_features(tree: Tree, look: FirstLook) -> list[float]:
     prose = plain * (plain >= 40)
     is_before = lines.start < start.min()
     once = 1 / survey.same_target.size
+    marks = tree.once(page_marks)
     is_own = survey.addresses.features["url_is_own"]
     return [
         best,
@@ -185,4 +190,9 @@ def list_features(tree: Tree, look: FirstLook) -> list[float]:
         length[is_before].sum() / (length.sum() + 1),
         (is_own & survey.headed).sum(),
         probability[is_own].max(initial=0),
+        (count_between(marks.dates, start, stop) > 0).mean(),
+        (count_between(marks.prices, start, stop) > 0).mean(),
+        (start.min() > tree.opening[survey.headings]).sum(),
+        ((survey.skeleton.roles & ROLES["pager"]) > 0).sum(),
+        survey.addresses.features["url_paged"].sum(),
     ]

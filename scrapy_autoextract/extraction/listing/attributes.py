@@ -1,0 +1,26 @@
+"""Reads the names and labels of elements that many links share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..tree import Tree
+
+_LONGEST = 300
+
+
+def short_attrs(tree: Tree, node: int) -> dict[str, str]:
+    """Return the start of each attribute, so that a huge one is not copied for every link below it."""
+    known = tree.once(_known)
+    if node not in known:
+        known[node] = {name: value[:_LONGEST] for name, value in tree.attrs(node).items()}
+    return known[node]
+
+
+def class_of(tree: Tree, node: int) -> str:
+    return short_attrs(tree, node).get("class", "")
+
+
+def _known(tree: Tree) -> dict[int, dict[str, str]]:
+    return {}
