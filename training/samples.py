@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from scrapy_autoextract.extraction.page import parse
 
 from .corpus import FOLDS, Label, labels, page_bytes
-from .generated import generated_pages
+from .mock_articles import generated_pages
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

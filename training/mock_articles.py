@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from .corpus import FOLDS
-from .generated_text import CLASSES, PHRASES
+from .mock_text import CLASSES, PHRASES
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
