@@ -32,15 +32,12 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.listing.survey import Survey
 
 _GENERATED_PAGES = 1800
-_FIRST = {"trees": 130, "learning_rate": 0.13, "feature_fraction": 0.25, "lambda_l2": 20, "max_bin": 31}
-_SECOND = {"trees": 240, "learning_rate": 0.06, "feature_fraction": 0.2, "lambda_l2": 20, "max_bin": 31}
-_KIND: dict[str, Any] = {
-    "trees": 200,
-    "learning_rate": 0.06,
-    "feature_fraction": 0.25,
-    "lambda_l2": 3,
-    "min_data_in_leaf": 12,
-}
+_LIST_PAGE_WEIGHT = 2  # against all detail pages: a list that is missed loses everything behind it
+# Random thresholds carry over to new sites better than the best ones do.
+_SHARED: dict[str, Any] = {"extra_trees": True, "feature_fraction": 0.25, "lambda_l2": 20}
+_FIRST = _SHARED | {"trees": 160, "learning_rate": 0.14, "max_bin": 31}
+_SECOND = _FIRST | {"trees": 280, "learning_rate": 0.06, "feature_fraction": 0.2, "min_data_in_leaf": 40}
+_KIND = _SHARED | {"trees": 300, "learning_rate": 0.06, "lambda_l2": 3, "min_data_in_leaf": 12}
 
 Models = dict[str, "Forest"]
 
@@ -143,7 +140,7 @@ def _close_features(page: Prepared, look: FirstLook) -> list[float]:
 def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
     is_list = np.array([page.example.is_list for page in pages], np.bool_)
     weights = np.array([page.example.weight for page in pages])
-    weights[is_list] *= weights[~is_list].sum() / weights[is_list].sum()
+    weights[is_list] *= _LIST_PAGE_WEIGHT * weights[~is_list].sum() / weights[is_list].sum()
     return boosting.fit(np.array(features).T, is_list.astype(np.float32), weights, **_KIND)
 
 

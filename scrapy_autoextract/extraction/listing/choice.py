@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ..tree import Ints, Tree
+    from ..tree import Ints, Mask, Tree
     from .survey import Survey
 
 FAINT = 0.08
@@ -37,6 +37,7 @@ def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict
     probability = np.where(survey.addresses.features["url_is_own"], 0, probability)
     best = float(probability.max())
     is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
+    is_chosen &= ~_is_outranked(tree, survey, probability, is_chosen)
     # Of the links to one page, those in a sidebar must not decide its place in the order.
     is_likeliest = probability >= 0.75 * survey.same_target.max(probability)
     chosen = resolve(tree, survey, (is_chosen & is_likeliest).nonzero()[0].tolist())
@@ -76,6 +77,20 @@ def runner_up_groups(survey: Survey, probability: NDArray[np.float32], chosen: I
     mass = np.bincount(style.number, probability * (is_left & (style.size > 1)))
     best = [group for group in (-mass).argsort(kind="stable")[:_RUNNER_UP_GROUPS] if mass[group] > 0]
     return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
+
+
+def _is_outranked(tree: Tree, survey: Survey, probability: NDArray[np.float32], is_chosen: Mask) -> Mask:
+    """Return the links that belong to another entry: its author, category, swatches or links in its text."""
+    address, records, opening = survey.addresses.features, survey.records, tree.opening[survey.node]
+    is_headline = survey.same_target.max(survey.headed)
+    is_label = (address["url_person"] | address["url_taxon"]) & ~is_headline
+    is_outranked: Mask = is_label & records.cover(tree, is_chosen & ~is_label)[opening]
+    # A lone lead story may hold a list of others, so only repeated records count.
+    is_holder = is_chosen & is_headline & (survey.same_style.size > 1)
+    if is_holder.any():
+        is_weaker = ~is_headline & (probability < probability[is_holder].mean())
+        is_outranked |= is_weaker & records.cover(tree, is_holder)[opening]
+    return is_outranked
 
 
 def _completed(

@@ -91,7 +91,7 @@ class EntryReader:
     def _date(self, slots: list[int], title: str, start: int) -> str | None:
         for text in self._date_texts(slots, title):
             if _PLAIN_DAY.fullmatch(text):
-                return text
+                return text  # the commonest form needs no reading
             if len(text) <= 6 and (year := self._year_above(start)):
                 text = f"{year}-{text}" if text[0].isdecimal() and text[-1].isdecimal() else f"{text} {year}"
             if text not in self._dates_read:

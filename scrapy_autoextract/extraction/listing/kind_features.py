@@ -164,9 +164,7 @@ def list_features(tree: Tree, look: FirstLook) -> list[float]:
     best = float(probability.max())
     is_entry = probability >= best / 2
     start, stop = survey.records.start[is_entry], survey.records.stop[is_entry]
-    reach = np.zeros(2 * tree.size + 1, np.int64)
-    np.maximum.at(reach, start, stop)
-    is_listed = np.maximum.accumulate(reach)[lines.start] > lines.start
+    is_listed = survey.records.cover(tree, is_entry)[lines.start]
     length = lines.measures.length
     plain = length - lines.measures.link_length
     prose = plain * (plain >= 40)

@@ -23,6 +23,7 @@ _PATH_NUMBER = re.compile(
 )
 _FILE_END = re.compile(r"(?:/(?:index|default))?(?:\.(?:s?html?|php|aspx?|jsp|jhtml))?/?$")
 _COMMENTS = re.compile(r"comment[-_]?page|[?&]cpage=|replytocom|/comments?/")
+_QUERY_HASH = re.compile(r"[0-9a-f]{4}$")
 _LONGEST = 2000
 
 
@@ -72,7 +73,7 @@ def step_between(here: Address, there: Address) -> Step | None:
     """
     if here.host and there.host and here.host != there.host:
         return None
-    if here.path == there.path:
+    if here.path == there.path or _is_mirrored(here, there):
         return _query_step(here.query, there.query)
     step = _path_step(here.path, there.path)
     return step if step and (step.is_named or here.query == there.query) else None
@@ -92,6 +93,13 @@ def names_a_page(address: Address) -> bool:
 
 def pages_comments(url: str) -> bool:
     return bool(_COMMENTS.search(url) or url.endswith("#comments"))
+
+
+def _is_mirrored(here: Address, there: Address) -> bool:
+    """Return whether both are one page's copies in a mirror, which puts a hash of the query in file names."""
+    ours, theirs = (_QUERY_HASH.sub("", each.path) if each.query else each.path for each in (here, there))
+    is_paged = any(_is_paging(key, value) for each in (here, there) for key, value in each.query.items())
+    return is_paged and ours.removesuffix("/index") == theirs.removesuffix("/index")
 
 
 def _is_noise(key: str, value: str) -> bool:

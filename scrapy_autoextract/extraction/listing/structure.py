@@ -108,6 +108,12 @@ class Records:
     stop: Ints
     """With `start`, its slots. They pass the end of `node` where a record is several siblings."""
 
+    def cover(self, tree: Tree, links: Mask) -> Mask:
+        """Return which slots are in the record of one of *links*."""
+        reach = np.zeros(2 * tree.size, np.int64)
+        np.maximum.at(reach, self.start[links], self.stop[links])
+        return np.maximum.accumulate(reach) > np.arange(len(reach))
+
 
 def find_records(tree: Tree, skeleton: Skeleton, groups: Groups, targets: Ints, headed: Mask) -> Records:
     """Give each link the largest element that holds no like link to another page."""

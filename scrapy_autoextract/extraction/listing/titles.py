@@ -37,6 +37,7 @@ _CALL_TO_ACTION = re.compile(
 )
 _CUT = re.compile(r"\s?(?:\.{2,6}|…{1,2}|。{3})$")
 _BADGE = re.compile(r"[\[【(（]?(?:new|hot|置顶|置頂|最新|新着|热|新|顶|精|荐)!?[\]】)）]?", re.IGNORECASE)
+_HASHTAGS = re.compile(r"#[^\s#]+(?: ?#|$)")
 _RANK = re.compile(r"#?\d{1,3}[.、)]?")
 _BULLETS = " ·•▪■□◆◇●○►▶▸>›»→|"
 _BRACKETS = " []()（）【】-–—|:：·,"
@@ -141,7 +142,7 @@ def _is_extra(tree: Tree, node: int) -> bool:
     if tree.measures.length[node] > 40:
         return False
     text = tree.text(node)
-    return bool(_BADGE.fullmatch(text) or _RANK.fullmatch(text)) or _is_filler(text)
+    return bool(_BADGE.fullmatch(text) or _RANK.fullmatch(text) or _HASHTAGS.match(text)) or _is_filler(text)
 
 
 def _is_filler(text: str) -> bool:
