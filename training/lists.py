@@ -37,7 +37,12 @@ _LIST_PAGE_WEIGHT = 2  # against all detail pages: a list that is missed loses e
 _SHARED: dict[str, Any] = {"extra_trees": True, "feature_fraction": 0.25, "lambda_l2": 20}
 _FIRST = _SHARED | {"trees": 160, "learning_rate": 0.14, "max_bin": 31}
 _SECOND = _FIRST | {"trees": 280, "learning_rate": 0.06, "feature_fraction": 0.2, "min_data_in_leaf": 40}
-_KIND = _SHARED | {"trees": 300, "learning_rate": 0.06, "lambda_l2": 3, "min_data_in_leaf": 12}
+_KIND: dict[str, Any] = _SHARED | {
+    "trees": 300,
+    "learning_rate": 0.06,
+    "lambda_l2": 3,
+    "min_data_in_leaf": 12,
+}
 
 Models = dict[str, "Forest"]
 

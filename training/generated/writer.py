@@ -46,11 +46,12 @@ _DATES = (
     "{d:02}.{m:02}.{y}",
 )
 _SHORT_DATES = ("{m:02}-{d:02}", "{M:.3} {d}", "[{m:02}-{d:02}]", "{d} days ago")
-_ENTRY_PATHS = """/{y}/{m:02}/{d:02}/{slug}/ /posts/{slug}/ /blog/{slug} /{slug}/ /{slug}.html
-/archives/{n}.html /?p={n} /node/{n} /{y}/{m:02}/{slug}.html ./{y}{m:02}/t{y}{m:02}{d:02}_{n}.html /info/1012/{n}.htm
-/news/{n} view.php?id={n}&amp;b=3 ../../{slug}/index.html /art/{y}/{m}/{d}/art_41_{n}.html
-/thread-{n}-1-1.html
-/p/{slug}/ /post/{n}/""".split()  # noqa: SIM905
+_ENTRY_PATHS = """
+/{y}/{m:02}/{d:02}/{slug}/ /posts/{slug}/ /blog/{slug} /{slug}/ /{slug}.html /archives/{n}.html /?p={n}
+/node/{n} /{y}/{m:02}/{slug}.html ./{y}{m:02}/t{y}{m:02}{d:02}_{n}.html /info/1012/{n}.htm /news/{n}
+view.php?id={n}&amp;b=3 ../../{slug}/index.html /art/{y}/{m}/{d}/art_41_{n}.html /thread-{n}-1-1.html
+/p/{slug}/ /post/{n}/
+""".split()  # noqa: SIM905
 
 
 class Writer(Random):
