@@ -52,6 +52,10 @@ class SpiderMiddleware(BaseSpiderMiddleware):
             self._runtime.account.count(site_of(request.url), "start_urls")
         if self._automatic and self._runtime.role(request):
             notes(request)["own"] = legacy_of(request)
+            if isinstance(request.cookies, dict):
+                # With no path, a cookie would reach only the list's own folder, and not its articles.
+                pairs = request.cookies.items()
+                request.cookies = [{"name": name, "value": value, "path": "/"} for name, value in pairs]
             request.errback = request.errback or self._spider.autoextract_failed
         elif self._automatic and response is None:
             request.errback = request.errback or self._spider.autoextract_failed

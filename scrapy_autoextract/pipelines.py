@@ -32,7 +32,7 @@ class AutoExtractPipeline:
         reading = await runtime.service.read(response, runtime.question(response.request, "detail"))
         runtime.service.release(response)
         found, site = runtime.fields(response, reading), runtime.site(response.request)
-        if reason := runtime.objection(site, found):
+        if reason := runtime.objection(site, response, found):
             raise DropItem(f"{response.url}: {reason} (status {found['status']})", log_level="DEBUG")
         runtime.account.item(site, found)
         adapter = ItemAdapter(item)

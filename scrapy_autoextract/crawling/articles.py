@@ -83,7 +83,7 @@ class Articles:
             return self._frontier.leave(replace(visit, date=found["datetime"]), "date")
         if self._frontier.items_left(visit.site) <= 0:
             return self._frontier.leave(visit, "max_items")
-        if self._runtime.objection(visit.site, found):
+        if self._runtime.objection(visit.site, response, found):
             return self._frontier.retry_later(visit, lasting=True)
         item = self._spider.amend_item(
             shape_item(found, self._runtime.wanted, self._config.field_map), response

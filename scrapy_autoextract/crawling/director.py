@@ -15,7 +15,7 @@ from .exploring import Explorer
 from .failures import Cause, cause_of
 from .feeds import BadFeed, Feed, read_feed
 from .frontier import Frontier
-from .identity import looks_like_index
+from .identity import looks_like_calendar, looks_like_index
 from .lists import Lists
 from .memory import SiteMemory
 from .runtime import Runtime
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ..extraction.reading import Role
     from .ledger import Ledger
     from .visit import Visit
+
+_SHORTEST_DAY = 200  # bytes; less on a calendar's page is "No events today"
 
 
 class Memories(dict[str, SiteMemory]):
@@ -128,10 +130,7 @@ class Director:
         if article is None:
             return None
         if question.explore and reading.detail["status"] == "list" and visit.lead == "list":
-            # A front page's entries may be sections, whose own entries are the articles.
-            self._ledger.add(
-                replace(visit, kind="list", root=visit.url, page=1, entry=None, run=self._ledger.run)
-            )
+            self._explorer.reread_as_list(visit)
         self._lists.note_date(article, reading.detail["datetime"])
         return await self._articles.item(article, response, reading)
 
@@ -150,6 +149,8 @@ class Director:
                 return readable
         if looks_like_index(response.url) or not self._runtime.scope.allows_article(response.url):
             return False
+        if looks_like_calendar(response.url) and len((detail["content"] or "").encode()) < _SHORTEST_DAY:
+            return False
         if self._memories[visit.site].gave_articles(response.url):
             return detail["status"] != "not_html"
         # About, contact and terms pages have a body too, but no date. A home page is never an article.
@@ -160,6 +161,8 @@ class Director:
         cause = Cause(
             "no_list", "holds no list" + ("" if status in ("ok", "list") else f" (status {status})"), True
         )
+        if visit.lead in ("user", "list"):
+            self._runtime.judged(response, "list", status, 0.0)
         if visit.lead == "user":
             if self._config.mode == "list" or status not in ("ok", "list", "empty"):
                 start = self.frontier.is_start(cast("Request", response.request))

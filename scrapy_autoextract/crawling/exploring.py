@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
 _MOST_HOPS = 3
 _MOST_BARREN = 30
+_MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
 
 
@@ -29,6 +30,7 @@ class Explorer:
     def __init__(self, ledger: Ledger, scope: Scope) -> None:
         self._ledger, self._scope = ledger, scope
         self._barren: Counter[str] = Counter()
+        self._sections: Counter[str] = Counter()
         self._recent: set[str] = set()
 
     def guess_sitemaps(self, visit: Visit, url: str) -> None:
@@ -52,12 +54,8 @@ class Explorer:
         )
         source = replace(visit, parent=url, hops=hops)
         self.add(source, links, "auto", "link")
-        self.add(
-            source,
-            (feed for feed in reading.feeds if reading.is_list or (not hops and not fruitful)),
-            "feed",
-            "guess",
-        )
+        if reading.is_list or visit.lead == "user":  # an article's feeds are of its comments
+            self.add(source, reading.feeds, "feed", "guess")
 
     def add(self, source: Visit, urls: Iterable[str], kind: Kind, lead: Lead) -> None:
         blank = replace(
@@ -67,6 +65,14 @@ class Explorer:
             visit = replace(blank, url=url, root=url)
             if not self._scope.objection(url, source.landing, article=False) and not self.is_article(visit):
                 self._ledger.add(visit)
+
+    def reread_as_list(self, entry: Visit) -> None:
+        """A front page's entries may be sections, whose own entries are the articles."""
+        self._sections[entry.site] += 1
+        if self._sections[entry.site] <= _MOST_SECTIONS:
+            self._ledger.add(
+                replace(entry, kind="list", root=entry.url, page=1, entry=None, run=self._ledger.run)
+            )
 
     def is_article(self, visit: Visit) -> bool:
         return visit.kind == "auto" and self._ledger.has(item_key(visit.url))

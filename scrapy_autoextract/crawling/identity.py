@@ -29,6 +29,11 @@ _NO_ARTICLE = re.compile(
     r"|pptx?)$",
     re.IGNORECASE,
 )
+_CALENDAR = re.compile(
+    r"[?&](?:\w{0,9}(?:month|year|week|day|date)|ym)=|/(?:19|20)\d\d(?:[/-]\d\d?){1,2}$"
+    r"|/calendar(?:[/\d-]*$|\?|\.\w+)",
+    re.IGNORECASE,
+)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -83,9 +88,21 @@ def looks_like_index(url: str) -> bool:
     return bool(_INDEX_PAGE.search(_path(url)))
 
 
+def looks_like_calendar(url: str) -> bool:
+    """Return whether *url* names a day or a month, of which there is always another."""
+    return bool(_CALENDAR.search(url_key(url)))
+
+
+def is_nested_in_itself(url: str) -> bool:
+    """Return whether a relative link has piled up, as in ``/a/more/more/more``."""
+    names = [name for name in _path(url).split("/") if not name.isdecimal()]
+    return len(names) - len(set(names)) > 1
+
+
 def worth_exploring(url: str) -> bool:
     """Return whether a link that no list vouches for may lead to articles."""
-    return not _NO_ARTICLE.search(_path(url)) and original_key(url) == url_key(url)
+    is_copy = original_key(url) != url_key(url)
+    return not (is_copy or is_nested_in_itself(url) or _NO_ARTICLE.search(_path(url)))
 
 
 def digest(*parts: str | None) -> str:

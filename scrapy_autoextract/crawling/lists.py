@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .identity import digest, looks_like_index, url_key
+from .identity import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, url_key
 from .period import is_oldest_first
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Lists:
         self._account.count(visit.site, "new_links", new)
         known, repeated = self._recall(visit, entries)
         dates = [entry["datetime"] for entry in entries]
-        if not reading.next_page:
+        if not (reading.next_page and entries):
             stop: str | None = (rendering and rendering.stop) or "last_page"
         elif repeated:
             stop = "repeat"
@@ -79,6 +79,11 @@ class Lists:
         for page in url, reading.next_page, visit.root:
             by_key.pop(url_key(page or ""), None)
         entries = list(reversed(by_key.values()))
+        if self._runtime.config.mode == "site":
+            # These may have no end, so they are left to the explorer, which knows when to give up.
+            entries = [
+                e for e in entries if not (looks_like_calendar(e["url"]) or is_nested_in_itself(e["url"]))
+            ]
         plain = [entry for entry in entries if not looks_like_index(entry["url"])]
         return plain if 2 * len(plain) > len(entries) else entries
 

@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+page_judged = object()
+"""A signal with ``response``, ``role``, ``status`` and ``confidence``, sent for every page that should give an item
+and for a list page with no list."""
+
 _ROLES: dict[str, Role] = {"parse_list": "list", "parse_detail": "detail", "parse_auto": "auto"}
 
 
@@ -117,8 +121,13 @@ class Runtime:
             "html": getattr(response, "text", None) if "html" in self.wanted else None,
         }
 
-    def objection(self, site: str, found: Mapping[str, Any]) -> str | None:
+    def judged(self, response: Response, role: Role, status: str, confidence: float) -> None:
+        send = self.crawler.signals.send_catch_log
+        send(page_judged, response=response, role=role, status=status, confidence=confidence)
+
+    def objection(self, site: str, response: Response, found: Mapping[str, Any]) -> str | None:
         """Count and log a page's status. Return why its item is not kept, if it is not."""
+        self.judged(response, "detail", found["status"], found["confidence"])
         self.account.page(site, found["url"], found["status"])
         if found["status"] != "ok" and not self.config.keep_failed:
             reason = "failed_item"

@@ -1,0 +1,173 @@
+import signal
+import sqlite3
+import time
+
+import pytest
+
+from scrapy_autoextract.crawling.ledger import SqliteLedger
+from tests.sites import Reply, article, day, frame, news, read_items, wait_until
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def state(request):
+    return [
+        "--state",
+        request.getfixturevalue("redis_url") if request.param == "redis" else "state.db",
+        "--lease-time",
+        "2",
+    ]
+
+
+def slow(pages):
+    def delayed(page):
+        return lambda _: time.sleep(0.15) or page
+
+    return {path: delayed(page) for path, page in pages.items()}
+
+
+def numbers(*paths):
+    return sorted(int(item["title"].split()[-1]) for path in paths for item in read_items(path))
+
+
+def test_later_runs_fetch_only_what_is_new(serve, run, state):
+    site = serve(news(20))
+    assert len(run.crawl(site.url + "/news/", *state).items) == 20
+
+    site.seen.clear()
+    again = run.crawl(site.url + "/news/", *state)
+    assert (again.status, again.items, site.paths) == (0, [], ["/robots.txt", "/news/"])
+    assert again.site["paging_stopped"] == {"known": 1}
+
+    site.pages |= news(27)
+    assert run.crawl(site.url + "/news/", *state).numbers == list(range(21, 28))
+    assert "/news/page/3/" not in site.paths
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [["--max-items", "7"], ["--max-pages", "2"], ["--since", day(14)], ["--deny", "story/[1-5].html"]],
+)
+def test_run_cut_short_by_a_limit_leaves_no_gap(serve, run, limit):
+    site = serve(news(20))
+    first = run.crawl(site.url + "/news/", "--state", "state.db", *limit)
+    site.pages |= news(25)  # pushes every entry a page down
+
+    second = run.crawl(site.url + "/news/", "--state", "state.db")
+
+    assert 0 < len(first.items) < 20
+    assert sorted(first.numbers + second.numbers) == list(range(1, 26))
+
+
+def test_failed_pages_are_tried_again(serve, run, state):
+    site = serve(news(15) | {"/story/7.html": Reply(status=500), "/news/page/3/": Reply(status=404)})
+    run.crawl(site.url + "/news/", *state)
+    site.pages |= news(15)
+
+    assert run.crawl(site.url + "/news/", *state).numbers == [1, 2, 3, 4, 5, 7]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_stopped_crawl_loses_nothing(serve, run, stop):
+    site, output = serve(slow(news(80))), run.folder / "all.jsonl"
+    with run.start_crawl(site.url + "/news/", "--state", "state.db", output=output) as crawl:
+        wait_until(lambda: output.exists() and output.read_bytes().count(b"\n") > 12)
+        crawl.send_signal(stop)
+    assert len(numbers(output)) < 80
+    with output.open("a") as torn:
+        torn.write('{"url": "http://half')
+
+    assert run.start_crawl(site.url + "/news/", "--state", "state.db", output=output).wait() == 0
+    assert set(numbers(output)) == set(range(1, 81))
+    assert stop == signal.SIGKILL or len(numbers(output)) == 80
+
+
+def test_killed_workers_pages_go_to_the_other(serve, run, redis_url):
+    site, outputs = serve(slow(news(150, size=30))), [run.folder / "one.jsonl", run.folder / "two.jsonl"]
+    flags = [site.url + "/news/", "--state", redis_url, "--lease-time", "4", "-s", "CONCURRENT_REQUESTS=2"]
+    with (
+        run.start_crawl(*flags, output=outputs[0]) as victim,
+        run.start_crawl(*flags, output=outputs[1]) as survivor,
+    ):
+        wait_until(lambda: all(path.exists() and path.read_bytes().count(b"\n") > 3 for path in outputs))
+        victim.kill()
+        assert survivor.wait(120) == 0
+
+    assert set(numbers(*outputs)) == set(range(1, 151))
+    assert len(numbers(*outputs)) < 160
+
+
+def test_job_folder_resumes_after_a_clean_stop(serve, run):
+    site = serve(slow(news(60)))
+    with run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job") as crawl:
+        wait_until(lambda: len(site.seen) > 12)
+        crawl.terminate()
+    assert len(numbers(run.items)) < 60
+
+    assert run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job").wait() == 0
+    assert numbers(run.items) == list(range(1, 61))
+
+
+def test_job_folder_of_an_unclean_stop_is_refused(serve, run):
+    site = serve(slow(news(60)))
+    with run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job") as crawl:
+        wait_until(lambda: len(site.seen) > 5)
+        crawl.kill()
+
+    result = run.crawl(site.url + "/news/", "-s", "JOBDIR=job")
+
+    assert result.status == 2 and "--state" in result.log and result.log.count("\n") == 1
+
+
+def test_feed_that_cannot_survive_a_crash_is_warned_of(serve, run):
+    site = serve(news(3))
+
+    assert (
+        "The json feed is complete only when"
+        in run.crawl(site.url + "/news/", "--state", "state.db", "-O", "a.json").log
+    )
+    assert run.crawl(site.url + "/news/", "--state", "state.db").items == []
+
+
+def test_site_that_breaks_is_reported(serve, run):
+    site = serve(news(5, dated=False))
+    flags = site.url + "/news/", "--state", "state.db"
+    assert run.crawl(*flags).site["warnings"] == []
+
+    site.pages |= news(8, dated=False) | {f"/story/{n}.html": article(n, dated=False) for n in (6, 7, 8)}
+    assert run.crawl(*flags).site["warnings"] == [
+        "datetime used to be filled, but is empty in every item of this run"
+    ]
+
+    site.pages["/news/"] = frame("")
+    assert run.crawl(*flags).site["warnings"] == ["used to yield, but no entries were found in this run"]
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("CREATE TABLE mine (x)", "another program's database"),
+        ("PRAGMA user_version = 99", "upgrade"),
+        (None, "not a database"),
+    ],
+)
+def test_foreign_state_file_is_refused_untouched(run, free_port, script, message):
+    path = run.folder / "state.db"
+    if script:
+        database = sqlite3.connect(path)
+        database.executescript(script)
+        database.close()
+    else:
+        path.write_text("my notes\n" * 200)
+    before = path.read_bytes()
+
+    result = run.crawl(f"http://127.0.0.1:{free_port}/", "--state", path)
+
+    assert (result.status, message in result.log, path.read_bytes()) == (2, True, before)
+
+
+def test_state_in_use_is_refused(run, free_port):
+    ledger = SqliteLedger(run.folder / "state.db")
+    result = run.crawl(f"http://127.0.0.1:{free_port}/", "--state", "state.db")
+    ledger.close()
+
+    assert result.status == 2 and "another crawl is using it" in result.log
