@@ -19,13 +19,15 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from ..crawling.identity import site_of
 from ..crawling.scope import host_of
 from .cookies import cookies_for, set_cookie_headers
-from .finding import first_line, is_remote, playwright_settings
+from .finding import first_line, has_own_proxy, is_remote, playwright_settings
 from .gate import Gate, upstream_for
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
 from .tab import Tab
 from .traffic import TRANSFER_HEADERS, Traffic
 
 if TYPE_CHECKING:
+    from collections.abc import Awaitable
+
     from playwright.async_api import Page
 
     from ..crawling.runtime import Runtime
@@ -49,7 +51,7 @@ class Browser:
 
     async def render(self, request: Request, job: RenderJob) -> Response:
         async with self._tabs:
-            for _ in range(_ATTEMPTS):
+            for attempt in range(_ATTEMPTS):
                 handler = await self._started()
                 pages: list[Page] = []
                 try:
@@ -62,9 +64,12 @@ class Browser:
                     cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
                 finally:
                     healthy = await _close_contexts(pages)
-                if healthy or self._runtime.stopping:
+                if self._runtime.stopping or (
+                    healthy and (attempt or not self._settings.getbool("RETRY_ENABLED"))
+                ):
                     break  # the fault is the page's own
-                await self._discard(handler, restarting=True)
+                if not healthy:
+                    await self._discard(handler, restarting=True)
         raise RenderFailed(cause)
 
     async def close(self) -> None:
@@ -121,31 +126,43 @@ class Browser:
         try:
             options = self._context_options(request)
             proxy = upstream(request.url)
-            has_own_proxy = "proxy" in options or "proxy" in self._settings.getdict(
-                "PLAYWRIGHT_LAUNCH_OPTIONS"
-            )
+            own_proxy = "proxy" in options or has_own_proxy(runtime.crawler.settings)
             if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
                 options["proxy"] = proxy.for_playwright()
-            elif proxy or not (has_own_proxy or is_remote(self._settings)):
+            elif proxy or not (own_proxy or is_remote(self._settings)):
                 options["proxy"] = await gate.open()
             opening = handler.download_request(self._playwright_request(request, options, prepare))
-            await asyncio.wait_for(opening, self._config.render_timeout)
-            view = await Tab(runtime, pages[-1], traffic, job).read()
+            await self._loaded_or_left(opening, traffic)
+            view = None if traffic.left_for else await Tab(runtime, pages[-1], traffic, job).read()
             kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
         finally:
             gate.close()
-        response: Response = view.response
-        if target := traffic.left_for or (site_of(response.url) != site_of(request.url) and response.url):
-            response = Response(request.url, status=302, headers={"Location": target})
-        else:
+        if view and not traffic.left_for and site_of(view.response.url) == site_of(request.url):
+            response: Response = view.response
             for name in set(job.document.headers).difference(TRANSFER_HEADERS):
                 response.headers.setlist(name, job.document.headers.getlist(name))
             response.headers["Content-Type"] = "text/html; charset=utf-8"
             response.headers[RENDERING_HEADER] = pack(view.rendering)
+        else:
+            response = Response(
+                request.url, status=302, headers={"Location": traffic.left_for or pages[-1].url}
+            )
         own = [dict(c) for c in kept if c["domain"].startswith(".") or c["domain"] == host_of(request.url)]
         if set_cookies := set_cookie_headers(cookies, own):
             response.headers.setlist("Set-Cookie", set_cookies)
         return response
+
+    async def _loaded_or_left(self, opening: Awaitable[Response], traffic: Traffic) -> None:
+        """A page that a script leaves while it is parsed never finishes loading."""
+        racers: list[asyncio.Future[Any]] = [
+            asyncio.ensure_future(opening),
+            asyncio.ensure_future(traffic.left.wait()),
+        ]
+        try:
+            await next(asyncio.as_completed(racers, timeout=self._config.render_timeout))
+        finally:
+            for racer in racers:
+                racer.cancel()
 
     def _context_options(self, request: Request) -> dict[str, Any]:
         """A context for each render keeps cookie jars and proxies apart, and frees all that the page held."""

@@ -29,6 +29,8 @@ _ADVICE = (
 )
 # Neither QUIC nor WebRTC's UDP goes through a proxy.
 _CHROMIUM_ARGUMENTS = ("--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+# Every page gets a proxy with its context. This one, which leads nowhere, is for the browser's own calls home.
+_NO_OTHER_TRAFFIC = ("--proxy-server=nowhere.invalid", "--host-resolver-rules=MAP nowhere.invalid ~NOTFOUND")
 
 
 class FindingProvider(PlaywrightBrowserProvider):  # type: ignore[misc]
@@ -55,7 +57,8 @@ def playwright_settings(user_settings: Settings, browser: str | None) -> Setting
     settings.frozen = False
     options = {"handle_sigint": False, **settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")}
     if settings.get("PLAYWRIGHT_BROWSER_TYPE", "chromium") == "chromium":
-        options["args"] = [*_CHROMIUM_ARGUMENTS, *options.get("args", ())]
+        closed = () if has_own_proxy(settings) else _NO_OTHER_TRAFFIC
+        options["args"] = [*_CHROMIUM_ARGUMENTS, *closed, *options.get("args", ())]
     changes: dict[str, Any] = {"PLAYWRIGHT_CONTEXTS": None, "PLAYWRIGHT_RESTART_DISCONNECTED_BROWSER": True}
     if browser and "://" in browser:
         changes["PLAYWRIGHT_CDP_URL"] = browser
@@ -69,6 +72,11 @@ def playwright_settings(user_settings: Settings, browser: str | None) -> Setting
     settings.setdefault("PLAYWRIGHT_PROCESS_REQUEST_HEADERS", None)
     settings.setdefault("PLAYWRIGHT_BROWSER_PROVIDER", FindingProvider)
     return settings
+
+
+def has_own_proxy(user_settings: Settings) -> bool:
+    options = user_settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    return "proxy" in options or any(argument.startswith("--proxy") for argument in options.get("args", ()))
 
 
 def is_remote(settings: Settings) -> bool:

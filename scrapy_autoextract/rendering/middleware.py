@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import uuid
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
@@ -17,7 +16,7 @@ from ..crawling.runtime import Runtime
 from ..crawling.visit import META_KEY, notes, visit_of
 from ..extraction.urls import is_route
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, unpack
-from .need import Verdicts, has_gained, needs_browser
+from .need import Verdicts, has_gained, is_unfinished, needs_browser
 
 if TYPE_CHECKING:
     from scrapy import Request
@@ -59,24 +58,17 @@ class RenderMiddleware:
         plain = await runtime.service.read(response, question)
         verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
         explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
-        if not needs_browser(plain, None if explored else role, verdict):
+        if not (needs_browser(plain, None if explored else role, verdict) and await verdict.begin()):
             return response
-        async with nullcontext() if verdict.gains else verdict.trial:
-            if verdict.is_futile:
-                return response
-            if not verdict.gains:
-                return await self._try(request, response, question)
-        return await self._try(request, response, question)
-
-    async def _try(self, request: Request, response: Response, question: Question) -> Request | Response:
-        read = self._runtime.service.read
-        rendered = await self._render(request, response, question)
-        if rendered is not None and rendered.status < 300:
-            plain = await read(response, question)
-            gained = has_gained(plain, await read(rendered, question))
-            self._verdicts[f"{self._runtime.role(request)} {shape_of(response.url)}"].record(gained=gained)
-            if not gained and plain.detail["status"] != "needs_rendering":
-                return response
+        gained = None
+        try:
+            rendered = await self._render(request, response, question)
+            if rendered is not None and rendered.status < 300:
+                gained = has_gained(plain, await runtime.service.read(rendered, question))
+        finally:
+            verdict.end(gained)
+        if gained is False and not is_unfinished(plain):
+            return response
         return await self._answer(request, response, rendered)
 
     async def _answer(

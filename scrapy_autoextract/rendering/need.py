@@ -20,16 +20,26 @@ class Verdict:
 
     gains: int = 0
     misses_in_a_row: int = 0
-    trial: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Until a shape has gained, its pages render one at a time, so that few are wasted."""
+    _running: int = 0
+    _ended: asyncio.Event = field(default_factory=asyncio.Event)
 
-    @property
-    def is_futile(self) -> bool:
-        return self.misses_in_a_row >= _TRIES + self.gains
+    async def begin(self) -> bool:
+        """Return whether to render. Until a shape has gained, only a few of its pages are tried."""
+        while self.misses_in_a_row < _TRIES + self.gains:
+            if self.gains or self._running + self.misses_in_a_row < _TRIES:
+                self._running += 1
+                return True
+            self._ended.clear()
+            await self._ended.wait()
+        return False
 
-    def record(self, *, gained: bool) -> None:
-        self.gains += gained
-        self.misses_in_a_row = 0 if gained else self.misses_in_a_row + 1
+    def end(self, gained: bool | None) -> None:
+        """*gained* is ``None`` after a render that failed, which says nothing of the shape."""
+        if gained is not None:
+            self.gains += gained
+            self.misses_in_a_row = 0 if gained else self.misses_in_a_row + 1
+        self._running -= 1
+        self._ended.set()
 
 
 class Verdicts(dict[str, Verdict]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import re
 from collections import Counter
@@ -48,6 +49,7 @@ class Traffic:
         """Whether a click may load another page of the same origin."""
         self.left_for: str | None = None
         """Where a script tried to send the page."""
+        self.left = asyncio.Event()
 
     async def install(self, page: Page) -> None:
         page.on("request", self._began)
@@ -98,6 +100,7 @@ class Traffic:
             if not (reload or (own and self.paging)):
                 self.left_for = request.url
                 await route.fulfill(status=204)  # the browser stays on the page
+                self.left.set()
                 return
         if request.resource_type in self._runtime.config.render_skip or not await self._is_allowed(
             request, own

@@ -12,6 +12,8 @@ def xml(text):
 
 def test_sections_feeds_and_sitemaps_are_found_and_traps_escaped(serve, run):
     def trap(handler):
+        if ";" in handler.path:
+            return article(1)
         number = sum(map(ord, handler.path))
         onward = (f"/calendar/?month={number}{k}&f{number % 7}=1" for k in range(5))
         return frame(
