@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import values
+from .extraction.hints import HintError, Hints
 from .extraction.results import FORMATS
 from .items import SELECTABLE_FIELDS
 
@@ -101,6 +102,18 @@ class Config:
     markdown_dir: Path | None = setting(
         None, values.path, "Also write each item to this folder, as Markdown with front matter."
     )
+    hints: Hints = setting(
+        Hints(), values.hints, "A TOML file of hints that correct single sites, or the same as a dict."
+    )
+    explain_dir: Path | None = setting(
+        None, values.path, "Write the explain view of each doubtful page to this folder."
+    )
+    explain_below: float = setting(
+        0.5,
+        values.number(0, 1),
+        "A page is doubtful if its `confidence` is lower, or its `status` is not `ok`.",
+    )
+    explain_max: int = setting(5, values.whole_number(1), "Most explain views to write for each site.")
     render: str = setting(
         "auto", values.one_of(*RENDER_MODES), "When to open a page in a browser: `auto`, `always` or `never`."
     )
@@ -138,6 +151,8 @@ class Config:
             if (value := settings[name]) is not None:
                 try:
                     parsed[DECLARED[name].name] = DECLARED[name].metadata["parse"](value)
+                except HintError as error:
+                    raise SettingError(f"{name}: {error}") from None
                 except ValueError as error:
                     raise SettingError(f"{name} is {value!r}; expected {error}") from None
         config = cls(**parsed)

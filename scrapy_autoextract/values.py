@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from .extraction.hints import Hints
+
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:]+")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 
@@ -117,6 +119,18 @@ def moment(value: Any) -> str | None:
         raise ValueError(
             "a day such as 2024-07-05, or a time with no zone such as 2024-07-05 18:30"
         ) from None
+
+
+def hints(value: Any) -> Hints:
+    """Take a file, or what it would hold as a dict or JSON."""
+    from .extraction.hints.files import read_file, read_tables  # only hints need the TOML reader
+
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        value = _from_json(value)
+    if isinstance(value, Mapping):
+        return read_tables(value)
+    file = path(value)
+    return read_file(file) if file else Hints()
 
 
 def web_address(written: str) -> str:

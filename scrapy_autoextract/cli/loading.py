@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.page import MAX_BYTES, parse
-from ..settings import SettingError
+from ..extraction.reading import Question
+from ..settings import Config, SettingError
 from ..values import web_address
+from .terminal import say
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
@@ -26,6 +28,12 @@ class Loaded:
     tree: Tree
     boxes: Sequence[Box] = field(default_factory=list)
     """Empty unless the page was rendered."""
+
+    def question(self, role: Role, config: Config) -> Question:
+        hint = config.hints.for_page(self.tree.url)
+        if config.hints and not (hint or self.tree.url):
+            say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")
+        return Question(role, config.wanted, hint=hint)
 
 
 def load(

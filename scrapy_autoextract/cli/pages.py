@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.reading import Question, read
+from ..extraction.hints.watching import HintWatch
+from ..extraction.reading import read
 from ..items import only_wanted
 from ..settings import Config, SettingError
 from .arguments import add_settings, settings_of
@@ -36,7 +37,7 @@ def register(commands: Any) -> None:
         parser.add_argument(
             "--json", action="store_true", help="Print JSON, a line a page, on a terminal too."
         )
-        add_settings(parser, (*flags, "render", "browser"))
+        add_settings(parser, (*flags, "hints", "render", "browser"))
         parser.set_defaults(run=_show)
 
 
@@ -46,15 +47,17 @@ def _show(options: argparse.Namespace) -> int:
     if not options.sources and sys.stdin.isatty():
         raise SettingError("give a URL or a file, or pipe a page in")
     readable = sys.stdout.isatty() and not options.json
-    usable = False
+    usable, watch = False, HintWatch(lambda _, message: say(message))
     for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
-        reading = read(page.tree, Question(options.command, config.wanted), page.boxes)
+        reading = read(page.tree, page.question(options.command, config), page.boxes)
+        watch.see("", page.name, reading)
         if readable and len(options.sources) > 1:
             say(f"\n== {page.name}")
         if options.command == "list":
             usable |= _show_list(page.name, reading, readable=readable)
         else:
             usable |= _show_detail(page.name, reading, config, readable=readable)
+    watch.close()
     return 0 if usable else 1
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy import signals
 from scrapy.utils.asyncio import is_asyncio_available
 
+from ..extraction.hints.watching import HintWatch
 from ..extraction.reading import Question
 from ..settings import RENDER_MODES, Config, SettingError
 from .account import Account
@@ -59,8 +60,9 @@ class Runtime:
         self.sources: dict[int, Response] = {}
         """The response of each item on its way to the pipeline, by the item's ``id``."""
         self.render_jobs: dict[str, RenderJob] = {}
-        self.extra_fields: tuple[str, ...] = ()
+        self.extra_fields = config.hints.extra_fields
         """The names under `extra`, which CSV needs before the first item."""
+        self._hint_watch = HintWatch(self.account.warn)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     @classmethod
@@ -97,7 +99,13 @@ class Runtime:
 
     def question(self, request: Request, role: Role) -> Question:
         visit = visit_of(request)
-        return Question(role, self.wanted, visit.entry if visit else None, explore=self.config.mode == "site")
+        return Question(
+            role,
+            self.wanted,
+            visit.entry if visit else None,
+            explore=self.config.mode == "site",
+            hint=self.config.hints.for_page(request.url),
+        )
 
     def render_mode(self, request: Request) -> str:
         options = request.meta.get("autoextract", {})
@@ -106,11 +114,20 @@ class Runtime:
             raise SettingError(
                 f'meta["autoextract"] is {options!r}; expected {{"render": one of {", ".join(RENDER_MODES)}}}'
             )
-        return mode or ("always" if request.meta.get("playwright") else self.config.render)
+        if mode or request.meta.get("playwright"):
+            return mode or "always"
+        hint = self.config.hints.for_page(request.url)
+        return (hint and hint.render) or self.config.render
+
+    def report_hints(self, site: str, url: str, reading: Reading) -> None:
+        """Warn of the hints that matched nothing, once for each site and hint."""
+        self._hint_watch.see(site, url, reading)
 
     def fields(self, response: Response, reading: Reading) -> dict[str, Any]:
         """Return every item field of a page, under our own names."""
         visit = response.request and visit_of(response.request)
+        if response.request and (reading.stale_hints or reading.drops):
+            self.report_hints(self.site(response.request), response.url, reading)
         return {
             "url": response.url,
             **reading.detail,
@@ -140,6 +157,7 @@ class Runtime:
 
     def _close(self) -> None:
         self.service.close()
+        self._hint_watch.close()
         logger.info("Account of the crawl:\n%s", self.account.table())
         if self.config.report:
             self.config.report.parent.mkdir(parents=True, exist_ok=True)

@@ -9,10 +9,10 @@ import numpy as np
 
 from . import scripting
 from .context import Context
-from .detail import find_detail
+from .hints.applying import Finder
 from .kind import list_probability
 from .layout import Layout
-from .listing import find_list, find_next_page, find_next_part
+from .listing import find_next_part
 from .markup import link_relations
 from .product import find_product
 from .results import DETAIL_FIELDS, blank_detail
@@ -20,6 +20,7 @@ from .results import DETAIL_FIELDS, blank_detail
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from .hints import Hint
     from .layout import Box
     from .results import Detail, Entry, Product
     from .tree import Tree
@@ -31,6 +32,8 @@ Place = tuple[str, int]
 _DOUBTFUL = 0.3
 # A crawl needs these to tell articles apart, whatever the user asked for.
 _ALWAYS = frozenset({"title", "datetime", "content", "canonical_url"})
+# On any other page, such as a wall or an error, a hint is not expected to match.
+_SHOWS_ITSELF = ("ok", "empty", "partial", "paywalled")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class Question:
     template: frozenset[str] = frozenset()
     explore: bool = False
     """Also collect the page's links and feeds."""
+    hint: Hint | None = None
+    """All the hints for this page, as one."""
 
 
 @dataclass
@@ -63,6 +68,10 @@ class Reading:
     """The page runs scripts, and has an empty place that they may fill."""
     endless: bool = False
     """The list seems to grow as it is scrolled."""
+    stale_hints: list[str] = field(default_factory=list)
+    """The hints for this kind of page that matched nothing."""
+    drops: dict[str, bool] = field(default_factory=dict)
+    """Whether each selector of the `drop` hint matched."""
 
 
 def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
@@ -74,13 +83,23 @@ def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
 
 
 def read(tree: Tree, question: Question, boxes: Sequence[Box] = ()) -> Reading:
+    return read_with(finder_for(tree, question, boxes), question)
+
+
+def finder_for(tree: Tree, question: Question, boxes: Sequence[Box] = ()) -> Finder:
     tree, layout = as_seen(tree, boxes)
-    context = Context(entry=question.entry, template=question.template, layout=layout)
-    reading = Reading()
+    return Finder(
+        tree, Context(entry=question.entry, template=question.template, layout=layout), question.hint
+    )
+
+
+def read_with(finder: Finder, question: Question) -> Reading:
+    """Afterwards *finder* holds the findings behind the reading."""
+    tree, reading = finder.tree, Reading()
     if question.role != "detail":
-        _read_list(reading, tree, context, certain=question.role == "list")
+        _read_list(reading, finder, certain=question.role == "list")
     if not reading.is_list:
-        _read_detail(reading, tree, context, question.wanted)
+        _read_detail(reading, finder, question.wanted)
         # Whichever model is the surer, a page that is no article and has entries is a list.
         reading.is_list = bool(reading.entries) and reading.detail["status"] in ("list", "empty")
         reading.scripted = scripting.has_vacancy(tree)
@@ -88,11 +107,14 @@ def read(tree: Tree, question: Question, boxes: Sequence[Box] = ()) -> Reading:
         hrefs = dict.fromkeys(tree.attr(node, "href") for node in tree.find("a", "area"))
         reading.links = [url for href in hrefs if (url := tree.absolute(href))]
         reading.feeds = _feeds(tree)
+    if question.hint:
+        _review_hints(reading, finder, question.role)
     return reading
 
 
-def _read_list(reading: Reading, tree: Tree, context: Context, *, certain: bool) -> None:
-    listing, pager = find_list(tree, context), find_next_page(tree, context)
+def _read_list(reading: Reading, finder: Finder, *, certain: bool) -> None:
+    tree, listing, pager = finder.tree, finder.listing, finder.pager
+    certain = certain or finder.hinted_listing is not None
     reading.entries = [found.entry for found in listing.entries]
     reading.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
     reading.next_page = pager.url
@@ -103,11 +125,25 @@ def _read_list(reading: Reading, tree: Tree, context: Context, *, certain: bool)
         reading.endless = scripting.loads_on_scroll(tree, listing.entries[-1].link)
 
 
-def _read_detail(reading: Reading, tree: Tree, context: Context, wanted: frozenset[str]) -> None:
-    reading.detail = find_detail(tree, context, wanted.intersection(DETAIL_FIELDS) | _ALWAYS).detail
+def _read_detail(reading: Reading, finder: Finder, wanted: frozenset[str]) -> None:
+    tree, context = finder.tree, finder.context
+    reading.detail = finder.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS).detail
     reading.next_part = find_next_part(tree, context)
     if "product" in wanted:
         reading.product = find_product(tree, context)
+    if finder.hint.extra and "extra" in wanted:
+        reading.extra = {name: found.value if found else None for name, found in finder.extra.items()}
+
+
+def _review_hints(reading: Reading, finder: Finder, role: Role) -> None:
+    status = reading.detail["status"]
+    if not reading.is_list and status not in (*_SHOWS_ITSELF, "list"):
+        return
+    reading.drops = {selector: bool(nodes) for selector, nodes in finder.dropped.items()}
+    if reading.is_list or role == "list":
+        reading.stale_hints = finder.stale_for_list
+    elif status in _SHOWS_ITSELF:
+        reading.stale_hints = finder.stale_for_detail
 
 
 def _place(tree: Tree, node: int) -> Place:

@@ -1,0 +1,71 @@
+"""Reads a field's value where a rule points."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from ..dates import find_date, machine_moment
+from ..findings import Candidate
+from ..language import date_locale
+from .css import select
+from .model import DATE_FIELDS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from datetime import datetime
+
+    from ..tree import Tree
+    from .model import Rule
+
+
+def values(tree: Tree, rule: Rule, name: str = "", now: datetime | None = None) -> Iterator[Candidate]:
+    """Yield what *rule* finds, in page order. *name* says which of our fields it is for, if any."""
+    for node in _innermost(tree, select(tree, rule.css)):
+        if name in DATE_FIELDS:
+            value = _moment(tree, node, rule, now)
+        elif name == "image":
+            value = tree.absolute(_picture(tree, node, rule))
+        else:
+            value = _text(tree, node, rule)
+        if value:
+            yield Candidate(value, 1.0, node)
+
+
+def text_in_lines(tree: Tree, node: int) -> str:
+    """Return the text inside *node*, one block a line."""
+    slots = range(tree.opening[node], tree.closing[node])
+    marked = "".join("\0" * bool(tree.slot_breaks[slot]) + tree.slots[slot] for slot in slots)
+    return "\n".join(" ".join(words) for line in marked.split("\0") if (words := line.split()))
+
+
+def _innermost(tree: Tree, nodes: list[int]) -> list[int]:
+    """``div:contains('Salary')`` also matches every div round the one that is meant."""
+    return [node for node, following in pairwise([*nodes, tree.size]) if following >= tree.ends[node]]
+
+
+def _text(tree: Tree, node: int, rule: Rule) -> str:
+    if rule.attribute or tree.tags[node] == "meta":
+        text = tree.attr(node, rule.attribute.lower() or "content")
+    else:
+        text = tree.raw_text(node) if tree.tags[node] == "title" else text_in_lines(tree, node)
+    if rule.after:
+        text = text.partition(rule.after)[2].lstrip().partition("\n")[0]
+    if rule.before:
+        text = text.partition(rule.before)[0]
+    return " ".join(text.split())
+
+
+def _moment(tree: Tree, node: int, rule: Rule, now: datetime | None) -> str | None:
+    locale, text = date_locale(tree), _text(tree, node, rule)
+    is_cut = rule.after or rule.before or rule.attribute
+    marked = "" if is_cut else tree.attr(node, "datetime") or tree.attr(node, "content")
+    moment = machine_moment(marked or (text if text.isdecimal() else ""), locale)
+    return str(moment) if moment else find_date(text, now, locale)
+
+
+def _picture(tree: Tree, node: int, rule: Rule) -> str:
+    if rule.attribute or tree.tags[node] == "meta":
+        return _text(tree, node, rule)
+    image = next(iter(tree.find("img", within=node)), node)
+    return tree.attr(image, "data-src") or tree.attr(image, "src") or tree.attr(node, "href")

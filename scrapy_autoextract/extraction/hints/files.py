@@ -1,0 +1,123 @@
+"""Reads a hints file, and adds to one."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from w3lib.encoding import html_to_unicode
+
+from .checking import Fault, hints_from
+from .model import VERSION, HintError
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from pathlib import Path
+
+    from .model import Hint, Hints, Rule
+
+_HEADER = re.compile(r"""\s*\[\[\s*["']?hint["']?\s*\]\]""")
+_TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_BARE_KEY = re.compile(r"[\w-]+", re.ASCII)
+_ADVICE = {
+    "Unescaped '\\'": "put a value with backslashes in 'single quotes'",
+    "Invalid value": 'put text in straight "quotes"',
+    "Cannot overwrite": "give a key once in each [[hint]]",
+}
+
+
+def read_file(path: Path) -> Hints:
+    return _parse(_decoded(_bytes_of(path))[1], str(path))
+
+
+def read_tables(document: Mapping[str, Any]) -> Hints:
+    """Read what a file would hold, from a dict."""
+    try:
+        return hints_from(document)
+    except Fault as fault:
+        raise HintError(f"{fault}" if fault.hint is None else f"hint {fault.hint + 1}: {fault}") from None
+
+
+def fields_table(site: str, hint: Hint) -> str:
+    """Return the fields of *hint* as TOML."""
+    lines = ["[[hint]]", *([f"site = {_string(site)}"] if site else [])]
+    lines += (f"{name} = {rule_text(rule)}" for name, rule in hint.fields)
+    lines += (f"extra.{_key(name)} = {rule_text(rule)}" for name, rule in hint.extra)
+    return "\n".join(lines) + "\n"
+
+
+def rule_text(rule: Rule) -> str:
+    parts = [f"{key} = {_string(text)}" for key, text in asdict(rule).items() if text]
+    return _string(rule.css) if len(parts) == 1 else f"{{ {', '.join(parts)} }}"
+
+
+def append(path: Path, table: str) -> None:
+    """Add *table* at the end of the file, in its encoding and line ends. What is there stays as it is."""
+    data = _bytes_of(path) if path.exists() else b""
+    encoding, text = ("utf-8", data.decode()) if data.isascii() else _decoded(data)
+    if not encoding.startswith("utf"):
+        table = re.sub(r"[^\x00-\x7f]", lambda match: f"\\U{ord(match[0]):08x}", table)
+    if not text.strip():
+        added = f"version = {VERSION}\n\n{table}"
+    else:
+        added = ("\n" if text.endswith("\n") else "\n\n") + table
+    _parse(text + added, str(path))
+    try:
+        with path.open("ab") as file:
+            file.write((added.replace("\n", "\r\n") if "\r\n" in text else added).encode(encoding))
+    except OSError as error:
+        raise HintError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise HintError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    return html_to_unicode(None, data)
+
+
+def _parse(text: str, name: str) -> Hints:
+    lines = re.split(r"\r\n?|\n", text)
+    try:
+        return hints_from(tomllib.loads("\n".join(lines)))
+    except tomllib.TOMLDecodeError as error:
+        place = _TOML_PLACE.fullmatch(str(error))
+        cause, line = (place[1], place[2] or len(lines)) if place else (str(error), 1)
+        advice = "".join(f"; {advice}" for start, advice in _ADVICE.items() if cause.startswith(start))
+        raise HintError(f"{name}, line {line}: not valid TOML ({cause}){advice}") from None
+    except Fault as fault:
+        raise HintError(f"{name}, line {_line_of(fault, lines) + 1}: {fault}") from None
+
+
+def _line_of(fault: Fault, lines: list[str]) -> int:
+    """The TOML reader keeps no places, so look for each key in turn below its hint's header."""
+    headers = [number for number, line in enumerate(lines) if _HEADER.match(line)]
+    found, end = 0, len(lines)
+    if fault.hint is not None and fault.hint < len(headers):
+        found, end = [*headers, end][fault.hint : fault.hint + 2]
+    for key in fault.keys:
+        written = re.compile(rf"""(?:^|^[^#]*?[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
+        found = next((number for number in range(found, end) if written.match(lines[number])), found)
+    return found
+
+
+def _key(name: str) -> str:
+    return name if _BARE_KEY.fullmatch(name) else _string(name)
+
+
+def _string(text: str) -> str:
+    # JSON's escapes are TOML's too, but it leaves some control characters as they are.
+    written = json.dumps(text, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", written)

@@ -1,0 +1,116 @@
+"""What a hint says, and which pages it is for."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+VERSION = 1
+TEXT_FIELDS = ("title", "description", "source", "site_name")
+DATE_FIELDS = ("datetime", "modified")
+MANY_VALUED_FIELDS = ("authors", "tags", "breadcrumbs")
+RULED_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS, *MANY_VALUED_FIELDS, "image")
+
+
+class HintError(ValueError):
+    """The hints cannot be used. The message says where, and what to change."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Where a field's value is."""
+
+    css: str
+    after: str = ""
+    """A label in the element's text; the value is the rest of its line."""
+    before: str = ""
+    attribute: str = ""
+
+
+@dataclass(frozen=True)
+class Hint:
+    entries: tuple[str, ...] = ()
+    """The file's ``list``."""
+    next: tuple[str, ...] = ()
+    content: tuple[str, ...] = ()
+    drop: tuple[str, ...] = ()
+    fields: tuple[tuple[str, Rule], ...] = ()
+    extra: tuple[tuple[str, Rule], ...] = ()
+    render: str | None = None
+    timezone: str | None = None
+
+    def then(self, later: Hint) -> Hint:
+        """Return both as one. Where they differ the later wins, but what they drop adds up."""
+        return Hint(
+            later.entries or self.entries,
+            later.next or self.next,
+            later.content or self.content,
+            tuple(dict.fromkeys(self.drop + later.drop)),
+            tuple(dict(self.fields + later.fields).items()),
+            tuple(dict(self.extra + later.extra).items()),
+            later.render or self.render,
+            later.timezone or self.timezone,
+        )
+
+
+@dataclass(frozen=True)
+class Scoped:
+    hint: Hint
+    site: str = ""
+    """A host, perhaps with a port. Empty is every site."""
+    url: re.Pattern[str] | None = None
+
+
+class Hints:
+    """All of a file, in its order."""
+
+    def __init__(self, hints: Iterable[Scoped] = ()) -> None:
+        self._all = list(hints)
+        self._by_site: dict[str, list[int]] = defaultdict(list)
+        for position, scoped in enumerate(self._all):
+            self._by_site[scoped.site].append(position)
+
+    def __bool__(self) -> bool:
+        return bool(self._all)
+
+    @property
+    def extra_fields(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for scoped in self._all for name, _ in scoped.hint.extra))
+
+    def for_page(self, url: str | None) -> Hint | None:
+        """Return the hints for *url* as one, or ``None`` if there are none."""
+        if not self._all:
+            return None
+        positions = sorted(at for site in _sites_of(url or "") for at in self._by_site.get(site, ()))
+        of_site = (self._all[position] for position in positions)
+        found = [scoped.hint for scoped in of_site if not scoped.url or scoped.url.search(url or "")]
+        return reduce(Hint.then, found) if found else None
+
+
+def site_name(url: str) -> str:
+    """Return the ``site`` of a hint for *url*, or nothing if it has no host.
+
+    >>> site_name("https://www.News.example/world/"), site_name("http://bücher.example:8000")
+    ('news.example', 'xn--bcher-kva.example:8000')
+    """
+    try:
+        parts = urlsplit(url)
+        host = (parts.hostname or "").removeprefix("www.").rstrip(".").encode("idna").decode()
+        host = f"[{host}]" if ":" in host else host
+        return host if parts.port in (None, 80, 443) else f"{host}:{parts.port}"
+    except ValueError:
+        return ""
+
+
+def _sites_of(url: str) -> set[str]:
+    """Return every ``site`` that covers *url*: its host and the domains above, with the port and without."""
+    site = site_name(url)
+    hosts = site.split("."), re.sub(r":\d+$", "", site).split(".")
+    return {".".join(labels[start:]) for labels in hosts for start in range(len(labels) + 1)}

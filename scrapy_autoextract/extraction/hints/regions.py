@@ -1,0 +1,75 @@
+"""Finds the links that a `list` or `next` hint means."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..findings import Candidate, PagerFinding
+from ..listing import find_list
+from ..listing.links import page_links, without_anchor, written_address
+
+if TYPE_CHECKING:
+    from ..context import Context
+    from ..tree import Tree
+
+
+def entry_links(tree: Tree, context: Context, matches: list[int]) -> list[int]:
+    """Return the matches that are links, and the entries within the others."""
+    links: list[int] = tree.once(page_links).node.tolist()
+    linking = set(links)
+    entries = [node for node in matches if node in linking]
+    regions = _outermost(tree, [node for node in matches if node not in linking])
+    if regions:
+        marked = tree.mask(regions)
+        outside = np.flatnonzero(~tree.inside(marked) & (tree.total(marked) == 0)).tolist()
+        chosen = sorted(found.link for found in find_list(tree.without(outside), context).entries)
+        around = tree.nearest(tree.mask(links))
+        for region in regions:
+            found = _within(tree, chosen, region) or _wordiest_run(tree, _within(tree, links, region))
+            entries += found or ([int(around[region])] if around[region] else [])
+    return entries
+
+
+def hinted_pager(tree: Tree, matches: list[int]) -> PagerFinding | None:
+    """Return the first match that leads on, or else one to click; ``None`` if none is of use."""
+    for node in matches:
+        link = next((link for link in tree.find("a", within=node) if written_address(tree, link)), node)
+        address = written_address(tree, link) or written_address(tree, tree.parents[node])
+        url = address and tree.absolute(without_anchor(address))
+        if url and url != without_anchor(tree.url or ""):
+            return PagerFinding(url, [Candidate(url, 1.0, link)])
+    for node in matches:
+        if not (tree.unread[node] or written_address(tree, node) or _is_disabled(tree, node)):
+            return PagerFinding(control=node)
+    return PagerFinding() if matches else None
+
+
+def _outermost(tree: Tree, nodes: list[int]) -> list[int]:
+    kept: list[int] = []
+    for node in nodes:
+        if not kept or node >= tree.ends[kept[-1]]:
+            kept.append(node)
+    return kept
+
+
+def _within(tree: Tree, nodes: list[int], region: int) -> list[int]:
+    return nodes[bisect_left(nodes, region) : bisect_left(nodes, tree.ends[region])]
+
+
+def _wordiest_run(tree: Tree, links: list[int]) -> list[int]:
+    """Of the links that sit alike, return those with the most text: titles rather than authors or tags."""
+    runs = defaultdict(list)
+    for link in links:
+        runs[tree.depth[link], tree.tags[tree.parents[link]], tree.attr(link, "class")].append(link)
+    return max(runs.values(), key=lambda run: tree.measures.length[run].sum(), default=[])
+
+
+def _is_disabled(tree: Tree, node: int) -> bool:
+    classes = tree.attr(node, "class") + tree.attr(tree.parents[node], "class")
+    return (
+        "disabled" in tree.attrs(node) or "disabled" in classes or tree.attr(node, "aria-disabled") == "true"
+    )
