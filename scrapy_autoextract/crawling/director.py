@@ -110,6 +110,8 @@ class Director:
         reading = await self._runtime.service.read(response, question)
         if role == "auto" and reading.is_list and self._has_article_shape(visit, response):
             reading = await self._runtime.service.read(response, replace(question, role="detail"))
+        if reading.is_list or role == "list":
+            self._runtime.report_hints(visit.site, response.url, reading)
         article = None
         if reading.is_list:
             fruitful = self._lists.follow(visit, response, reading) > 0
