@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..settings import SettingError
 from ..version import __version__
-from . import crawl, pages
+from . import crawl, explain, learn, pages
 from .arguments import NothingUsable, Parser
 from .terminal import printable
 
@@ -22,6 +22,8 @@ examples:
   autoextract crawl https://news.example/world/ -O items.jsonl
   autoextract list https://news.example/world/
   autoextract detail saved.html
+  autoextract explain https://news.example/world/ -o page.html
+  autoextract learn https://jobs.example/job/17 --field salary="£41,000"
 """
 
 
@@ -31,7 +33,7 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"scrapy-autospider {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for module in crawl, pages:
+    for module in crawl, pages, explain, learn:
         module.register(commands)
     return parser
 

@@ -9,6 +9,7 @@ from scrapy import Request
 from ..crawling.runtime import Runtime
 from ..spiders import AutoSpider
 from .running import base_settings, run_spider
+from .siblings import MOST_SIBLINGS, page_above, siblings_on
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Mapping
@@ -45,8 +46,40 @@ class _Fetcher(AutoSpider):
         self.parse_auto(response, **kwargs)
 
 
-def fetch(urls: list[str], role: Role, settings: Mapping[str, Any], verbosity: int) -> Fetched:
+class _FamilyFetcher(_Fetcher):
+    """Also fetches each page's siblings, from its own links or else from the page above it."""
+
+    def parse_detail(self, response: Response, **kwargs: Any) -> Any:
+        super().parse_detail(response, **kwargs)
+        if kwargs["asked"] in self.start_urls:
+            tree = self.fetched[kwargs["asked"]][0]
+            found = siblings_on(tree, response.url)
+            if len(found) >= MOST_SIBLINGS:
+                yield from self._requests(found)
+            else:
+                family = {"url": response.url, "found": found}
+                above = page_above(tree, response.url)
+                yield Request(
+                    above, self.parse_list, errback=self._unlisted, cb_kwargs=family, dont_filter=True
+                )
+
+    def parse_list(self, response: Response, **kwargs: Any) -> Any:
+        listed = siblings_on(Runtime.of(self.crawler).service.tree(response), kwargs["url"])
+        return self._requests([*kwargs["found"], *listed])
+
+    def _unlisted(self, failure: Any) -> list[Request]:
+        return self._requests(failure.request.cb_kwargs["found"])
+
+    def _requests(self, urls: list[str]) -> list[Request]:
+        chosen = list(dict.fromkeys(urls))[:MOST_SIBLINGS]
+        return [Request(url, self.parse_detail, cb_kwargs={"asked": url}) for url in chosen]
+
+
+def fetch(
+    urls: list[str], role: Role, settings: Mapping[str, Any], verbosity: int, *, siblings: bool = False
+) -> Fetched:
     fetched: Fetched = {}
     one_page = {"AUTOEXTRACT_START_URLS": urls, "AUTOEXTRACT_MAX_PAGES": 1, "AUTOTHROTTLE_START_DELAY": 0}
-    run_spider(_Fetcher, base_settings({**one_page, **settings}), verbosity, role=role, fetched=fetched)
+    spider = _FamilyFetcher if siblings else _Fetcher
+    run_spider(spider, base_settings({**one_page, **settings}), verbosity, role=role, fetched=fetched)
     return fetched

@@ -37,20 +37,30 @@ class Loaded:
 
 
 def load(
-    sources: Sequence[str], role: Role, base_url: str | None, settings: Mapping[str, Any], verbosity: int
+    sources: Sequence[str],
+    role: Role,
+    base_url: str | None,
+    settings: Mapping[str, Any],
+    verbosity: int,
+    *,
+    siblings: bool = False,
 ) -> Iterator[Loaded]:
-    """Yield the pages in order. One that cannot be downloaded is reported and left out."""
+    """Yield the pages in order. One that cannot be downloaded is reported and left out.
+
+    With *siblings*, a few pages like those downloaded come last.
+    """
     urls = {source: url for source in sources if (url := as_url(source))}
     fetched = {}
     if urls:
         from .fetching import fetch  # saved pages need no Scrapy
 
-        fetched = fetch(list(urls.values()), role, settings, verbosity)
+        fetched = fetch(list(urls.values()), role, settings, verbosity, siblings=siblings)
     for source in sources:
         if source not in urls:
             yield Loaded(source, parse(_read(source), base_url))
         elif urls[source] in fetched:
             yield Loaded(source, *fetched[urls[source]])
+    yield from (Loaded(url, *page) for url, page in fetched.items() if url not in urls.values())
 
 
 def as_url(source: str) -> str | None:

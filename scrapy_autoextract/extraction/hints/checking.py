@@ -75,13 +75,14 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
     for key in table:
         if key not in _KEYS:
             raise Fault(_unknown(key, _KEYS[:-1]), number, str(key))
+    extra = checked(_named, table.get("extra", {}), "extra")
     hint = Hint(
         entries=get("list", _selectors, ()),
         next=get("next", _selectors, ()),
         content=get("content", _selectors, ()),
         drop=get("drop", _selectors, ()),
         fields=tuple((name, checked(_rule, table[name], name)) for name in RULED_FIELDS if name in table),
-        extra=tuple((name, checked(_rule, rule, "extra", name)) for name, rule in get("extra", _named, [])),
+        extra=tuple((name, checked(_rule, rule, "extra", name)) for name, rule in extra),
         render=get("render", _render_mode, None),
         timezone=get("timezone", _zone, None),
     )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
 
-    from .model import Hint, Hints, Rule
+    from .model import Hints, Rule
 
 _HEADER = re.compile(r"""\s*\[\[\s*["']?hint["']?\s*\]\]""")
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
@@ -46,15 +46,14 @@ def read_tables(document: Mapping[str, Any]) -> Hints:
         raise HintError(f"{fault}" if fault.hint is None else f"hint {fault.hint + 1}: {fault}") from None
 
 
-def fields_table(site: str, hint: Hint) -> str:
-    """Return the fields of *hint* as TOML."""
+def extra_table(site: str, rules: Mapping[str, Rule]) -> str:
+    """Return a hint with these extra fields, as TOML."""
     lines = ["[[hint]]", *([f"site = {_string(site)}"] if site else [])]
-    lines += (f"{name} = {rule_text(rule)}" for name, rule in hint.fields)
-    lines += (f"extra.{_key(name)} = {rule_text(rule)}" for name, rule in hint.extra)
+    lines += (f"extra.{_key(name)} = {_rule_text(rule)}" for name, rule in rules.items())
     return "\n".join(lines) + "\n"
 
 
-def rule_text(rule: Rule) -> str:
+def _rule_text(rule: Rule) -> str:
     parts = [f"{key} = {_string(text)}" for key, text in asdict(rule).items() if text]
     return _string(rule.css) if len(parts) == 1 else f"{{ {', '.join(parts)} }}"
 
@@ -65,10 +64,8 @@ def append(path: Path, table: str) -> None:
     encoding, text = ("utf-8", data.decode()) if data.isascii() else _decoded(data)
     if not encoding.startswith("utf"):
         table = re.sub(r"[^\x00-\x7f]", lambda match: f"\\U{ord(match[0]):08x}", table)
-    if not text.strip():
-        added = f"version = {VERSION}\n\n{table}"
-    else:
-        added = ("\n" if text.endswith("\n") else "\n\n") + table
+    gap = "\n" if text.endswith("\n") else "\n\n"
+    added = (gap if text.strip() else f"version = {VERSION}\n\n") + table
     _parse(text + added, str(path))
     try:
         with path.open("ab") as file:

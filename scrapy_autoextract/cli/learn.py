@@ -1,0 +1,139 @@
+"""``autoextract learn``."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..extraction.hints import Hint, HintError, Hints
+from ..extraction.hints.checking import EXTRA_NAME
+from ..extraction.hints.model import site_name
+from ..extraction.reading import finder_for
+from ..settings import Config, SettingError
+from .arguments import NothingUsable, add_settings, settings_of
+from .loading import load
+from .terminal import fitted, printable, say
+
+if TYPE_CHECKING:
+    import argparse
+
+    from ..extraction.hints.learning import Lesson
+    from .loading import Loaded
+
+_EXAMPLES = """\
+examples:
+  autoextract learn https://jobs.example/job/17 --field salary="£41,000"
+  autoextract learn 17.html 18.html 19.html --base-url https://jobs.example/ --field salary="£41,000"
+  autoextract crawl https://jobs.example/ --hints hints.toml -O jobs.csv
+"""
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "learn", help="teach a new field by an example of its text", epilog=_EXAMPLES
+    )
+    parser.add_argument("source", metavar="URL|FILE", help="The page that shows the examples.")
+    parser.add_argument(
+        "siblings", nargs="*", metavar="SIBLING", help="Like pages to check on. Default: found from the URL."
+    )
+    parser.add_argument(
+        "--field",
+        action="append",
+        required=True,
+        metavar="NAME=TEXT",
+        help="A field, and its text on the page.",
+    )
+    parser.add_argument(
+        "--hints",
+        type=Path,
+        default="hints.toml",
+        metavar="FILE",
+        help="The file to add to. Default: hints.toml.",
+    )
+    parser.add_argument("--base-url", metavar="URL", help="The site that saved pages are from.")
+    add_settings(parser, ("render", "browser"))
+    parser.set_defaults(run=_learn)
+
+
+def _learn(options: argparse.Namespace) -> int:
+    from ..extraction.hints.files import append, extra_table
+    from ..extraction.hints.learning import learn
+
+    examples, settings = _examples(options.field), settings_of(options)
+    known = _known_hints(options.hints)
+    if known:
+        settings["AUTOEXTRACT_HINTS"] = options.hints
+    pages = _pages(options, settings)
+    config = Config(hints=known)
+    tree, *siblings = (
+        finder_for(page.tree, page.question("detail", config), page.boxes).tree for page in pages
+    )
+    rules = {}
+    for name, example in examples.items():
+        if not (lesson := learn(tree, example, siblings)):
+            raise NothingUsable(
+                f"{options.source}: no element gives {example!r}; copy the whole value as the page shows it"
+                + (", or try --render always" if tree.find("script") and not pages[0].boxes else "")
+            )
+        _report(name, lesson, pages[1:])
+        rules[name] = lesson.rule
+    earlier = dict((known.for_page(tree.url) or Hint()).extra)
+    if all(earlier.get(name) == rule for name, rule in rules.items()):
+        say(f"{options.hints} already says so")
+        return 0
+    table = extra_table(site_name(tree.url or ""), rules)
+    try:
+        append(options.hints, table)
+    except HintError as error:
+        raise SettingError(str(error)) from None
+    print(printable(table), end="")
+    scope = "" if tree.url else " for every site, as no --base-url names one"
+    say(f"added to {options.hints}{scope}; crawl with --hints {options.hints}")
+    return 0
+
+
+def _examples(written: list[str]) -> dict[str, str]:
+    examples = {}
+    for pair in written:
+        name, _, text = (part.strip() for part in pair.partition("="))
+        if not (EXTRA_NAME.fullmatch(name) and text):
+            raise SettingError(
+                f'--field {pair}: expected NAME="text on the page", with one word for the name'
+            )
+        examples[name] = text
+    return examples
+
+
+def _known_hints(path: Path) -> Hints:
+    from ..extraction.hints.files import read_file
+
+    try:
+        return read_file(path) if path.exists() and path.stat().st_size else Hints()
+    except HintError as error:
+        raise SettingError(f"--hints: {error}") from None
+
+
+def _pages(options: argparse.Namespace, settings: dict[str, Any]) -> list[Loaded]:
+    """Return the page with the examples, then its siblings."""
+    sources = [options.source, *options.siblings]
+    found = load(
+        sources, "detail", options.base_url, settings, options.verbose, siblings=not options.siblings
+    )
+    pages = list(found)
+    if not pages or pages[0].name != options.source:
+        raise NothingUsable(
+            f"{options.source} was not downloaded; check the URL, or save the page and give that"
+        )
+    return pages
+
+
+def _report(name: str, lesson: Lesson, siblings: list[Loaded]) -> None:
+    found = sum(map(bool, lesson.on_siblings))
+    if siblings:
+        say(f"{name}: found on {found} of {len(siblings)} sibling pages")
+    else:
+        say(f"{name}: not checked, for want of sibling pages; name some after the first page")
+    for page, value in zip(siblings, lesson.on_siblings, strict=True):
+        say(f"  {fitted(value or '(nothing)', 32)}  {page.name}")
+    if lesson.is_positional:
+        say(f"{name}: has no name or label on the page, so it goes by position, which breaks more easily")

@@ -1,0 +1,44 @@
+"""Finds other pages of the same template as a given one, by their addresses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from ..crawling.identity import looks_like_index, shape_of, site_of, url_key
+from ..extraction.listing.links import page_links, without_anchor
+
+if TYPE_CHECKING:
+    from ..extraction.tree import Tree
+
+MOST_SIBLINGS = 4
+
+
+def siblings_on(tree: Tree, url: str) -> list[str]:
+    """Return the links of *tree* that look like *url*, the most alike first."""
+    by_key = {url_key(link): link for link in _links(tree) if _outline(link) == _outline(url)}
+    by_key.pop(url_key(url), None)
+    alike = [link for link in by_key.values() if not looks_like_index(link)]
+    return sorted(alike, key=lambda link: (shape_of(link) != shape_of(url), -_shared_length(link, url)))
+
+
+def page_above(tree: Tree, url: str) -> str:
+    """Return where the siblings are likely to be listed: the closest folder that the page links to."""
+    above = [link for link in _links(tree) if url.startswith(link) and url_key(link) != url_key(url)]
+    return max(above, key=len, default=urljoin(url, ".." if url.endswith("/") else "."))
+
+
+def _shared_length(one: str, other: str) -> int:
+    return next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), len(one))
+
+
+def _links(tree: Tree) -> list[str]:
+    return [without_anchor(link) for href in tree.once(page_links).href if (link := tree.absolute(href))]
+
+
+def _outline(url: str) -> tuple[object, ...]:
+    """Return what siblings share even where each has a folder of its own."""
+    shape, _, query = shape_of(url).partition("?")
+    _, *folders, last = shape.rstrip("/").split("/") if "/" in shape.rstrip("/") else ("", "")
+    is_by_query = bool(urlsplit(url).query and query)
+    return site_of(url), len(folders), folders[:1], last if is_by_query else last.partition(".")[2], query

@@ -1,0 +1,67 @@
+"""Draws a likeness of the page from its text and structure alone.
+
+Every tag and attribute in it is ours, and the page supplies only escaped text. So nothing of the page can
+run, load, or pass for one of our marks, and no browser rearranges the elements.
+"""
+
+from __future__ import annotations
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from ..extraction.listing.links import page_links
+from ..extraction.tree import BLOCK_TAGS
+
+if TYPE_CHECKING:
+    from ..extraction.tree import Tree
+    from .marks import Marks
+
+_STYLED_TAGS = BLOCK_TAGS | {"b", "strong", "i", "em", "code", "small", "time"}
+_UNSHOWN_TAGS = ("head", "svg", "select", "script", "style")
+_LONGEST_CAPTION = 40
+
+
+def likeness(tree: Tree, marks: Marks) -> str:
+    links = set(tree.once(page_links).node.tolist())
+    is_shown = _shown(tree, links, marks)
+    parts = [""] * (2 * tree.size)
+    for node, (opening, closing) in enumerate(zip(tree.opening.tolist(), tree.closing.tolist(), strict=True)):
+        if is_shown[node]:
+            parts[opening] = _start_tag(tree, node, marks, is_link=node in links) + _text(
+                tree, opening, marks
+            )
+            parts[closing] = "</span>"
+        if is_shown[tree.parents[node]]:
+            parts[closing] += _text(tree, closing, marks)
+    return "".join(parts)
+
+
+def _shown(tree: Tree, links: set[int], marks: Marks) -> list[bool]:
+    has_content = (tree.measures.length > 0) | (tree.total(tree.mask([*links, *marks.nodes])) > 0)
+    has_content |= (tree.total(tree.tagged("img")) > 0) | tree.tagged("br")
+    is_shown: list[bool] = (has_content & ~tree.unread & ~tree.inside(tree.tagged(*_UNSHOWN_TAGS))).tolist()
+    return is_shown
+
+
+def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
+    tag, mark = tree.tags[node], marks.nodes.get(node)
+    classes = [tag] * (tag in _STYLED_TAGS or tag == "img") + ["block"] * (tag in BLOCK_TAGS)
+    classes += ["link"] * is_link + ([mark.kind] if mark else [])
+    written = f'<span id="n{node}"' + (f' class="{" ".join(classes)}"' if classes else "")
+    if mark and mark.label:
+        written += f' data-label="{escape(mark.label)}"'
+    return f"{written}>{escape(_caption(tree, node, is_link=is_link)[:_LONGEST_CAPTION])}"
+
+
+def _caption(tree: Tree, node: int, *, is_link: bool) -> str:
+    """Return words to stand for a picture, or for a link that has only an icon."""
+    if tree.tags[node] == "img":
+        return tree.attr(node, "alt").strip() or "picture"
+    if is_link and not tree.measures.length[node] and not tree.find("img", within=node):
+        return f"[{tree.attr(node, 'aria-label') or tree.attr(node, 'title') or 'link'}]"
+    return ""
+
+
+def _text(tree: Tree, slot: int, marks: Marks) -> str:
+    text = escape(tree.slots[slot], quote=False)
+    return f'<span class="taken loose">{text}</span>' if slot in marks.slots else text

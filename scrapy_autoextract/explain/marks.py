@@ -1,0 +1,121 @@
+"""Decides which regions of a page are shown as taken, and which as left out."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from ..extraction.findings import DetailFinding
+    from ..extraction.hints.applying import Finder
+    from ..extraction.reading import Reading
+    from ..extraction.tree import Mask, Tree
+
+FIELD_LABELS = {"title": "title", "datetime": "date", "authors": "author"}
+_FURNITURE = {
+    "comments": re.compile(r"comment", re.IGNORECASE),
+    "share links": re.compile(r"\bshar(?:e|ing)|social", re.IGNORECASE),
+    "related": re.compile(r"related|recommend", re.IGNORECASE),
+    "footer": re.compile(r"\bfoot", re.IGNORECASE),
+    "sidebar": re.compile(r"\baside|side-?bar", re.IGNORECASE),
+    "header": re.compile(r"^header|masthead|site-?header", re.IGNORECASE),
+    "menu": re.compile(r"\bnav|menu|breadcrumb", re.IGNORECASE),
+}
+_LEAST_LABELLED = 25
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: Literal["taken", "left"]
+    label: str = ""
+
+
+@dataclass
+class Marks:
+    nodes: dict[int, Mark] = field(default_factory=dict)
+    slots: set[int] = field(default_factory=set)
+    """Body text that shares its element with other text."""
+
+
+def marks_of(finder: Finder, reading: Reading) -> Marks:
+    marks = Marks()
+    if reading.is_list:
+        _mark_list(marks, finder)
+    elif finder.detail_finding:
+        _mark_body(marks, finder.tree, finder.detail_finding)
+        _mark_fields(marks, finder, finder.detail_finding, reading)
+    _mark_rest(marks, finder.whole_tree)
+    for nodes in finder.dropped.values():
+        marks.nodes |= dict.fromkeys(nodes, Mark("left", "dropped by a hint"))
+    return marks
+
+
+def _mark_list(marks: Marks, finder: Finder) -> None:
+    entries, pager, ends = finder.listing.entries, finder.pager, finder.tree.ends
+    links = sorted(found.link for found in entries)
+    for number, found in enumerate(entries, 1):
+        held = bisect_left(links, ends[found.record]) - bisect_left(links, found.record)
+        is_own = held == 1 and found.record <= found.link < ends[found.record]
+        marks.nodes[found.record if is_own else found.link] = Mark("taken", f"entry {number}")
+    turner = pager.candidates[0].node if pager.url else pager.control
+    if turner is not None:
+        marks.nodes[turner] = Mark("taken", "next page" if pager.url else "loads more")
+
+
+def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
+    in_body = np.zeros(2 * tree.size, np.bool_)
+    for line in finding.body:
+        in_body[tree.lines.start[line] : tree.lines.stop[line]] = True
+    has_text = np.array([bool(slot.strip()) for slot in tree.slots])
+    kept, other = (_holding(tree, has_text & side) for side in (in_body, ~in_body))
+    is_whole = tree.inside(kept & ~other & tree.is_block)
+    for order, node in enumerate(_tops(tree, is_whole)):
+        marks.nodes[node] = Mark("taken", "" if order else "body")
+    marks.slots.update(np.flatnonzero(has_text & in_body & ~is_whole[tree.slot_node]).tolist())
+
+
+def _mark_fields(marks: Marks, finder: Finder, finding: DetailFinding, reading: Reading) -> None:
+    for name, candidates in finding.candidates.items():
+        if name != "content" and finding.detail.get(name) and candidates and candidates[0].node:
+            _add_label(marks, candidates[0].node, FIELD_LABELS.get(name, name))
+    for name in reading.extra:
+        if (found := finder.extra[name]) and found.node:
+            _add_label(marks, found.node, name)
+
+
+def _add_label(marks: Marks, node: int, label: str) -> None:
+    earlier = marks.nodes[node].label if node in marks.nodes else ""
+    marks.nodes[node] = Mark("taken", f"{earlier}, {label}" if earlier else label)
+
+
+def _mark_rest(marks: Marks, tree: Tree) -> None:
+    taken = tree.mask(marks.nodes)
+    holds_taken = tree.total(taken | tree.mask(tree.slot_node[list(marks.slots)].tolist())) > 0
+    is_rest = ~(tree.inside(taken) | holds_taken | tree.tagged("html", "body")) & (tree.measures.length > 0)
+    for node in _tops(tree, is_rest):
+        marks.nodes[node] = Mark("left", _furniture_label(tree, node))
+
+
+def _furniture_label(tree: Tree, node: int) -> str:
+    if not tree.is_block[node]:
+        return ""
+    name = f"{tree.tags[node]} {tree.names([node])[0][:200]}"
+    kind = next((kind for kind, pattern in _FURNITURE.items() if pattern.search(name)), None)
+    if kind:
+        return f"left out: {kind}"
+    return "left out" if tree.measures.length[node] >= _LEAST_LABELLED else ""
+
+
+def _holding(tree: Tree, slots: Mask) -> Mask:
+    return tree.total(tree.mask(tree.slot_node[slots].tolist())) > 0
+
+
+def _tops(tree: Tree, marked: Mask) -> list[int]:
+    """Return the marked nodes that have no marked ancestor."""
+    is_top = marked & ~tree.inside(marked)[tree.parent]
+    is_top[0] = marked[0]  # the root is its own parent
+    return [int(node) for node in np.flatnonzero(is_top)]

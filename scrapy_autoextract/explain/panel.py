@@ -1,0 +1,119 @@
+"""The findings beside the page: each choice with its runner-ups, scores and selectors."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from .marks import FIELD_LABELS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+
+    from ..extraction.findings import Candidate, FoundEntry
+    from ..extraction.hints.applying import Finder
+    from ..extraction.reading import Reading
+    from .offers import Offers
+
+_MOST_CANDIDATES = 4
+_MOST_ENTRIES = 200
+_LONGEST_VALUE = 160
+_CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}
+
+
+def panel(finder: Finder, reading: Reading, offers: Offers) -> str:
+    notes = [
+        f'<p class="note">The hint {escape(hint)} matches nothing here.</p>' for hint in reading.stale_hints
+    ]
+    if reading.is_list:
+        return "".join(
+            [*notes, *_list_sections(finder, reading, offers), _entry_table(finder.listing.entries)]
+        )
+    # A page that was taken for an article may be a list after all.
+    lists = _list_sections(finder, reading, offers) if reading.detail["status"] != "ok" else ()
+    return "".join([*notes, *_detail_sections(finder, reading, offers), *lists])
+
+
+def _list_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator[str]:
+    runs: dict[str, list[FoundEntry]] = defaultdict(list)
+    for found in finder.listing.entries:
+        runs[offers.selector_of_run(found.link)].append(found)
+    rows = [_run_row(run, offers, is_taken=reading.is_list) for run in runs.values()]
+    rows += [_run_row(run, offers, is_taken=False) for run in finder.listing.runner_ups]
+    yield _section("entries", rows)
+    pager = finder.pager
+    rows = [
+        _candidate_row("next", candidate, offers, is_taken=reading.is_list and candidate.value == pager.url)
+        for candidate in pager.candidates[:_MOST_CANDIDATES]
+    ]
+    if pager.control is not None:
+        selector = offers.selectors.turner(pager.control)
+        rows.insert(0, _row("next", pager.control, "a control to click", selector, None, is_taken=True))
+    yield _section("next page", rows)
+
+
+def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator[str]:
+    finding = finder.detail_finding
+    for name, label in _CHOSEN_FIELDS.items():
+        candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
+        is_filled = bool(reading.detail.get(name))
+        rows = [
+            _candidate_row(name, candidate, offers, is_taken=is_filled and not order)
+            for order, candidate in enumerate(candidates)
+        ]
+        yield _section(label, rows)
+    fields: dict[str, Any] = dict(reading.detail)
+    for group, nested in ("product", reading.product), ("extra", reading.extra):
+        fields |= {f"{group}.{name}": value for name, value in (nested or {}).items()}
+    shown = (
+        f"<dt>{escape(name)}</dt><dd>{_brief(', '.join(value) if isinstance(value, list) else str(value))}</dd>"
+        for name, value in fields.items()
+        if value
+    )
+    yield _section("fields", [f"<dl>{''.join(shown)}</dl>"])
+
+
+def _entry_table(entries: Sequence[FoundEntry]) -> str:
+    rows = (
+        f"<li>{_brief(found.entry['title'] or 'no title')}<small>"
+        f"{_brief(' · '.join(filter(None, (found.entry['datetime'], found.entry['price'], found.entry['url']))))}"
+        "</small></li>"
+        for found in entries[:_MOST_ENTRIES]
+    )
+    more = f'<p class="none">and {len(entries) - _MOST_ENTRIES} more</p>' * (len(entries) > _MOST_ENTRIES)
+    return _section("fields", [f"<ol>{''.join(rows)}</ol>{more}"])
+
+
+def _run_row(run: Sequence[FoundEntry], offers: Offers, *, is_taken: bool) -> str:
+    first, score = run[0], sum(found.score for found in run) / len(run)
+    count = len(run) if is_taken else max(len(run), offers.size_of_run(first.link))
+    text = f"{count} link{'s' * (count > 1)}: {first.entry['title'] or first.entry['url']}"
+    return _row("list", first.link, text, offers.selector_of_run(first.link), score, is_taken=is_taken)
+
+
+def _candidate_row(key: str, candidate: Candidate, offers: Offers, *, is_taken: bool) -> str:
+    write = offers.selectors.turner if key == "next" else offers.selectors.only
+    selector = "" if candidate.node is None else write(candidate.node)
+    return _row(key, candidate.node, candidate.value, selector, candidate.score, is_taken=is_taken)
+
+
+def _row(key: str, node: int | None, text: str, selector: str, score: float | None, *, is_taken: bool) -> str:
+    target = "disabled" if node is None else f'data-node="{node}" data-selector="{escape(selector)}"'
+    return (
+        f'<button class="candidate{" chosen" * is_taken}" data-key="{key}" {target}>'
+        f'<span class="verdict">{"✓ taken" if is_taken else "runner-up"}</span>'
+        f'<span class="value">{_brief(text)}</span>'
+        f'<span class="score">{"" if score is None else f"{score:.2f}"}</span>'
+        + (f"<code>{escape(selector)}</code>" if selector else "<small>from the page's metadata</small>")
+        + "</button>"
+    )
+
+
+def _section(heading: str, rows: Iterable[str]) -> str:
+    content = "".join(rows) or '<p class="none">None found.</p>'
+    return f"<section><h2>{heading}</h2>{content}</section>"
+
+
+def _brief(text: str) -> str:
+    return f"<bdi>{escape(text[:_LONGEST_VALUE])}{'…' * (len(text) > _LONGEST_VALUE)}</bdi>"

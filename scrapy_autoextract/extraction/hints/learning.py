@@ -1,0 +1,118 @@
+"""Finds the rule for a field from one example of its value."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING
+
+from .fields import text_in_lines, values
+from .model import Rule
+from .selectors import Selectors, previous_siblings
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..tree import Tree
+
+_MOST_PLACES = 12
+_LONGEST_LABEL = 40
+_LEVELS_TO_LABEL = 3
+# The words just before a value, back to a number or a separator: those belong to the value before it.
+_LABEL_BEFORE = re.compile(r"[^\d|·•,;，；/\s]+(?: [^\d|·•,;，；/\s]+){0,2} ?$")
+_WORD_AFTER = re.compile(r" ?([^\w\s]|[^\W\d]{1,12})")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    rule: Rule
+    on_siblings: list[str | None]
+    """What the rule finds on each."""
+    is_positional: bool
+
+
+def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
+    """Return the rule that finds *example* and does best on *siblings*, or ``None`` if the page lacks it."""
+    selectors, wanted = tree.once(Selectors), _squeezed(example)
+    lessons = [
+        Lesson(rule, [_value(sibling, rule) for sibling in siblings], ":nth-" in rule.css)
+        for node in _holders(tree, wanted)
+        for rule in _rules(tree, selectors, node, wanted)
+        if _squeezed(_value(tree, rule) or "") == wanted
+    ]
+    return max(lessons, key=lambda lesson: _merit(lesson, example), default=None)
+
+
+def _merit(lesson: Lesson, example: str) -> tuple[int, ...]:
+    """A position finds something on every page, so it must not outvote a label that a page rightly lacks."""
+    found = [value for value in lesson.on_siblings if value]
+    has_digit = any(map(str.isdigit, example))
+    similar = sum(any(map(str.isdigit, value)) == has_digit for value in found)
+    # A box that every page shows gives the same value on all.
+    varies = any(_squeezed(value) != _squeezed(example) for value in found)
+    return (
+        bool(found),
+        not lesson.is_positional,
+        varies,
+        similar,
+        not (lesson.rule.after or lesson.rule.before),
+    )
+
+
+def _value(tree: Tree, rule: Rule) -> str | None:
+    return next((found.value for found in values(tree, rule)), None)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).lower()
+
+
+def _holders(tree: Tree, wanted: str) -> list[int]:
+    """Return the smallest element round each place that shows *wanted*, those that show little else first."""
+    slots = [_squeezed(slot) for slot in tree.slots]
+    ends, found = list(accumulate(map(len, slots))), []
+    for match in islice(re.finditer(re.escape(wanted), "".join(slots)), 20 * _MOST_PLACES):
+        node = int(tree.slot_node[bisect_right(ends, match.start())])
+        while tree.closing[node] <= bisect_right(ends, match.end() - 1):
+            node = tree.parents[node]
+        found.append(node)
+    return sorted(dict.fromkeys(found), key=lambda node: tree.measures.length[node])[:_MOST_PLACES]
+
+
+def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
+    """Yield the rules that may find the value in *node*, the sturdiest first."""
+    after, before = _surroundings(tree, node, wanted)
+    own, labelled = Rule(selectors.only(node), after, before), []
+    holder, down = node, ""
+    for _ in range(_LEVELS_TO_LABEL):
+        if label := _label_beside(tree, selectors, holder):
+            labelled.append(Rule(f"{label} + {selectors.kinds[holder]}{down}", after, before))
+        lead, close = _surroundings(tree, holder, wanted)
+        if re.search(r"\w", lead):
+            labelled.append(Rule(selectors.by_text(holder, lead), lead, close))
+        holder, down = tree.parents[holder], f" > {selectors.kinds[holder]}{down}"
+    # "div.facts b" is the only one of its kind by chance; "span.salary" says what it is.
+    is_named = not selectors.kinds[node].isalnum()
+    yield from [own, *labelled] if is_named else [*labelled, own]
+
+
+def _label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
+    """Return a selector for the element before *node*, if it reads like a label."""
+    label = tree.once(previous_siblings).get(node)
+    if label is None or tree.tags[label] == "h1":
+        return None
+    text = tree.short_text(label, _LONGEST_LABEL).rstrip(":： ")
+    return selectors.by_text(label, text) if text and not any(map(str.isdigit, text)) else None
+
+
+def _surroundings(tree: Tree, node: int, wanted: str) -> tuple[str, str]:
+    """Return the text that leads up to the value within *node*, and the text that closes it."""
+    text = text_in_lines(tree, node)
+    place = re.search(r"\s?".join(map(re.escape, wanted)), text, re.IGNORECASE)
+    if not place:
+        return "", ""
+    lead = _LABEL_BEFORE.search(text[: place.start()].rstrip().rpartition("\n")[2][-_LONGEST_LABEL:])
+    close = _WORD_AFTER.match(text, place.end())
+    return lead[0].strip() if lead else "", close[1] if close else ""

@@ -1,0 +1,62 @@
+"""The ways to name one element in a selector, leaving out names that will not last."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from .css import quoted
+
+if TYPE_CHECKING:
+    from ..tree import Tree
+
+_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]{0,60}")
+_PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")
+_PLAIN_VALUE = re.compile(r"[\w:. -]{1,60}")
+_GENERATED = re.compile(
+    r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|^(?:css|sc|jsx|jss|svelte|astro|ng|emotion)-|^_"
+    r"|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z][a-z]?[A-Z]|[a-z][A-Z][a-z]?$|__(?=\w{0,7}[A-Z\d])[\w-]{5,6}$"
+)
+# These tell of a state, or of the one article, so the next page has others.
+_PASSING = re.compile(
+    r"(?:^|[-_])(?:active|current|selected|first|last|odd|even|open|loaded|lazy\w{0,9}|hover|sticky)(?:$|[-_])"
+    r"|^(?:is|has|tag|category|product_cat|product_tag|author|status|format)-(?!name|title|list|links|info)"
+    r"|^(?:post|postid|node|item|page|views-row|row)[-_]?\d+$|^(?:clearfix|cf|on|cur|instock|outofstock)$"
+)
+_STYLING = re.compile(
+    r"\d|^(?:col|row|flex|grid|block|relative|absolute|hidden|container|wrapper|inner|left|right|f[lr])$"
+    r"|^(?:col|[mp][trblxy]?|[whd]|text|bg|font|flex|items|justify|align|border|rounded|gap|float|max|min)-"
+)
+_NAMING_ATTRIBUTES = ("itemprop", "data-testid")
+_MOST_CLASSES = 12
+
+
+def steps_of(tree: Tree, node: int) -> list[str]:
+    """Return the simple selectors that match *node*, the sturdiest first. The last is its bare tag."""
+    attrs = tree.attrs(node)
+    tag = tree.tags[node] if _PLAIN_TAG.fullmatch(tree.tags[node]) else "*"
+    steps = [f"#{attrs['id']}"] if is_lasting(attrs.get("id", "")) else []
+    if "next" in attrs.get("rel", "").split():
+        steps.append(f"{tag}[rel~=next]")
+    for name in ("name", "property") if tag == "meta" else _NAMING_ATTRIBUTES:
+        if _PLAIN_VALUE.fullmatch(attrs.get(name, "")) and not re.search(r"\d{3}", attrs[name]):
+            steps.append(f"{tag}[{name}={quoted(attrs[name])}]")
+    return [*steps, *(f"{tag}.{name}" for name in _classes(attrs.get("class", ""))), tag]
+
+
+def is_lasting(name: str) -> bool:
+    """Return whether a class or id is likely to be the same on the site's other pages, and next month.
+
+    >>> [is_lasting(name) for name in ("entry-title", "newsList", "list2", "Card_title")]
+    [True, True, True, True]
+    >>> [is_lasting(name) for name in ("css-1x2y3z", "post-4711", "kXyZab", "Card_title__aB3xz", "active")]
+    [False, False, False, False, False]
+    """
+    return bool(_PLAIN_NAME.fullmatch(name)) and not (_GENERATED.search(name) or _PASSING.search(name))
+
+
+@lru_cache(maxsize=2048)
+def _classes(written: str) -> list[str]:
+    names = [name for name in dict.fromkeys(re.split(r"[ \t\r\n]+", written)) if is_lasting(name)]
+    return sorted(names, key=lambda name: bool(_STYLING.search(name)))[:_MOST_CLASSES]
