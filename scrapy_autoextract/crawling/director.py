@@ -103,6 +103,8 @@ class Director:
             item = self._articles.finish(visit, Response(request.url, request=request), reading, final=True)
             yield from [] if item is None else [item]
         else:
+            if self._config.mode == "site" and cause.reason in ("http_404", "http_410"):
+                self._explorer.note_missing(visit)
             self.frontier.fail(visit, cause)
 
     async def _page(self, visit: Visit, response: Response, role: Role) -> Any:
@@ -207,6 +209,8 @@ class Director:
             return "duplicate"
         elif self._explorer.is_trap(visit):
             return "trap"
+        if self._explorer.is_dead(visit) and not self._memories[visit.site].gave_articles(visit.url):
+            return "dead_links"
         return self._runtime.scope.objection(visit.url, visit.landing, article=visit.kind == "detail")
 
     def _spider_closed(self, reason: str) -> None:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
 _MOST_HOPS = 3
 _MOST_BARREN = 30
+_MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
 
@@ -30,6 +31,7 @@ class Explorer:
     def __init__(self, ledger: Ledger, scope: Scope) -> None:
         self._ledger, self._scope = ledger, scope
         self._barren: Counter[str] = Counter()
+        self._dead: Counter[str] = Counter()
         self._sections: Counter[str] = Counter()
         self._recent: set[str] = set()
 
@@ -41,6 +43,7 @@ class Explorer:
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
         family = _family(visit.url)
+        self._dead.pop(family, None)
         self._barren[family] = 0 if fruitful else self._barren[family] + 1
         hops = 0 if fruitful or visit.lead == "user" else visit.hops + 1
         if hops >= _MOST_HOPS:
@@ -80,6 +83,15 @@ class Explorer:
     def is_trap(self, visit: Visit) -> bool:
         vouched = visit.lead == "sitemap" and not looks_like_index(visit.url)
         return not vouched and self._barren[_family(visit.url)] >= _MOST_BARREN
+
+    def note_missing(self, visit: Visit) -> None:
+        if len(self._dead) > _MOST_SHAPES:
+            self._dead.clear()
+        self._dead[_family(visit.url)] += 1
+
+    def is_dead(self, visit: Visit) -> bool:
+        """Return whether so many addresses like this one were missing in a row that it will be too."""
+        return bool(self._dead) and self._dead[_family(visit.url)] >= _MOST_DEAD
 
     def _is_fresh(self, visit: Visit, link: str) -> bool:
         """Menus repeat on every page; this spares the ledger most of them."""

@@ -68,8 +68,10 @@ def site_of(url: str) -> str:
 def shape_of(url: str) -> str:
     """Return what the addresses of pages made from one template have in common.
 
-    >>> shape_of("https://news.example/world/2024/05/a-story.html?id=7")
-    'news.example/world/0/0/*.html?id'
+    >>> shape_of("https://news.example/world/2024/05/a-story.html")
+    'news.example/world/0/0/*.html'
+    >>> shape_of("https://news.example/view.php?id=7")
+    'news.example/view.php?id'
     """
     parts = urlsplit(url)
     *folders, last = (_path(url) + (f"/#{parts.fragment}" if is_route(parts.fragment) else "")).split("/")

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .identity import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, url_key
+from .identity import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 from .period import is_oldest_first
 
 if TYPE_CHECKING:
@@ -79,12 +79,10 @@ class Lists:
         for page in url, reading.next_page, visit.root:
             by_key.pop(url_key(page or ""), None)
         entries = list(reversed(by_key.values()))
+        plain = _without_index_pages(entries)
         if self._runtime.config.mode == "site":
             # These may have no end, so they are left to the explorer, which knows when to give up.
-            entries = [
-                e for e in entries if not (looks_like_calendar(e["url"]) or is_nested_in_itself(e["url"]))
-            ]
-        plain = [entry for entry in entries if not looks_like_index(entry["url"])]
+            return [e for e in plain if not (looks_like_calendar(e["url"]) or is_nested_in_itself(e["url"]))]
         return plain if 2 * len(plain) > len(entries) else entries
 
     def _record(self, article: Visit, response: Response) -> bool:
@@ -113,3 +111,13 @@ class Lists:
                 self._ledger.put(name, f"{walk} {page}")
         # Pinned entries stand first, so it is the end of the page that tells.
         return bool(known) and all(known[-max(3, len(known) // 2) :]), all(repeated)
+
+
+def _without_index_pages(entries: list[Entry]) -> list[Entry]:
+    """``/archives/2019`` is a year, except beside ``/archives/2345``."""
+    suspects = {entry["url"] for entry in entries if looks_like_index(entry["url"])}
+    if not suspects:
+        return entries
+    shapes = {shape_of(entry["url"]) for entry in entries if entry["url"] not in suspects}
+    numbered = {shape for shape in shapes if shape.endswith("/0") and shape.count("/") > 1}
+    return [entry for entry in entries if entry["url"] not in suspects or shape_of(entry["url"]) in numbered]
