@@ -1,0 +1,22 @@
+"""The corpus's pages as text, which is what every extractor takes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from w3lib.encoding import html_to_unicode
+
+from training import corpus
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+
+def labelled_pages(folder: Path, name: str, most: int | None) -> Iterator[tuple[corpus.Label, str]]:
+    """Yield *most* pages of a set at even steps, or all of them, fold by fold."""
+    labels = sorted(corpus.labels(folder, name), key=lambda label: label["fold"])
+    count = min(most or len(labels), len(labels))
+    for label in (labels[n * len(labels) // count] for n in range(count)):
+        declared = f"text/html; charset={label['encoding']}" if label.get("encoding") else None
+        yield label, html_to_unicode(declared, corpus.page_bytes(folder, name, label))[1]
