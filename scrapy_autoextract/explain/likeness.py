@@ -47,6 +47,12 @@ def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
     tag, mark = tree.tags[node], marks.nodes.get(node)
     classes = [tag] * (tag in _STYLED_TAGS or tag == "img") + ["block"] * (tag in BLOCK_TAGS)
     classes += ["link"] * is_link + ([mark.kind] if mark else [])
+    # The page's styles would part these: "Monday" and "4:00" in two spans.
+    before = tree.opening[node] - 1
+    if node > tree.parents[node] + 1 and not (
+        tree.slots[before] or tree.slot_breaks[before] or tag in BLOCK_TAGS
+    ):
+        classes.append("apart")
     written = f'<span id="n{node}"' + (f' class="{" ".join(classes)}"' if classes else "")
     if mark and mark.label:
         written += f' data-label="{escape(mark.label)}"'

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 if TYPE_CHECKING:
-    from ..extraction.findings import DetailFinding
+    from ..extraction.findings import Candidate, DetailFinding
     from ..extraction.hints.applying import Finder
     from ..extraction.reading import Reading
     from ..extraction.tree import Mask, Tree
@@ -54,6 +54,19 @@ def marks_of(finder: Finder, reading: Reading) -> Marks:
     return marks
 
 
+def place_of(tree: Tree, candidate: Candidate) -> int | None:
+    """Return the smallest element that shows the value. A candidate may name only where its line starts."""
+    if not (node := candidate.node):
+        return node
+    while node and not tree.is_block[node]:
+        node = tree.parents[node]
+    if candidate.value not in tree.short_text(node):
+        return candidate.node
+    parts = range(node, tree.ends[node])
+    holders = [part for part in parts if candidate.value in tree.text(part)]
+    return min(holders, key=lambda part: tree.measures.length[part])
+
+
 def _mark_list(marks: Marks, finder: Finder) -> None:
     entries, pager, ends = finder.listing.entries, finder.pager, finder.tree.ends
     links = sorted(found.link for found in entries)
@@ -81,7 +94,7 @@ def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
 def _mark_fields(marks: Marks, finder: Finder, finding: DetailFinding, reading: Reading) -> None:
     for name, candidates in finding.candidates.items():
         if name != "content" and finding.detail.get(name) and candidates and candidates[0].node:
-            _add_label(marks, candidates[0].node, FIELD_LABELS.get(name, name))
+            _add_label(marks, place_of(finder.tree, candidates[0]) or 0, FIELD_LABELS.get(name, name))
     for name in reading.extra:
         if (found := finder.extra[name]) and found.node:
             _add_label(marks, found.node, name)

@@ -62,6 +62,7 @@ class Offers:
             "turners": {node: selectors.turner(node) for node in turners},
             "runs": [vars(run) for run in self.runs],
             "runOf": {link: self._run_number.get(link) for link in self._links},
+            "positions": {link: selectors.position(link) for link in self._links},
             "entries": self._entry_links,
         }
 

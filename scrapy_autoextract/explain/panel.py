@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from .marks import FIELD_LABELS
+from .marks import FIELD_LABELS, place_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from .offers import Offers
 
 _MOST_CANDIDATES = 4
+_LEAST_SCORE = 0.005
 _MOST_ENTRIES = 200
 _LONGEST_VALUE = 160
 _CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}
@@ -40,7 +42,8 @@ def _list_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator
     for found in finder.listing.entries:
         runs[offers.selector_of_run(found.link)].append(found)
     rows = [_run_row(run, offers, is_taken=reading.is_list) for run in runs.values()]
-    rows += [_run_row(run, offers, is_taken=False) for run in finder.listing.runner_ups]
+    others = (run for run in finder.listing.runner_ups if offers.selector_of_run(run[0].link) not in runs)
+    rows += [_run_row(run, offers, is_taken=False) for run in sorted(others, key=_mean_score, reverse=True)]
     yield _section("entries", rows)
     pager = finder.pager
     rows = [
@@ -59,8 +62,9 @@ def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterat
         candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
         is_filled = bool(reading.detail.get(name))
         rows = [
-            _candidate_row(name, candidate, offers, is_taken=is_filled and not order)
+            _candidate_row(name, _placed(finder, name, candidate), offers, is_taken=is_filled and not order)
             for order, candidate in enumerate(candidates)
+            if order < 2 or candidate.score >= _LEAST_SCORE
         ]
         yield _section(label, rows)
     fields: dict[str, Any] = dict(reading.detail)
@@ -72,6 +76,10 @@ def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterat
         if value
     )
     yield _section("fields", [f"<dl>{''.join(shown)}</dl>"])
+
+
+def _placed(finder: Finder, name: str, candidate: Candidate) -> Candidate:
+    return candidate if name == "content" else replace(candidate, node=place_of(finder.tree, candidate))
 
 
 def _entry_table(entries: Sequence[FoundEntry]) -> str:
@@ -86,10 +94,14 @@ def _entry_table(entries: Sequence[FoundEntry]) -> str:
 
 
 def _run_row(run: Sequence[FoundEntry], offers: Offers, *, is_taken: bool) -> str:
-    first, score = run[0], sum(found.score for found in run) / len(run)
+    first, score = run[0], _mean_score(run)
     count = len(run) if is_taken else max(len(run), offers.size_of_run(first.link))
     text = f"{count} link{'s' * (count > 1)}: {first.entry['title'] or first.entry['url']}"
     return _row("list", first.link, text, offers.selector_of_run(first.link), score, is_taken=is_taken)
+
+
+def _mean_score(run: Sequence[FoundEntry]) -> float:
+    return sum(found.score for found in run) / len(run)
 
 
 def _candidate_row(key: str, candidate: Candidate, offers: Offers, *, is_taken: bool) -> str:
@@ -105,7 +117,11 @@ def _row(key: str, node: int | None, text: str, selector: str, score: float | No
         f'<span class="verdict">{"✓ taken" if is_taken else "runner-up"}</span>'
         f'<span class="value">{_brief(text)}</span>'
         f'<span class="score">{"" if score is None else f"{score:.2f}"}</span>'
-        + (f"<code>{escape(selector)}</code>" if selector else "<small>from the page's metadata</small>")
+        + (
+            f'<code title="{escape(selector)}">{escape(selector)}</code>'
+            if selector
+            else "<small>from the page's metadata</small>"
+        )
         + "</button>"
     )
 

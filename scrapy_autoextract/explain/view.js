@@ -40,6 +40,12 @@ function runWithin(link, region) {
   return {selector: selectorOf(region) + tail, links};
 }
 
+// Where an entry has several like links, such as "owner / project", those in the place of `link`.
+function runInPlace(run, link) {
+  const position = data.positions[link];
+  return {selector: run.selector + position, links: run.links.filter(other => data.positions[other] === position)};
+}
+
 // The draft
 
 function put(key, selector, nodes, {adding = false} = {}) {
@@ -95,9 +101,15 @@ function offer(caption, actions) {
   byId("actions").append(row);
 }
 
-function offerRun(link, region) {
+function offerRuns(link, region) {
   const run = holds(link, region) ? runOf(link) : runWithin(link, region);
-  offer(`${counted(run.links)} like this${holds(link, region) ? "" : " in here"}:`, [
+  offerRun(run, holds(link, region) ? "like this" : "like this in here");
+  const placed = runInPlace(run, link);
+  if (placed.links.length > 1 && placed.links.length < run.links.length) offerRun(placed, "in this place");
+}
+
+function offerRun(run, likeness) {
+  offer(`${counted(run.links)} ${likeness}:`, [
     ["The entries", () => put("list", run.selector, run.links)],
     ["Also entries", () => addEntries(run)],
     ["Not entries", () => put("drop", run.selector, run.links, {adding: true})],
@@ -114,12 +126,10 @@ function showSelection() {
   byId("wider").disabled = !node;
   byId("narrower").disabled = trail.length < 2;
   byId("actions").replaceChildren();
-  if (link !== null) offerRun(link, node);
-  offer("This is the:", [
-    ...Object.entries(FIELDS).map(([key, label]) => [label, use(key, key === "next" ? data.turners[node] : selector)]),
-    ["List's region", use("list")],
-  ]);
-  offer("Or:", [["Drop it", use("drop")], ["Take it as an extra field", use("extra.my_field")]]);
+  if (link !== null) offerRuns(link, node);
+  const asField = ([key, label]) => [label, use(key, key === "next" ? data.turners[node] : selector)];
+  offer("This is the:", Object.entries(FIELDS).map(asField));
+  offer("Or:", [["The list is in it", use("list")], ["Drop it", use("drop")], ["Extra field", use("extra.my_field")]]);
   highlight("selected", [node]);
 }
 

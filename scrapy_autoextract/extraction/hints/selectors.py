@@ -59,6 +59,10 @@ class Selectors:
             tails.append((path := self.paths[path.base]).tail)
         return "".join(reversed(tails))
 
+    def position(self, node: int) -> str:
+        """Return the pseudo-class for the place of *node* among its siblings."""
+        return f":nth-{'child' if self._steps[node][-1] == '*' else 'of-type'}({self._rank[node]})"
+
     def by_text(self, node: int, text: str) -> str:
         """Return a selector for the elements like *node*, and near it, that contain *text*."""
         anchor = self._anchor[self._tree.parents[node]]
@@ -126,8 +130,7 @@ class Selectors:
         for step in steps:
             if self._among_siblings[parent, step] == 1:
                 return Path(parent, f" > {step}", self.paths[parent].is_positional)
-        position = "nth-child" if steps[-1] == "*" else "nth-of-type"
-        return Path(parent, f" > {steps[-1]}:{position}({self._rank[node]})", True)
+        return Path(parent, f" > {steps[-1]}{self.position(node)}", True)
 
     def _kind(self, node: int) -> str:
         *named, tag = self._steps[node]

@@ -39,7 +39,7 @@ def steps_of(tree: Tree, node: int) -> list[str]:
     steps = [f"#{attrs['id']}"] if is_lasting(attrs.get("id", "")) else []
     if "next" in attrs.get("rel", "").split():
         steps.append(f"{tag}[rel~=next]")
-    for name in ("name", "property") if tag == "meta" else _NAMING_ATTRIBUTES:
+    for name in ("name", "property", "itemprop") if tag == "meta" else _NAMING_ATTRIBUTES:
         if _PLAIN_VALUE.fullmatch(attrs.get(name, "")) and not re.search(r"\d{3}", attrs[name]):
             steps.append(f"{tag}[{name}={quoted(attrs[name])}]")
     return [*steps, *(f"{tag}.{name}" for name in _classes(attrs.get("class", ""))), tag]
