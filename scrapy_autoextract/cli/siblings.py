@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..extraction.tree import Tree
 
 MOST_SIBLINGS = 4
+_LIST_NAMES = ("news", "blog", "articles", "posts", "archive", "archives", "shop")
 
 
 def siblings_on(tree: Tree, url: str) -> list[str]:
@@ -23,9 +24,23 @@ def siblings_on(tree: Tree, url: str) -> list[str]:
 
 
 def page_above(tree: Tree, url: str) -> str:
-    """Return where the siblings are likely to be listed: the closest folder that the page links to."""
-    above = [link for link in _links(tree) if url.startswith(link) and url_key(link) != url_key(url)]
-    return max(above, key=len, default=urljoin(url, ".." if url.endswith("/") else "."))
+    """Return where the siblings are likely to be listed.
+
+    That is the closest folder that the page links to, or else a section named like a list, or else the home page.
+    """
+    links = [link for link in _links(tree) if site_of(link) == site_of(url) and url_key(link) != url_key(url)]
+    above = sorted((link for link in links if url.startswith(link)), key=len, reverse=True)
+    # The pages under /job/ are listed at /jobs/.
+    plural = _path(url).partition("/")[0].removesuffix("y") + "s"
+    sections = [
+        link for name in (plural, f"{plural[:-1]}ies", *_LIST_NAMES) for link in links if _path(link) == name
+    ]
+    choices = [*filter(_path, above), *sections, *above]
+    return choices[0] if choices else urljoin(url, ".." if url.endswith("/") else ".")
+
+
+def _path(url: str) -> str:
+    return urlsplit(url).path.strip("/").lower()
 
 
 def _shared_length(one: str, other: str) -> int:

@@ -30,7 +30,8 @@ def likeness(tree: Tree, marks: Marks) -> str:
             parts[opening] = _start_tag(tree, node, marks, is_link=node in links) + _text(
                 tree, opening, marks
             )
-            parts[closing] = "</span>"
+            # A menu's items are drawn on one line, where they must not run together.
+            parts[closing] = " </span>" if tree.tags[node] == "li" else "</span>"
         if is_shown[tree.parents[node]]:
             parts[closing] += _text(tree, closing, marks)
     return "".join(parts)

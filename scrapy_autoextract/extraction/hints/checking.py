@@ -90,7 +90,10 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
 
 
 def _unknown(key: object, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(str(key).lower(), known, 1)
+    written = str(key).lower()
+    # Swapped letters are the commonest slip, and difflib rates them low.
+    close = [name for name in known if sorted(name) == sorted(written)]
+    close = close or difflib.get_close_matches(written, known, 1)
     return f"unknown key {key!r}; " + (
         f"did you mean {close[0]}?" if close else f"expected {', '.join(known)}"
     )

@@ -36,6 +36,8 @@ class Lesson:
 def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
     """Return the rule that finds *example* and does best on *siblings*, or ``None`` if the page lacks it."""
     selectors, wanted = tree.once(Selectors), _squeezed(example)
+    if not wanted:
+        return None
     lessons = [
         Lesson(rule, [_value(sibling, rule) for sibling in siblings], ":nth-" in rule.css)
         for node in _holders(tree, wanted)

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..findings import Candidate, PagerFinding
 from ..listing import find_list
+from ..listing.addresses import describe_addresses
 from ..listing.links import page_links, without_anchor, written_address
 
 if TYPE_CHECKING:
     from ..context import Context
     from ..tree import Tree
+
+_MOST_LINKS_OF_ENTRY = 4
 
 
 def entry_links(tree: Tree, context: Context, matches: list[int]) -> list[int]:
@@ -30,7 +34,7 @@ def entry_links(tree: Tree, context: Context, matches: list[int]) -> list[int]:
         around = tree.nearest(tree.mask(links))
         for region in regions:
             found = _within(tree, chosen, region) or _wordiest_run(tree, _within(tree, links, region))
-            entries += found or ([int(around[region])] if around[region] else [])
+            entries += _without_bylines(tree, found) or ([int(around[region])] if around[region] else [])
     return entries
 
 
@@ -66,6 +70,25 @@ def _wordiest_run(tree: Tree, links: list[int]) -> list[int]:
     for link in links:
         runs[tree.depth[link], tree.tags[tree.parents[link]], tree.attr(link, "class")].append(link)
     return max(runs.values(), key=lambda run: tree.measures.length[run].sum(), default=[])
+
+
+def _without_bylines(tree: Tree, links: list[int]) -> list[int]:
+    """Leave out a short link that shares its line with a title and leads to another kind of address."""
+    if len(links) < 2:
+        return links
+    addresses = [written_address(tree, link) or "" for link in links]
+    shape = dict(zip(links, describe_addresses(addresses, tree.url).shape.tolist(), strict=True))
+    length, kept = tree.measures.length, []
+    for _, group in groupby(links, tree.line_at.__getitem__):
+        line = list(group)
+        title = max(line, key=length.__getitem__)
+        is_one_entry = len(line) <= _MOST_LINKS_OF_ENTRY
+        kept += (
+            link
+            for link in line
+            if not (is_one_entry and shape[link] != shape[title] and 0 < 2 * length[link] < length[title])
+        )
+    return kept
 
 
 def _is_disabled(tree: Tree, node: int) -> bool:

@@ -120,7 +120,9 @@ class Selectors:
         for step in steps:
             if len(self._matches[step]) == 1 and (step != steps[-1] or step in _LANDMARKS):
                 return Path(None, step)
-        if tree.tags[node] == "html" or not node:
+        if tree.tags[node] == "html":  # what follows </html> has a root of its own
+            return Path(None, f"html:nth-of-type({bisect_left(self._matches['html'], node) + 1})", True)
+        if not node:
             return Path(None, steps[-1])
         anchor = self._anchor[parent]
         for step in steps:

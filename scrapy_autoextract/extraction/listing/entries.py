@@ -34,7 +34,7 @@ def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = Non
     if context.layout is not None:
         probability = adjusted(probability, look, context.layout)
     has_list = probability.max() >= FAINT or list_probability(tree) > 0.5
-    chosen = choose(tree, survey, probability * has_list)
+    chosen = choose(tree, survey, probability * (has_list and not _is_bare_frame(tree)))
     reader = EntryReader(tree, survey, context)
     scores, nodes, records = probability.tolist(), survey.node.tolist(), survey.records.node.tolist()
 
@@ -51,6 +51,14 @@ def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = Non
     ]
     entries = [found(reader.full(position, url), position) for url, position in chosen.items()]
     return ListFinding(entries, [group for group in runner_ups if group])
+
+
+def _is_bare_frame(tree: Tree) -> bool:
+    """Return whether ``<main>`` is empty and only the site's header, menus and footer have text."""
+    length, mains = tree.measures.length, tree.find("main")
+    if not mains or any(length[main] or tree.find("a", within=main) for main in mains):
+        return False
+    return bool(tree.inside(tree.tagged("header", "nav", "footer"))[tree.lines.block].all())
 
 
 def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFinding:
