@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import argparse
-from importlib import import_module
+import tempfile
 from pathlib import Path
 
 from scrapy_autoextract.extraction.forest import WEIGHTS
 
-# In this order: reading a detail page asks for the page's kind.
-_PARTS = ("lists", "detail")
+from . import detail, lists
+from .folds import Folds
+
+_PARTS = {"lists": lists.train, "detail": detail.train}
 
 
 def main() -> None:
@@ -21,11 +23,14 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, default=WEIGHTS, help="where to write (default: into the package)"
     )
+    parser.add_argument("--folds", type=Path, help="also keep the weights that have not seen each fold, here")
     options = parser.parse_args()
     if not options.corpus.is_dir():
         parser.error(f"{options.corpus} is not a folder")
-    for part in [options.only] if options.only else _PARTS:
-        import_module(f"{__package__}.{part}").train(options.corpus, options.out)
+    with tempfile.TemporaryDirectory() as scratch:
+        folds = Folds(options.out, options.folds or Path(scratch))
+        for part in [options.only] if options.only else _PARTS:
+            _PARTS[part](options.corpus, folds)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def lesson_of(sample: Sample, tree: Tree) -> Lesson:
         found = np.nansum(targets * (size - 4))
         # Each page counts alike, unless most of its label is not on it.
         weights = size**0.75 / (np.nansum(targets * size**0.75) + 20)
-        weights *= found > 0.6 * len(tokens(label["content"]))
+        weights *= found >= 0.6 * len(tokens(label["content"]))
     else:
         stated, targets = targets_from_phrases(tree, label["with"], label["without"])
         weights = np.where(np.isnan(stated), size**0.75 / 1500, 0.08)

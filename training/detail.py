@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections import defaultdict
-from pathlib import Path
 from statistics import mean
 from typing import TYPE_CHECKING
 
@@ -17,27 +15,26 @@ from .alignment import key, tokens
 from .body import lesson_of, train_body
 from .corpus import FOLDS
 from .fields import NOW, labelled_days, overlap, train_fields
-from .folds import Folds
 from .samples import samples
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from pathlib import Path
 
     from scrapy_autoextract.extraction.tree import Tree
 
     from .corpus import Label
+    from .folds import Folds
     from .samples import Sample
 
 
-def train(corpus: Path, out: Path) -> None:
+def train(corpus: Path, folds: Folds) -> None:
     parsed = [(sample, tree) for sample in samples(corpus) if (tree := sample.tree()).line_texts]
-    with tempfile.TemporaryDirectory() as scratch:
-        folds = Folds(out, Path(scratch))
-        train_body([lesson_of(sample, tree) for sample, tree in parsed], folds)
-        train_fields(parsed, folds)
-        for fold in FOLDS:
-            with boosting.using(folds.folders[fold]):
-                _report(fold, [(sample, tree) for sample, tree in parsed if sample.fold == fold])
+    train_body([lesson_of(sample, tree) for sample, tree in parsed], folds)
+    train_fields(parsed, folds)
+    for fold in FOLDS:
+        with boosting.using(folds.folders[fold]):
+            _report(fold, [(sample, tree) for sample, tree in parsed if sample.fold == fold])
 
 
 def _report(fold: int, parsed: list[tuple[Sample, Tree]]) -> None:

@@ -29,8 +29,8 @@ class Rows:
 
 
 class Folds:
-    def __init__(self, out: Path, scratch: Path) -> None:
-        self.folders: dict[int | None, Path] = {fold: scratch / str(fold) for fold in FOLDS}
+    def __init__(self, out: Path, kept: Path) -> None:
+        self.folders: dict[int | None, Path] = {fold: kept / str(fold) for fold in FOLDS}
         """Where the weights go that have not seen each fold. Those under ``None`` have seen all."""
         self.folders[None] = out
         for folder in self.folders.values():

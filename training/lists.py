@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.forest import Forest
     from scrapy_autoextract.extraction.listing.survey import Survey
 
+    from .folds import Folds
+
 _GENERATED_PAGES = 1800
 _LIST_PAGE_WEIGHT = 2  # against all detail pages: a list that is missed loses everything behind it
 # Random thresholds carry over to new sites better than the best ones do.
@@ -58,16 +60,17 @@ class Prepared:
     """Its fold, or a stand-in for one."""
 
 
-def train(corpus: Path, out: Path) -> None:
-    """Write the weights to *out*, having printed figures for each fold from models that did not see it."""
+def train(corpus: Path, folds: Folds) -> None:
+    """Write the weights, and print figures for each fold from models that did not see it."""
     pages = prepare(corpus)
     trainer = Trainer(pages)
-    for fold in FOLDS:
-        held_out = [page for page in pages if page.example.fold == fold]
-        figures = evaluate(trainer.fit(fold), held_out)
-        print(f"lists, fold {fold}:", *(f"{name}={value:.3f}" for name, value in figures.items()), flush=True)
-    for name, model in trainer.fit(None).items():
-        boosting.save(model, out, name)
+    for fold, folder in folds.folders.items():
+        models = trainer.fit(fold)
+        for name, model in models.items():
+            boosting.save(model, folder, name)
+        if fold is not None:
+            figures = evaluate(models, [page for page in pages if page.example.fold == fold])
+            print(f"lists, fold {fold}:", *(f"{name}={value:.3f}" for name, value in figures.items()))
 
 
 def prepare(corpus: Path) -> list[Prepared]:

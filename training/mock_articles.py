@@ -20,7 +20,8 @@ _SEMANTIC_TAGS = {"top": "header", "menu": "nav", "article": "article", "side": 
 
 def generated_pages(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
-        label, html = _Writer(number).page()
+        writer = _Writer(number)
+        label, html = writer.random.choices([writer.page, writer.fragment, writer.frame], [14, 4, 2])[0]()
         yield label | {"id": f"generated-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
 
 
@@ -73,6 +74,25 @@ class _Writer:
         }
         label |= {"content": content, "dates": [str(self.when.date())] * (is_dated or is_thread)}
         return label, f'<html lang="{self.language}"><head>{head}</head><body>{frame}</body></html>'
+
+    def fragment(self) -> tuple[Label, str]:
+        """Write a body with little or nothing round it, as feeds and hand-written pages have."""
+        title, (html, content) = self.headline(), self.body()
+        if self.maybe(0.5):
+            html = "".join(f"<p>{self.prose(self.random.choice([1, 1, 2]))}</p>" for _ in self.some(1, 3))
+            content = re.sub("<[^>]*>", " ", html)
+        heading = self.title(title) * self.maybe(0.5)
+        html = heading + (self.box("body", html) if self.maybe(0.5) else html)
+        html = f"<title>{title}</title>" * self.maybe(0.4) + html + self.bottom() * self.maybe(0.15)
+        return {"url": None, "title": title if title in html else None, "content": content}, html
+
+    def frame(self) -> tuple[Label, str]:
+        """Write a page whose body is missing, so that the models learn that none may be there."""
+        site, title = self.phrase("sites"), self.headline()
+        middle = self.box("article", self.title(title) + self.byline(None, False)) * self.maybe(0.4)
+        side = self.box("side", self.teasers("")) * self.maybe(0.3)
+        html = f"<title>{site}</title>{self.top(site)}{middle}{side}{self.bottom() * self.maybe(0.9)}"
+        return {"url": None, "content": ""}, html
 
     # Words
 

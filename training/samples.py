@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.tree import Tree
 
 _POSTS_PER_SITE = 20
-_GENERATED = 600
+_GENERATED = 900
 
 
 @dataclass(frozen=True, eq=False)

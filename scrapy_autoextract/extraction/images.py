@@ -48,9 +48,12 @@ def _addresses(tree: Tree, node: int) -> Iterator[str]:
     if attrs.get("src"):
         yield attrs["src"]
     yield from (_largest(attrs[name]) for name in _SET_ATTRIBUTES if attrs.get(name))
-    if tree.tags[parent := tree.parents[node]] == "picture":
-        for source in range(parent + 1, min(node, parent + 9)):
-            yield from (_largest(value) for name in _SET_ATTRIBUTES if (value := tree.attr(source, name)))
+    # The parser may nest a picture's sources, so they are found by order, not as siblings.
+    source = node - 1
+    while source > max(0, node - 9) and tree.tags[source] == "source":
+        source -= 1
+    for before in range(source + 1, node):
+        yield from (_largest(value) for name in _SET_ATTRIBUTES if (value := tree.attr(before, name)))
 
 
 def _largest(source_set: str) -> str:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .tree import Tree
 
 _JSON_START = re.compile(r"[\[{]")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
 _TRAILING_COMMA = re.compile(r",(?=\s{0,99}[\]}])")
 
 
@@ -67,6 +69,8 @@ def lenient_json(text: str) -> Any:
     >>> lenient_json('//<![CDATA[ {"a": [1,]}; ]]>')
     {'a': [1]}
     """
+    # Half of a surrogate pair would give a string that no feed can encode.
+    text = _ESCAPE.sub(lambda match: match[1] or "", text) if _SURROGATE.search(text) else text
     start = _JSON_START.search(text.replace("<![CDATA[", " " * 9, 1))
     if start is None:
         return None

@@ -30,7 +30,7 @@ _NUMBER = re.compile(
     r"(?:[.,] ?\d\d|[.,]\d|[.,][-–])?(?!\d)"
 )
 _SIGN_BEFORE = re.compile(rf"(?<![A-Za-z])(?!元|円|원)({_SIGN})\.?\s{{0,2}}$")
-_SIGN_AFTER = re.compile(rf"\s{{0,2}}({_SIGN})(?![A-Za-zà-ỹ旦月])")
+_SIGN_AFTER = re.compile(rf"\s{{0,2}}({_SIGN})(?:(?<=[€£$])|(?![A-Za-zà-ỹ旦月]))")
 _ANY_SIGN = re.compile(_SIGN)
 
 

@@ -166,7 +166,7 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
         text = tree.short_text(node) if len(lines) < 2 else tree.line_texts[lines[0]]
         yield names_in(text, kana=kana), node, {"element": 1 + is_part[node]}
     for line in lines_near(body, headline, 10):
-        text, node = tree.line_texts[line], int(tree.lines.node[line])
+        text, node = _with_elements_apart(tree, line), int(tree.lines.node[line])
         if len(text) < 12 and line + 1 < len(tree.line_texts):
             text = f"{text} {tree.line_texts[line + 1][:60]}"  # a label on a line of its own
         names, place = credited(text if len(text) < 160 else _bracketed_credit(text), kana=kana)
@@ -177,6 +177,14 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
             "author" in tree.attr(node, "rel") or any(path in href for path in _PROFILE_PATHS)
         ) and not tree.unread[node]:
             yield names_in(tree.short_text(node, 60), kana=kana), node, {"link": 1}
+
+
+def _with_elements_apart(tree: Tree, line: int) -> str:
+    """Style sheets part the elements of a byline, so its text may run them together."""
+    text, start, stop = tree.line_texts[line], tree.lines.start[line], tree.lines.stop[line]
+    return (
+        " ".join(" ".join(tree.slots[start:stop]).split()) if stop - start > 2 and len(text) < 160 else text
+    )
 
 
 def _bracketed_credit(paragraph: str) -> str:

@@ -23,7 +23,8 @@ _NOT_WRITING = re.compile(
 _KOREAN_REPORTER = re.compile(r"([가-힣]{2,4}) ?(?:\w{0,3}기자|특파원)")
 _END = re.compile(
     r"(?i: (?:on|am|le|el|in|at|for|für|via|from) |\b(?:updated|published|posted|last|follow|view|share)\b)"
-    r"|[(（【\[]| [-–—] |\d{2}|[\w.]{1,40}@|https?:|(?:责任)?编辑|责编|来源|來源|摄影|发布|时间|日期|浏览|点击|审核|字号|阅读|[^\s:：]{1,6}："
+    r"|[(（【\[]| [-–—] |(?<=[a-zà-ž]) \| |\d{2}|[\w.]{1,40}@|https?:| [^\W\d]{2,20} ?:"
+    r"|(?:责任)?编辑|责编|来源|來源|摄影|发布|时间|日期|浏览|点击|审核|字号|阅读|[^\s:：]{1,6}："
 )
 _BETWEEN = re.compile(r"[,;，、；|｜/／·•&]| (?:and|und|et|y|e|en|og|och|и|with|mit) ")
 _HAN_NAMES = re.compile(r"[\u4e00-\u9fff]{2,3}(?: [\u4e00-\u9fff]{2,3})+")
@@ -33,8 +34,10 @@ _JOB = re.compile(
     r"|founder|ceo|ph\.?d|redakteur(?:in)?|korrespondent(?:in)?|journaliste|periodista)s?\b|기자$|特派员$|报道$"
 )
 _NOT_A_NAME = re.compile(
-    r"(?i)^(?:authors?|autor(?:in)?|by|unknown|anonymous|null|none|undefined|staff|admin(?:istrator)?|佚名|未知|本站|原创|管理员)$"
-    r"|\b(?:the author|e-?mail|comments?|kommentare?|read|more|min|all posts|articles|profile|subscribe|reply|twitter)\b"
+    r"(?i)^(?:authors?|autor(?:in)?|by|unknown|anonymous|null|none|undefined|staff|admin(?:istrator)?"
+    r"|佚名|未知|本站|原创|管理员)$"
+    r"|\b(?:the author|e-?mail|comments?|kommentare?|read|more|min|all posts|articles"
+    r"|profile|subscribe|reply|twitter)\b"
     r"|[:：?!。{}<>=©#]"
 )
 _PARTICLES = frozenset(

@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 
 _MOST = 50
 _SOURCE = re.compile(
-    r"(?:(?<![图片据])(?:来源|來源)于?|转载自|转自|出处|出典|配信元|출처|(?<!\w )\b(?:Source|Quelle|Fuente|Fonte|Источник)) ?[:：] ?"
-    r"(?P<name>[^|｜/,，;；()（）【】]{0,60})|[Oo]riginally (?:published|appeared) (?:on|in|at|by) (?P<outlet>[^,.]{2,40})"
+    r"(?:(?<![图片据])(?:来源|來源)于?|转载自|转自|出处|出典|配信元|출처"
+    r"|(?<!\w )\b(?:Source|Quelle|Fuente|Fonte|Источник)) ?[:：] ?"
+    r"(?P<name>[^|｜/,，;；()（）【】]{0,60})"
+    r"|[Oo]riginally (?:published|appeared) (?:on|in|at|by) (?P<outlet>[^,.]{2,40})"
 )
 _AFTER_SOURCE = re.compile(
     r" ?(?:作者|责任编辑|编辑|发布|时间|日期|浏览|点击|字号|字体)|(?:^| )\S{1,8} ?[:：]| \d|\d{4}|(?<=[^\x00-\u2e7f]) "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -54,7 +55,18 @@ def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Mo
         found += _in_scripts(tree, language)
     if day := url_day(tree.url or ""):
         found.append(Option(Moment(day), None, {"url": 1}))
+    _lend_years(found)
     return found
+
+
+def _lend_years(found: list[Option[Moment]]) -> None:
+    """Give a date with no year that of a full date which names the same day."""
+    days = [option.value.day for option in reversed(found) if option.value.form == "full"]
+    full = {(day.month, day.day): day for day in days}
+    for option in found:
+        moment = option.value
+        if moment.form == "yearless" and (day := full.get((moment.day.month, moment.day.day))):
+            option.value = replace(moment, day=day)
 
 
 def _role(label: str) -> dict[str, float]:

@@ -17,7 +17,7 @@ from ..prices import currency_code
 from . import codes
 from .declared import declared_product, says_product
 from .offer import find_offer
-from .stock import availability, buy_lines, sold_out_lines
+from .stock import availability, buy_lines, has_wordless_buy_button, sold_out_lines
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from .offer import Offer
 
 _LINES_TO_BUY = 120
-_LINES_TO_PRICE = 40
+_LINES_TO_PRICE = 25
 _MOST_IMAGES = 30
 
 
@@ -69,38 +69,17 @@ def _has_shop_controls(tree: Tree, headline: int) -> bool:
         return False
     if any(types_of(thing) & {"collectionpage", "searchresultspage"} for thing in tree.once(json_ld)):
         return False
-    if any(-_LINES_TO_PRICE < line - headline < _LINES_TO_BUY for line in tree.once(buy_lines)):
+    if tree.once(buy_lines) or has_wordless_buy_button(tree):
         return True
     return bool(named(tree, "price").any() and sold_out_lines(tree, headline))
 
 
 def _shows_one_offer(tree: Tree, offer: Offer, headline: int) -> bool:
-    """A listing also has prices and buttons, but each sits in one of a row of like boxes, with its own link."""
-    if offer.shown is None or not -10 < offer.shown.line - headline < _LINES_TO_BUY:
+    """The farther the basket button is from the headline, the nearer the price has to be."""
+    if offer.shown is None or offer.shown.is_in_card:
         return False
-    node, title = int(tree.lines.block[offer.shown.line]), int(tree.lines.block[headline])
-    while not node <= title < tree.ends[node]:
-        siblings = [
-            child for child in tree.children(tree.parents[node])[:40] if tree.tags[child] == tree.tags[node]
-        ]
-        cards = [
-            child
-            for child in siblings
-            if _is_card(tree, child) and _first_class(tree, child) == _first_class(tree, node)
-        ]
-        if node in cards and len(cards) > 1 + (len(tree.once(buy_lines)) < 2):
-            return False
-        node = tree.parents[node]
-    return True
-
-
-def _is_card(tree: Tree, node: int) -> bool:
-    measures = tree.measures
-    return bool(measures.link_length[node] and measures.digits[node] and measures.length[node] < 600)
-
-
-def _first_class(tree: Tree, node: int) -> list[str]:
-    return tree.attr(node, "class").split(None, 1)[:1]
+    is_near = any(-_LINES_TO_PRICE < line - headline < _LINES_TO_BUY for line in tree.once(buy_lines))
+    return -10 < offer.shown.line - headline < (_LINES_TO_BUY if is_near else _LINES_TO_PRICE)
 
 
 def _name(tree: Tree, declared: Properties) -> str | None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..names import in_named, named
 from ..prices import amounts, decimal_string
+from .cards import in_cards
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -43,12 +44,12 @@ _OTHER_NAMES = (
     "minicart",
 )
 _FORMER_LABEL = re.compile(
-    r"(?i)(?:\b(?:was|rrp|msrp|uvp|statt|list price|regular price|original price|antes|avant|pvp)|原价|市场价|定价|原價"
-    r"|建議售價|定価|通常価格|参考価格|정가)\W{0,4}$"
+    r"(?i)(?:\b(?:was|rrp|msrp|uvp|preisempf\w*|statt|list price|regular price|original price"
+    r"|antes|avant|pvp)|原价|市场价|定价|原價|建議售價|定価|通常価格|参考価格|정가)\W{0,4}$"
 )
 _OTHER_LABEL = re.compile(
     r"(?i)(?:\b(?:save|saving|sparen?|over|above|shipping|delivery|postage|versand\w*|livraison|env[ií]o|spedizione)\b"
-    r"|运费|送料|节省|立减|满|배송비|\d ?x|[+−])[^\d.]{0,12}$|-$"
+    r"|运费|運費|每期|积点|積點|적립|쿠폰|送料|节省|立减|满|배송비|\d ?x|[+−])[^\d.]{0,12}$|-$"
 )
 _OTHER_SUFFIX = re.compile(
     r"(?i)\W{0,2}(?:(?:/|per |pro |je |a )\s?(?:\d{1,4} ?)?(?:k?g|m?l|m[²2]?|oz|lb|count|unit|mo(?:nth|nat|is)?|100)\b"
@@ -66,6 +67,7 @@ class Shown:
     line: int
     score: float
     is_former: bool
+    is_in_card: bool
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,9 @@ def find_offer(tree: Tree, declared: Properties, headline: int) -> Offer:
             one.price == price and best.price < one.price for one in shown
         )
         price = best.price if is_stale or best.price in stated else price
+    # Markup that states several prices leaves the choice to the page.
+    if best and best.price in stated and best.score > _TRUSTED:
+        price = best.price
     if price is None:
         return Offer()
     place = max((one for one in selling if one.price == price), key=lambda one: one.score, default=None)
@@ -107,12 +112,14 @@ def _number(value: str) -> Decimal | None:
 def _shown_prices(tree: Tree, headline: int) -> Iterator[Shown]:
     lines = tree.lines
     short = np.flatnonzero((lines.measures.digits > 0) & (lines.measures.length < _SHORT_LINE))
+    if not len(short):
+        return
     is_price = in_named(tree, "price", "preis", "prix", "precio", "prezzo", "preco", "amount", share=0.2)
     is_small = tree.measures.length < 60
     is_selling = tree.inside(named(tree, *_SELLING_NAMES) & is_price & is_small)
     is_former = _former(tree, is_price & is_small)
     is_other = in_named(tree, *_OTHER_NAMES, share=0.3) | tree.inside(tree.tagged("nav", "footer", "select"))
-    is_hidden = tree.inside(tree.concealing)
+    is_hidden, is_in_card = tree.inside(tree.concealing), in_cards(tree, headline)
     for line in short[np.argsort(np.abs(short - headline - 20), kind="stable")[:150]].tolist():
         text, holders = _spelt_out(tree, line)
         for amount in amounts(text):
@@ -122,13 +129,16 @@ def _shown_prices(tree: Tree, headline: int) -> Iterator[Shown]:
                 continue
             node = holders[text.index(amount.number, amount.start)]
             label = before or (tree.line_texts[line - 1][-30:] if line else "")
+            if label.endswith((":", "：")) and _OTHER_LABEL.search(label):
+                continue
             distance = line - headline if line >= headline else 3 * (headline - line) + 3
             score = 3 - 0.8 * np.log1p(distance) + 2 * is_price[node] + is_selling[node]
             score -= (
                 len(before + after) / 40 + 3 * is_other[node] + 2 * tree.in_link[node] + 2 * is_hidden[node]
             )
+            score -= 1.5 * is_in_card[node]
             was = bool(is_former[node] or _FORMER_LABEL.search(label))
-            yield Shown(Decimal(number), amount.sign, line, float(score), was)
+            yield Shown(Decimal(number), amount.sign, line, float(score), was, bool(is_in_card[node]))
 
 
 def _former(tree: Tree, may_be_named: Mask) -> Mask:

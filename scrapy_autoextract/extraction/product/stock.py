@@ -12,15 +12,17 @@ if TYPE_CHECKING:
     from .declared import Properties
 
 _BUY = re.compile(
-    r"add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)|ajouter au panier"
-    r"|añadir a(?:l carrito| la cesta)|agregar al carr|aggiungi al carrello|adicionar ao carrinho|comprar$|in winkelwagen"
-    r"|do koszyka|do košíku|sepete ekle|в корзину|купить$|加入购物车|立即购买|加入購物車|立即購買|カートに(?:入れる|追加)"
-    r"|購入手続き|장바구니 ?담기|구매하기"
+    r"add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)"
+    r"|ajouter au panier|añadir a(?:l carrito| la cesta)|agregar al carr|aggiungi al carrello"
+    r"|adicionar ao carrinho|comprar$|in winkelwagen|do koszyka|do košíku|sepete ekle|в корзину|купить$"
+    r"|加入购物车|立即购买|[加放]入購物車|立即購買|カートに(?:入れる|追加)"
+    r"|購入手続き|장바구니 ?담기|구매하기|바로 ?구매"
 )
+_BUY_NAME = re.compile(r"(?i)add.?(?:to.?)?(?:cart|basket)|buy.?(?:now|btn|button)|btn.?buy")
 _SOLD_OUT = (
-    r"out of stock|sold out|currently unavailable|no longer available|ausverkauft|nicht (?:mehr )?(?:verfügbar|lieferbar)"
-    r"|rupture de stock|épuisé|agotado|esaurito|esgotado|uitverkocht|нет в наличии|售罄|缺货|无货|已下架|售完|在庫切れ|在庫なし"
-    r"|売り切れ|품절"
+    r"out of stock|sold out|currently unavailable|no longer available|ausverkauft"
+    r"|nicht (?:mehr )?(?:verfügbar|lieferbar)|rupture de stock|épuisé|agotado|esaurito|esgotado"
+    r"|uitverkocht|нет в наличии|售罄|缺货|无货|已下架|售完|在庫切れ|在庫なし|売り切れ|품절"
 )
 _DECLARED_OUT = re.compile(r"out.?of.?stock|sold.?out|discontinued|^oos$|unavailable")
 _DECLARED_IN = re.compile(r"in.?stock|limited|pre.?(?:order|sale)|back.?order|only|available")
@@ -39,6 +41,12 @@ def buy_lines(tree: Tree) -> list[int]:
         if _BUY.search(f"{tree.attr(node, 'alt')}{tree.attr(node, 'value')}"[:60].lower())
     )
     return sorted({*found, *(int(tree.line_at[node]) for node in labelled)})
+
+
+def has_wordless_buy_button(tree: Tree) -> bool:
+    """Return whether a control is named for buying. Its label may be a picture, or in any language."""
+    controls = tree.find("button", "input", "a")
+    return any(_BUY_NAME.search(name[:200]) for name in tree.names(controls))
 
 
 def sold_out_lines(tree: Tree, headline: int) -> list[int]:

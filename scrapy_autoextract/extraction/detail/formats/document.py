@@ -126,17 +126,16 @@ def _as_blocks(children: list[Element | str]) -> list[Element]:
     """Return *children* as blocks only: bare text becomes paragraphs, and two breaks part them."""
     blocks: list[Element] = []
     run: list[Element | str] = []
-    for child in [*children, Element("div")]:
+    for child in children:
         is_inline = isinstance(child, str) or (child.tag in INLINE_TAGS and not _holds_block(child))
         if is_inline and not (_is_break(child) and _ends_with_break(run)):
             run.append(child)
             continue
-        if run := _trimmed(run):
-            blocks.append(Element("p", {}, run))
+        blocks += _paragraph(run)
         run = []
         if isinstance(child, Element) and child.tag != "br":
             blocks += _block(child)
-    return blocks
+    return blocks + _paragraph(run)
 
 
 def _block(element: Element) -> list[Element]:
@@ -177,11 +176,13 @@ def _ends_with_break(run: list[Element | str]) -> bool:
     return _is_break(next((child for child in reversed(run) if child != " "), ""))
 
 
-def _trimmed(run: list[Element | str]) -> list[Element | str]:
+def _paragraph(run: list[Element | str]) -> list[Element]:
     filled = [index for index, child in enumerate(run) if not _is_blank(child)]
-    run = run[filled[0] : filled[-1] + 1] if filled else []
-    if run and isinstance(run[0], str):
+    if not filled:
+        return []
+    run = run[filled[0] : filled[-1] + 1]
+    if isinstance(run[0], str):
         run[0] = run[0].lstrip()
-    if run and isinstance(run[-1], str):
+    if isinstance(run[-1], str):
         run[-1] = run[-1].rstrip()
-    return run
+    return [Element("p", {}, run)]

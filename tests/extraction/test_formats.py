@@ -1,0 +1,95 @@
+import pytest
+from lxml.html import fromstring
+
+from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.page import parse
+
+FORMATS = frozenset({"content", "content_html", "content_markdown"})
+
+
+def written(body):
+    tree = parse(f"<div>{body}</div>", "https://notes.example/a/")
+    detail = find_detail(tree, Context(), FORMATS, region=tree.find("div")[:1]).detail
+    return detail["content"], detail["content_html"], detail["content_markdown"]
+
+
+def test_inline_markup_and_pictures_keep_their_place():
+    text, html, markdown = written(
+        '<h2>Tools<a href="#tools">¶</a></h2><p class="x">A <b>sharp </b><a href="saw.html">saw</a>.</p>'
+        '<img data-src="/saw.jpg" alt="A saw"><p>One<br>two<br><br>three</p>'
+    )
+
+    assert text == "Tools\nA sharp saw.\nOne\ntwo\nthree"
+    assert html.split("\n") == [
+        "<h2>Tools</h2>",
+        '<p>A <strong>sharp </strong><a href="https://notes.example/a/saw.html">saw</a>.</p>',
+        '<p><img src="https://notes.example/saw.jpg" alt="A saw"></p>',
+        "<p>One<br>two</p>",
+        "<p>three</p>",
+    ]
+    assert markdown == (
+        "## Tools\n\nA **sharp** [saw](https://notes.example/a/saw.html).\n\n"
+        "![A saw](https://notes.example/saw.jpg)\n\nOne\\\ntwo\n\nthree"
+    )
+
+
+@pytest.mark.parametrize("lines", ["if a:\n    b()\n\nc()", "if a:<br>    b()<br><br>c()"])
+def test_code_keeps_its_indentation(lines):
+    text, html, markdown = written(f'<pre><code class="language-python">{lines}</code></pre>')
+
+    assert text == "if a:\n    b()\n\nc()"
+    assert html == f'<pre><code class="language-python">{text}</code></pre>'
+    assert markdown == f"```python\n{text}\n```"
+
+
+def test_lists_and_quotes():
+    _, _, markdown = written(
+        '<ol start="3"><li>Cut<ul><li>oak</li></ul></li><li>Glue</li></ol><blockquote><p>Twice</p><p>Once</p></blockquote>'
+    )
+
+    assert markdown == "3. Cut\n   - oak\n4. Glue\n\n> Twice\n>\n> Once"
+
+
+def test_table_of_data_keeps_its_rows():
+    text, _, markdown = written(
+        "<table><tr><th>Wood</th><th>Note</th><th>Kg</th></tr><tr><td>Oak|red</td><td></td><td>7</td></tr></table>"
+    )
+
+    assert text == "Wood\tNote\tKg\nOak|red\t\t7"
+    assert markdown == "| Wood | Note | Kg |\n| --- | --- | --- |\n| Oak\\|red |  | 7 |"
+
+
+def test_table_for_layout_is_opened():
+    assert written("<table><tr><td><p>One</p><p>Two</p></td></tr></table>")[2] == "One\n\nTwo"
+
+
+def test_html_has_no_script_handler_or_script_address():
+    _, html, _ = written(
+        '<p onclick="go()">Hi <a href=" java\tscript:go()">there</a><script>go()</script> &lt;script&gt;</p>'
+        '<img src="/a.png" onerror="go()" alt="&quot; onload=&quot;go()"><iframe src="javascript:go()"></iframe>'
+    )
+    elements = list(fromstring(html).iterdescendants())
+
+    assert [(element.tag, sorted(element.attrib)) for element in elements] == [
+        ("p", []),
+        ("p", []),
+        ("img", ["alt", "src"]),
+    ]
+    assert elements[0].text == "Hi there <script>"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>&lt;b&gt; *a* [b](c) `d`</p>", "\\<b> \\*a\\* \\[b\\](c) \\`d\\`"),
+        ("<p># one</p><p>2. two</p><p>- three</p>", "\\# one\n\n2\\. two\n\n\\- three"),
+        ("<p>&amp;lt; snake_case</p>", "\\&lt; snake_case"),
+        ("<pre>```\n&lt;b&gt;</pre>", "````\n```\n<b>\n````"),
+        ("<p><code>`&lt;b&gt;</code></p>", "\\`\\<b>"),
+        ("<p><code>a</code><code>&lt;b&gt;</code></p>", "`a<b>`"),
+        ('<p>Look!<a href="/a b)">here</a></p>', "Look\\![here](https://notes.example/a%20b%29)"),
+    ],
+)
+def test_page_text_stays_text_in_markdown(body, expected):
+    assert written(body)[2] == expected

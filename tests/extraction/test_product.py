@@ -1,0 +1,99 @@
+import json
+
+import pytest
+
+from scrapy_autoextract import extract_product
+
+URL = "https://shop.example/kettle"
+
+
+def shop(offer, head=""):
+    return f"""<html lang="en"><title>Copper kettle | Potshop</title>{head}<header><a href="/cart">Basket $0.00</a></header>
+    <main><h1>Copper kettle</h1>{offer}<button>Add to cart</button></main>
+    <div class="related"><a href="/pan">Pan</a><span class="price">$12.00</span></div>"""
+
+
+def declared(**offer):
+    product = {
+        "@type": "Product",
+        "name": "Copper kettle",
+        "sku": "K-7",
+        "gtin13": "4006381333931",
+        "offers": offer,
+    }
+    product |= {"brand": {"name": "Hob"}, "image": "/k.jpg", "description": "Holds two litres."}
+    return f'<script type="application/ld+json">{json.dumps(product)}</script>'
+
+
+def test_json_ld():
+    head = declared(price=39.5, priceCurrency="EUR", availability="https://schema.org/OutOfStock")
+
+    assert extract_product(shop("", head), URL) == {
+        "name": "Copper kettle",
+        "price": "39.5",
+        "regular_price": None,
+        "currency": "EUR",
+        "sku": "K-7",
+        "gtin": "4006381333931",
+        "brand": "Hob",
+        "availability": "OutOfStock",
+        "images": ["https://shop.example/k.jpg"],
+        "description": "Holds two litres.",
+    }
+
+
+def test_microdata_leaves_out_a_neighbour():
+    scope = 'itemscope itemtype="https://schema.org/Product"'
+    html = f"""<div {scope}><h1 itemprop="name">Copper kettle</h1><div {scope}><b itemprop="price">12,00 €</b></div>
+    <b itemprop="price">1.039,50 €</b><i itemprop="sku">K-7</i></div>"""
+    product = extract_product(html, URL)
+
+    assert (product["price"], product["currency"], product["sku"]) == ("1039.50", "EUR", "K-7")
+
+
+@pytest.mark.parametrize(
+    ("offer", "regular"),
+    [
+        ('<p class="price"><del>$49.00</del> <ins>$39.50</ins></p>', "49.00"),
+        ("<p>Was: $49.00</p><p>Now $39.50</p><p>You save $9.50</p>", "49.00"),
+        ('<p class="price">$19.75 / kg</p><p class="price">$39.50</p>', None),
+        ('<p>Free delivery over $60</p><p class="price">$39<sup>50</sup></p>', None),
+        ('<p class="price">$39.50 ($19.75/kg) with free delivery</p>', None),
+    ],
+)
+def test_selling_price_from_the_visible_page(offer, regular):
+    product = extract_product(shop(offer), URL)
+
+    assert (product["price"], product["regular_price"], product["currency"]) == ("39.50", regular, "USD")
+    assert (product["name"], product["availability"]) == ("Copper kettle", "InStock")
+
+
+def test_markup_that_gives_the_crossed_out_price_is_overruled():
+    product = extract_product(shop('<p class="price"><s>$49.00</s> $39.50</p>', declared(price="49.00")), URL)
+
+    assert (product["price"], product["regular_price"]) == ("39.50", "49.00")
+
+
+def test_labelled_codes_in_chinese():
+    html = "<title>铜壶</title><h1>铜壶</h1><p>价格：268元</p><p>品牌：炉记</p><p>商品编号：TH2207</p><a>加入购物车</a>"
+    product = extract_product(html, URL)
+
+    assert [product[key] for key in ("price", "currency", "brand", "sku")] == ["268", "CNY", "炉记", "TH2207"]
+
+
+def test_listing_is_no_product():
+    card = '<li class="card"><a href="/{0}"><img src="/{0}.jpg">Pan {0}</a><p class="price">${0}.00</p><button>Add to cart</button></li>'
+
+    assert (
+        extract_product(
+            f"<title>Pans</title><h1>Pans</h1><ul>{''.join(map(card.format, range(20, 26)))}</ul>", URL
+        )
+        is None
+    )
+
+
+def test_article_that_names_a_price_is_no_product():
+    assert (
+        extract_product("<title>Fares rise</title><h1>Fares rise</h1><p>A ticket now costs $4.50.</p>", URL)
+        is None
+    )

@@ -1,0 +1,94 @@
+import pytest
+
+from scrapy_autoextract import extract_detail
+
+MENU = (
+    "<nav>"
+    + "".join(f'<a href="/{name}/">{name}</a> ' for name in ("Home", "Town", "Sport", "Arts", "Jobs"))
+    + "</nav>"
+)
+FOOTER = '<footer><p>© Harbour Gazette. All rights reserved.</p></footer><script src="/site.js"></script>'
+PROSE = "<p>The island ferry will run twice an hour from May, the harbour board said, after a winter of long queues.</p>"
+TEASERS = "".join(
+    f'<li><h2><a href="/town/{n}.html">Harbour board holds meeting number {n}</a></h2><p>2020-07-{n}</p></li>'
+    for n in range(10, 22)
+)
+
+
+def framed(title, main):
+    return f"<title>{title} | Harbour Gazette</title>{MENU}<main>{main}</main>{FOOTER}"
+
+
+PAGES = {
+    "ok": [
+        framed("Pier shut", "<article><h1>Pier shut</h1><p>The pier is shut until Monday.</p></article>"),
+        framed(
+            "Pier shut",
+            '<h1>Pier shut</h1><p>The pier is shut until Monday.</p><div id="comments">Loading…</div>',
+        ),
+        framed(
+            "Sunset",
+            '<article><h1>Sunset</h1><div class="entry-content"><img src="/sunset.jpg"></div></article>',
+        ),
+        framed("停水通知", '<h1>停水通知</h1><div class="content"><p>明日上午城东片区停水三小时。</p></div>'),
+        framed("Why a 404 is not found", f"<h1>Why a 404 is not found</h1>{PROSE * 2}"),
+        framed(
+            "Captcha",
+            f"<h1>Captcha</h1><time>2020-07-05</time><p>Sites ask you to verify you are human.</p>{PROSE}",
+        ),
+    ],
+    "empty": ["", "<html><body> </body></html>"],
+    "needs_rendering": [
+        '<div id="app"></div><script src="/app.js"></script>',
+        '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div><script src="/a.js"></script>',
+        framed("Town", '<div id="app"></div>'),
+        framed("Pier shut", '<h1>Pier shut</h1><div class="article-body"></div>'),
+        framed("Pier shut", '<h1>Pier shut</h1><div class="content"><p>Loading…</p></div>'),
+        framed("新闻", "<div>正在加载，请稍候...</div>"),
+        framed("Town", "<h1>{{ post.title }}</h1><p>{{ post.body }}</p>"),
+    ],
+    "blocked": [
+        "<title>Just a moment...</title><p>This takes a few seconds.</p><script>run()</script>",
+        "<title>gazette.example</title><p>Please confirm that you are not a robot before you go on.</p>",
+        "<title>安全验证</title><p>请拖动滑块完成验证。</p>",
+        framed("Log in", '<h1>Log in</h1><form><label>Name</label><input type="password"></form>'),
+        "<title>Gazette</title><p>We and our partners use cookies to measure visits.</p><button>Accept all</button>",
+    ],
+    "paywalled": [
+        framed(
+            "More ferries", f"<h1>More ferries</h1>{PROSE}<div><p>Subscribe to continue reading.</p></div>"
+        ),
+        framed("More ferries", f"<h1>More ferries</h1>{PROSE}")
+        + '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": false}</script>',
+    ],
+    "not_found": [
+        framed("Page not found", "<h1>Sorry</h1><p>Try the search box, or go back to the front page.</p>"),
+        framed("404", "<h1>404</h1>"),
+        framed("提示", "<p>您访问的页面不存在或已被删除。</p>"),
+    ],
+    "list": [framed("Town", f"<h1>Town</h1><ul>{TEASERS}</ul>")],
+    "not_html": [b"%PDF-1.7 binary", '{"title": "More ferries"}'],
+    "partial": [framed("More ferries", f"<h1>More ferries</h1>{PROSE * 3}{'<div>' * 3000}")],
+    "too_large": ["<div>" * 3000 + PROSE],
+}
+
+
+@pytest.mark.parametrize(
+    ("status", "html"),
+    [
+        pytest.param(status, html, id=f"{status}-{n}")
+        for status, pages in PAGES.items()
+        for n, html in enumerate(pages)
+    ],
+)
+def test_status(status, html):
+    detail = extract_detail(html, "https://gazette.example/town/page")
+
+    assert detail["status"] == status
+    assert (detail["confidence"] > 0.3) <= (status == "ok")
+
+
+def test_picture_post_has_its_picture_and_no_text():
+    detail = extract_detail(PAGES["ok"][2], "https://gazette.example/sunset")
+
+    assert (detail["content"], detail["images"]) == (None, ["https://gazette.example/sunset.jpg"])
