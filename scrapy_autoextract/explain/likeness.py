@@ -6,6 +6,7 @@ run, load, or pass for one of our marks, and no browser rearranges the elements.
 
 from __future__ import annotations
 
+import re
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _STYLED_TAGS = BLOCK_TAGS | {"b", "strong", "i", "em", "code", "small", "time"}
 _UNSHOWN_TAGS = ("head", "svg", "select", "script", "style")
 _LONGEST_CAPTION = 40
+_ICON_GLYPH = re.compile("[\ue000-\uf8ff]")  # an empty box without the page's font
 
 
 def likeness(tree: Tree, marks: Marks) -> str:
@@ -39,9 +41,15 @@ def likeness(tree: Tree, marks: Marks) -> str:
 
 def _shown(tree: Tree, links: set[int], marks: Marks) -> list[bool]:
     has_content = (tree.measures.length > 0) | (tree.total(tree.mask([*links, *marks.nodes])) > 0)
-    has_content |= (tree.total(tree.tagged("img")) > 0) | tree.tagged("br")
+    has_content |= (tree.total(tree.mask(_pictures(tree, links))) > 0) | tree.tagged("br")
     is_shown: list[bool] = (has_content & ~tree.unread & ~tree.inside(tree.tagged(*_UNSHOWN_TAGS))).tolist()
     return is_shown
+
+
+def _pictures(tree: Tree, links: set[int]) -> list[int]:
+    """Return the first of each row of pictures, such as a gallery, and the first in each link."""
+    around = tree.nearest(tree.mask(links))
+    return list({(tree.line_at[node], around[node]): node for node in reversed(tree.find("img"))}.values())
 
 
 def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
@@ -70,5 +78,5 @@ def _caption(tree: Tree, node: int, *, is_link: bool) -> str:
 
 
 def _text(tree: Tree, slot: int, marks: Marks) -> str:
-    text = escape(tree.slots[slot], quote=False)
+    text = escape(_ICON_GLYPH.sub("", tree.slots[slot]), quote=False)
     return f'<span class="taken loose">{text}</span>' if slot in marks.slots else text

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ..extraction.dates import find_date
+from ..extraction.language import date_locale
+
 if TYPE_CHECKING:
     from ..extraction.findings import Candidate, DetailFinding
     from ..extraction.hints.applying import Finder
@@ -54,17 +57,36 @@ def marks_of(finder: Finder, reading: Reading) -> Marks:
     return marks
 
 
-def place_of(tree: Tree, candidate: Candidate) -> int | None:
+def place_of(tree: Tree, name: str, candidate: Candidate) -> int | None:
     """Return the smallest element that shows the value. A candidate may name only where its line starts."""
     if not (node := candidate.node):
         return node
     while node and not tree.is_block[node]:
         node = tree.parents[node]
-    if candidate.value not in tree.short_text(node):
+
+    def shows(part: int) -> bool:
+        text = tree.short_text(part)
+        if name == "datetime":
+            return (find_date(text, None, date_locale(tree)) or "").startswith(candidate.value[:10])
+        return candidate.value in text
+
+    if not shows(node) or tree.tags[candidate.node] == "time":
         return candidate.node
-    parts = range(node, tree.ends[node])
-    holders = [part for part in parts if candidate.value in tree.text(part)]
+    holders = list(filter(shows, range(node, tree.ends[node])))
+    # A day's element may leave the time out.
+    if name == "datetime" and len(candidate.value) > len("2020-07-05"):
+        holders = [part for part in holders if ":" in tree.text(part)] or holders
     return min(holders, key=lambda part: tree.measures.length[part])
+
+
+def taken_of(name: str, candidates: list[Candidate], reading: Reading) -> list[Candidate]:
+    """Return the candidates that the field was filled from."""
+    if not (value := reading.detail.get(name)):
+        return []
+    others = {
+        each.value: each for each in reversed(candidates) if isinstance(value, list) and each.value in value
+    }
+    return [each for order, each in enumerate(candidates) if not order or others.get(each.value) is each]
 
 
 def _mark_list(marks: Marks, finder: Finder) -> None:
@@ -93,8 +115,9 @@ def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
 
 def _mark_fields(marks: Marks, finder: Finder, finding: DetailFinding, reading: Reading) -> None:
     for name, candidates in finding.candidates.items():
-        if name != "content" and finding.detail.get(name) and candidates and candidates[0].node:
-            _add_label(marks, place_of(finder.tree, candidates[0]) or 0, FIELD_LABELS.get(name, name))
+        taken = taken_of(name, candidates, reading) if name != "content" else []
+        for node in filter(None, {place_of(finder.tree, name, candidate) for candidate in taken}):
+            _add_label(marks, node, FIELD_LABELS.get(name, name))
     for name in reading.extra:
         if (found := finder.extra[name]) and found.node:
             _add_label(marks, found.node, name)

@@ -7,7 +7,8 @@ from dataclasses import replace
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from .marks import FIELD_LABELS, place_of
+from ..extraction.listing.links import split_origin
+from .marks import FIELD_LABELS, place_of, taken_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
@@ -60,9 +61,9 @@ def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterat
     finding = finder.detail_finding
     for name, label in _CHOSEN_FIELDS.items():
         candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
-        is_filled = bool(reading.detail.get(name))
+        taken = taken_of(name, candidates, reading)
         rows = [
-            _candidate_row(name, _placed(finder, name, candidate), offers, is_taken=is_filled and not order)
+            _candidate_row(name, _placed(finder, name, candidate), offers, is_taken=candidate in taken)
             for order, candidate in enumerate(candidates)
             if order < 2 or candidate.score >= _LEAST_SCORE
         ]
@@ -79,7 +80,7 @@ def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterat
 
 
 def _placed(finder: Finder, name: str, candidate: Candidate) -> Candidate:
-    return candidate if name == "content" else replace(candidate, node=place_of(finder.tree, candidate))
+    return candidate if name == "content" else replace(candidate, node=place_of(finder.tree, name, candidate))
 
 
 def _entry_table(entries: Sequence[FoundEntry]) -> str:
@@ -107,7 +108,9 @@ def _mean_score(run: Sequence[FoundEntry]) -> float:
 def _candidate_row(key: str, candidate: Candidate, offers: Offers, *, is_taken: bool) -> str:
     write = offers.selectors.turner if key == "next" else offers.selectors.only
     selector = "" if candidate.node is None else write(candidate.node)
-    return _row(key, candidate.node, candidate.value, selector, candidate.score, is_taken=is_taken)
+    # The end of an address is what tells one page from the next.
+    text = split_origin(candidate.value)[1] if key == "next" else candidate.value
+    return _row(key, candidate.node, text, selector, candidate.score, is_taken=is_taken)
 
 
 def _row(key: str, node: int | None, text: str, selector: str, score: float | None, *, is_taken: bool) -> str:

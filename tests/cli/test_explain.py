@@ -84,6 +84,12 @@ def test_detail_view_marks_fields_and_tells_taken_from_left_without_colour(view_
     assert view.page.locator(".left[data-label]").first.evaluate(look) == ["dashed", "✕"]
 
 
+def test_date_is_marked_rather_than_the_label_before_it(view_of):
+    line = "<div><span>Published:</span> <span>Sep 4, 2025</span></div>"
+
+    assert view_of(article(1, dated=False).replace("</h1>", f"</h1>{line}")).marked("date") == ["Sep 4, 2025"]
+
+
 def test_click_on_a_runner_up_gives_a_hint_that_takes_it(view_of, capsys):
     view = view_of(listing([4, 3, 2, 1], after=NOTICES))
 

@@ -231,6 +231,9 @@ def test_selector_of_each_element_finds_it_alone():
 
 
 def test_selector_leaves_out_names_that_will_not_last():
-    tree = parse('<div id="post-4711" class="css-1x2y3z active story"><p>a</p></div><div><p>b</p></div>', URL)
+    tree = parse(
+        '<div id="post-4711" class="css-1x2y3z sc-a1 kgCnvb active story"><p>a</p></div><div><p>b</p></div>',
+        URL,
+    )
 
     assert Selectors(tree).only(tree.find("p")[0]) == "div.story p"

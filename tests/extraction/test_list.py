@@ -195,3 +195,15 @@ def test_odd_page_is_read_and_has_no_next_page(markup):
     assert len(extract_list(markup, SITE + "/")) <= 1
     assert extract_next_page(markup, SITE + "/") is None
     assert 0 <= probability_of_list(markup, SITE + "/") <= 1
+
+
+def test_brand_and_name_in_adjacent_elements_are_parted():
+    main = repeated('<h2><a href="{url}"><span>Gazette</span><span>{title}</span></a></h2>')
+
+    assert [entry["title"] for entry in entries(main)] == [f"Gazette {title}" for title in TITLES]
+
+
+def test_page_with_an_empty_main_element_has_no_list():
+    frame = f"<header>{MENU}</header><main></main><footer><a href='/about-us/'>About us</a></footer>"
+
+    assert extract_list(frame, SITE + "/news/") == []

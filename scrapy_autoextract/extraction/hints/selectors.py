@@ -74,7 +74,7 @@ class Selectors:
         tree, label = self._tree, self._tree.short_text(node, _LONGEST_LABEL)
         if label and not any(map(str.isdigit, label)) and not self._is_named(node):
             return self.by_text(node, label)
-        if label.isdecimal() and (before := tree.once(previous_siblings).get(node)):
+        if label[:1].isdecimal() and (before := tree.once(previous_siblings).get(node)):
             marks = self._marks(before)
             if marks:
                 return f"{self.only(tree.parents[node])} > {marks[0]} + {self._steps[node][-1]}"

@@ -15,7 +15,7 @@ _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]{0,60}")
 _PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")
 _PLAIN_VALUE = re.compile(r"[\w:. -]{1,60}")
 _GENERATED = re.compile(
-    r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|^(?:css|sc|jsx|jss|svelte|astro|ng|emotion)-|^_"
+    r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|^(?:css|sc|jsx|jss|svelte|astro|ng|emotion)-|-sc-|^_"
     r"|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z][a-z]?[A-Z]|[a-z][A-Z][a-z]?$|__(?=\w{0,7}[A-Z\d])[\w-]{5,6}$"
 )
 # These tell of a state, or of the one article, so the next page has others.
@@ -59,4 +59,8 @@ def is_lasting(name: str) -> bool:
 @lru_cache(maxsize=2048)
 def _classes(written: str) -> list[str]:
     names = [name for name in dict.fromkeys(re.split(r"[ \t\r\n]+", written)) if is_lasting(name)]
+    if "sc-" in written:  # styled-components adds a second class of five to seven random letters
+        names = [
+            name for name in names if not (name.isalpha() and 5 <= len(name) <= 7 and not name.islower())
+        ]
     return sorted(names, key=lambda name: bool(_STYLING.search(name)))[:_MOST_CLASSES]

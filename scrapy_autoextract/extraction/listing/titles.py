@@ -26,7 +26,7 @@ _EXTRA_NAME = re.compile(
 )
 _CALL_TO_ACTION = re.compile(
     r"\W{0,4}(?:(?:read|learn|view|see|show|find out) (?:more|all|details?|product|article|post|story"
-    r"|full \w+)|more(?: info| details)?|details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy"
+    r"|full \w+)|more(?: info| details)?|(?:product )?details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy"
     r"|apply) now|quick ?(?:view|shop)|add to \w+|(?:select|choose) options|download|permalink"
     r"|\d{0,5} ?(?:comments?|reviews?)|leave a comment|sale|new|sold out|weiterlesen"
     r"|mehr(?: lesen| erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto"
@@ -39,6 +39,7 @@ _CUT = re.compile(r"\s?(?:\.{2,6}|…{1,2}|。{3})$")
 _BADGE = re.compile(r"[\[【(（]?(?:new|hot|置顶|置頂|最新|新着|热|新|顶|精|荐)!?[\]】)）]?", re.IGNORECASE)
 _HASHTAGS = re.compile(r"#[^\s#]+(?: ?#|$)")
 _RANK = re.compile(r"#?\d{1,3}[.、)]?")
+_GLUED = re.compile("[a-z][A-Z]")
 _BULLETS = " ·•▪■□◆◇●○►▶▸>›»→|"
 _BRACKETS = " []()（）【】-–—|:：·,"
 
@@ -122,9 +123,24 @@ def _without_extras(tree: Tree, node: int) -> str:
         else:
             part += 1
     if not pieces:
-        return _without_stamp(tree.text(node))
+        return _without_stamp(_parted_text(tree, node))
     pieces.append(tree.span_text(position, tree.closing[node]))
     return _without_stamp(" ".join(filter(None, pieces))) or tree.text(node)
+
+
+def _parted_text(tree: Tree, node: int) -> str:
+    """Return the text, with the space that only a style sheet puts between a brand's element and a name's."""
+    text, end = tree.text(node), tree.ends[node]
+    if not 2 < end - node <= _MOST_PARTS or not _GLUED.search(text):
+        return text
+    slots, pieces, position = tree.slots, [], tree.opening[node]
+    for part in range(node + 2, end):
+        slot = tree.opening[part]
+        is_after_sibling = tree.parents[part] != part - 1 and not slots[slot - 1]
+        if is_after_sibling and _GLUED.fullmatch(slots[slot - 2][-1:] + slots[slot][:1]):
+            pieces.append(tree.span_text(position, slot))
+            position = slot
+    return " ".join([*pieces, tree.span_text(position, tree.closing[node])])
 
 
 def _is_at_edge(tree: Tree, node: int, part: int) -> bool:
