@@ -45,7 +45,7 @@ class Addon:
         if config.markdown_dir:
             add("EXTENSIONS", MarkdownFolder, 0)
         if config.explain_dir:
-            add("EXTENSIONS", "scrapy_autoextract.explain.doubtful.DoubtfulPages", 0)
+            add("EXTENSIONS", load_object("scrapy_autoextract.explain.doubtful.DoubtfulPages"), 0)
         if self._automatic:
             settings["FEED_EXPORTERS"].setdefault("csv", CsvExporter)
             settings.set("FEED_EXPORT_ENCODING", "utf-8", "addon")

@@ -27,8 +27,21 @@ _ADVICE = (
     "Pages that need a browser are marked needs_rendering. To get one, run `playwright install chromium`, "
     "put Chrome, Chromium or Edge on the PATH, or set AUTOEXTRACT_BROWSER."
 )
-# Neither QUIC nor WebRTC's UDP goes through a proxy.
-_CHROMIUM_ARGUMENTS = ("--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
+_DISABLED_FEATURES = (
+    # A full Chromium starts processes for these with every context, which doubles the cost of a render.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,SpareRendererForSitePerProcess,"
+    # The flag replaces Playwright's own, so it repeats what that switches off.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,ThirdPartyStoragePartitioning,"
+    "msEdgeUpdateLaunchServicesPreferredVersion,msForceBrowserSignIn"
+)
+_CHROMIUM_ARGUMENTS = (
+    f"--disable-features={_DISABLED_FEATURES}",
+    # Neither QUIC nor WebRTC's UDP goes through a proxy.
+    "--disable-quic",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+)
 # Every page gets a proxy with its context. This one, which leads nowhere, is for the browser's own calls home.
 _NO_OTHER_TRAFFIC = ("--proxy-server=nowhere.invalid", "--host-resolver-rules=MAP nowhere.invalid ~NOTFOUND")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import uuid
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
@@ -16,7 +17,7 @@ from ..crawling.runtime import Runtime
 from ..crawling.visit import META_KEY, notes, visit_of
 from ..extraction.urls import is_route
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, unpack
-from .need import Verdicts, has_gained, is_unfinished, needs_browser
+from .need import Verdicts, has_gained, is_unfinished, may_be_frame, needs_browser
 
 if TYPE_CHECKING:
     from scrapy import Request
@@ -58,7 +59,10 @@ class RenderMiddleware:
         plain = await runtime.service.read(response, question)
         verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
         explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
-        if not (needs_browser(plain, None if explored else role, verdict) and await verdict.begin()):
+        needed = needs_browser(plain, None if explored else role, verdict)
+        if not needed and may_be_frame(plain):
+            needed = is_unfinished(await runtime.service.read(response, replace(question, role="detail")))
+        if not (needed and await verdict.begin()):
             return response
         gained = None
         try:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..extraction.reading import Reading, Role
 
 _SHORT_BODY = 400
+_FEW_ENTRIES = 10
 _TRIES = 3
 _MOST_SHAPES = 5000
 
@@ -51,6 +52,11 @@ class Verdicts(dict[str, Verdict]):
 
 def is_unfinished(reading: Reading) -> bool:
     return not reading.is_list and reading.detail["status"] == "needs_rendering"
+
+
+def may_be_frame(reading: Reading) -> bool:
+    """Until a script brings the real list, a few links of the sidebar or footer can pass for it."""
+    return reading.is_list and not reading.next_page and len(reading.entries) <= _FEW_ENTRIES
 
 
 def needs_browser(reading: Reading, role: Role | None, verdict: Verdict) -> bool:

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -26,6 +27,13 @@ pytestmark = pytest.mark.usefixtures("chromium")
 def with_script(n, script):
     """A story that arrives by script, followed by *script*."""
     return f'<div id="app"></div><script>app.innerHTML = `{story(n)}`; {script}</script>'
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 @pytest.mark.parametrize("kind", LISTS)
@@ -174,20 +182,16 @@ def test_killed_process_is_replaced_and_none_outlives_the_crawl(serve, run, vict
         wait_until(lambda: sum(path.startswith("/data/story") for path in site.paths) > 3)
         (driver,) = psutil.Process(crawl.pid).children()
         family = [driver, *driver.children(recursive=True)]
-        tabs = [
-            process
-            for process in family
-            if process.is_running() and "--type=renderer" in " ".join(process.cmdline())
-        ]
-        for process in {"driver": [driver], "browser": driver.children(), "tab": tabs}[victim]:
-            if process.is_running():
-                process.kill()
+        for process in {"driver": [driver], "browser": driver.children(), "tab": family}[victim]:
+            with suppress(psutil.NoSuchProcess):  # tabs come and go
+                if victim != "tab" or "--type=renderer" in " ".join(process.cmdline()):
+                    process.kill()
         wait_until(lambda: sum(path.startswith("/data/story") for path in site.paths) > 14)
         family += psutil.Process(crawl.pid).children(recursive=True)
         assert crawl.wait(120) == 0
 
     assert [item["status"] for item in read_items(run.items)] == ["ok"] * 16
-    wait_until(lambda: not any(process.is_running() and process.status() != "zombie" for process in family))
+    wait_until(lambda: not any(map(is_alive, family)))
 
 
 def test_cookies_and_credentials_reach_their_own_site_alone(serve, run):
