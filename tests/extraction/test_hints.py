@@ -204,6 +204,8 @@ def test_file_is_read_and_added_to_however_it_was_saved(tmp_path, data):
         ('site = "news.example/world"', "a path goes in url"),
         ('extra.pay = { after = "Pay" }', "a table with css"),
         ("version = 2", "upgrade"),
+        ('version = "1"', "no quotes"),
+        ('title =\u00a0"h1"', "no-break"),
     ],
 )
 def test_bad_file_is_refused_with_line_and_cause(tmp_path, line, cause):

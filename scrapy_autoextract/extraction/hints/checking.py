@@ -57,6 +57,8 @@ def _check_version(version: Any, hint: int | None) -> None:
     if type(version) is int and version > VERSION:
         cause = f"version {version} is for a later release; upgrade scrapy-autospider, which reads {VERSION}"
         raise Fault(cause, hint, "version")
+    if version == str(VERSION):
+        raise Fault(f"write version = {VERSION} with no quotes", hint, "version")
     if type(version) is not int or version != VERSION:
         raise Fault(f"expected version = {VERSION} before the first hint", hint, "version")
 

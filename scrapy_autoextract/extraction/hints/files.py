@@ -93,6 +93,8 @@ def _parse(text: str, name: str) -> Hints:
         place = _TOML_PLACE.fullmatch(str(error))
         cause, line = (place[1], place[2] or len(lines)) if place else (str(error), 1)
         advice = "".join(f"; {advice}" for start, advice in _ADVICE.items() if cause.startswith(start))
+        if re.search("[\u00a0\u3000]", lines[int(line) - 1]):
+            advice = "; retype its spaces, as one is a no-break or full-width space"
         raise HintError(f"{name}, line {line}: not valid TOML ({cause}){advice}") from None
     except Fault as fault:
         raise HintError(f"{name}, line {_line_of(fault, lines) + 1}: {fault}") from None

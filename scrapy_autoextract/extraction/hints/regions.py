@@ -78,7 +78,8 @@ def _without_bylines(tree: Tree, links: list[int]) -> list[int]:
         return links
     addresses = [written_address(tree, link) or "" for link in links]
     shape = dict(zip(links, describe_addresses(addresses, tree.url).shape.tolist(), strict=True))
-    length, kept = tree.measures.length, []
+    length = tree.measures.length
+    kept: list[int] = []
     for _, group in groupby(links, tree.line_at.__getitem__):
         line = list(group)
         title = max(line, key=length.__getitem__)
