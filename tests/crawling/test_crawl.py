@@ -1,11 +1,14 @@
 import time
 
 import pytest
+import w3lib
 
 from scrapy_autoextract.items import ITEM_FIELDS
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, redirect, title
 
 WALL = "<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1><p>Verify you are human.</p>"
+
+needs_detection = pytest.mark.skipif(w3lib.version_info < (2, 6), reason="this w3lib detects no encodings")
 
 
 def test_each_entry_of_each_page_gives_one_item(serve, run):
@@ -85,6 +88,15 @@ def test_only_the_wanted_fields_are_filled(serve, run):
 
     filled = {name for name, value in result.items[0].items() if value}
     assert filled == {"url", "title", "html", "content_markdown", "status", "confidence"}
+
+
+@pytest.mark.parametrize("declared", ["; charset=gbk", pytest.param("", marks=needs_detection)])
+def test_page_in_a_legacy_encoding_is_read(serve, run, declared):
+    lines = ["轮渡从五月起每半小时一班，票价保持不变。", "港务局表示，新的时刻表将在试行三个月之后再作评估。"]
+    page = article(1, lines=lines).replace('<meta charset="utf-8">', "").encode("gbk", "ignore")
+    site = serve({"/story/1.html": Reply(page, type="text/html" + declared)})
+
+    assert [item["content"] for item in run.crawl(site.url + "/story/1.html").items] == ["\n".join(lines)]
 
 
 def test_bad_pages_are_counted_logged_and_kept_or_dropped(serve, run):
