@@ -157,7 +157,7 @@ def test_layout_prefers_the_wide_central_column():
 
 
 def test_group_that_lost_is_a_runner_up():
-    assert folders(find_list(two_columns(), Context()).runner_ups[0]) == ["story"] * 5
+    assert folders(find_list(two_columns(), Context(), with_runner_ups=True).runner_ups[0]) == ["story"] * 5
 
 
 def test_given_links_are_the_entries():

@@ -51,7 +51,7 @@ class Finder:
 
     @cached_property
     def listing(self) -> ListFinding:
-        listing = self.hinted_listing or find_list(self.tree, self.context)
+        listing = self.hinted_listing or find_list(self.tree, self.context, with_runner_ups=True)
         if self._zone:
             for found in listing.entries:
                 found.entry["datetime"] = in_zone(found.entry["datetime"], self._zone)

@@ -85,7 +85,8 @@ def describe_addresses(hrefs: list[str], page_url: str | None) -> Addresses:
 def _spelling(data: bytes) -> dict[str, NDArray[Any]]:
     codes = np.frombuffer(data, np.uint8)
     ends = (codes == ord("\n")).nonzero()[0]
-    lengths = np.diff(ends, prepend=-1)
+    lengths = ends + 1
+    lengths[1:] = ends[1:] - ends[:-1]
     width = len(_COUNTED) + 1
     cells = np.repeat(np.arange(len(ends)) * width, lengths) + _CLASSES.take(codes)
     counts = np.bincount(cells, minlength=len(ends) * width).reshape(-1, width).T

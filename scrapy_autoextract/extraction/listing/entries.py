@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from ..tree import Tree
 
 
-def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = None) -> ListFinding:
+def find_list(
+    tree: Tree, context: Context, *, links: Sequence[int] | None = None, with_runner_ups: bool = False
+) -> ListFinding:
     """Return the page's entries. Given *links*, those nodes are the entries."""
     if links is not None:
         return _given_list(tree, context, links)
@@ -41,6 +43,9 @@ def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = Non
     def found(entry: Entry, position: int) -> FoundEntry:
         return FoundEntry(entry, scores[position], nodes[position], records[position])
 
+    entries = [found(reader.full(position, url), position) for url, position in chosen.items()]
+    if not with_runner_ups:
+        return ListFinding(entries)
     left_out = runner_up_groups(survey, probability, np.array(list(chosen.values()), np.int64))
     runner_ups = [
         [
@@ -49,7 +54,6 @@ def find_list(tree: Tree, context: Context, *, links: Sequence[int] | None = Non
         ]
         for group in left_out
     ]
-    entries = [found(reader.full(position, url), position) for url, position in chosen.items()]
     return ListFinding(entries, [group for group in runner_ups if group])
 
 

@@ -48,7 +48,6 @@ def _own(tree: Tree, survey: Survey) -> Features:
     node, measures = survey.node, tree.measures
     length = measures.length[node]
     block = tree.nearest(tree.is_block)[node]
-    block_tags = np.array([tree.tags[each] for each in block.tolist()], "U3")
     return {
         "length": length,
         "digit_share": measures.digits[node] / (length + 1),
@@ -62,9 +61,9 @@ def _own(tree: Tree, survey: Survey) -> Features:
         "block_length": measures.length[block],
         "block_share": (length + 1) / (measures.length[block] + 1),
         "block_links": survey.skeleton.link_count[block],
-        "in_paragraph": block_tags == "p",
-        "in_item": block_tags == "li",
-        "in_cell": block_tags == "td",
+        "in_paragraph": tree.tagged("p")[block],
+        "in_item": tree.tagged("li")[block],
+        "in_cell": tree.tagged("td")[block],
     }
 
 
@@ -144,7 +143,7 @@ def _of_place(tree: Tree, survey: Survey) -> Features:
     is_pager = (roles[node] | roles[tree.parent[node]] | roles[tree.parent[tree.parent[node]]]) & ROLES[
         "pager"
     ]
-    is_pager = (is_pager > 0) | is_number & (np.roll(is_number, 1) | np.roll(is_number, -1))
+    is_pager = (is_pager > 0) | is_number & (is_number[here - 1] | is_number.take(here + 1, mode="wrap"))
     title = min(int(node.searchsorted(titles[0])), len(node) - 1) if titles else None
     pagers = is_pager.nonzero()[0]
     pager = pagers.take(pagers.searchsorted(here), mode="clip") if len(pagers) else None

@@ -43,8 +43,10 @@ def page_marks(tree: Tree) -> Marks:
     def matching(pattern: re.Pattern[str]) -> Ints:
         return slots[ends.searchsorted([found.start() for found in pattern.finditer(joined)], side="right")]
 
-    times = tree.opening[np.array(tree.find("time"), np.int64)]
-    return Marks(np.union1d(matching(_DATE), times), matching(_PRICE))
+    dates = matching(_DATE)
+    if times := tree.find("time"):
+        dates = np.union1d(dates, tree.opening[times])
+    return Marks(dates, matching(_PRICE))
 
 
 def count_between(places: Ints, start: Ints, stop: Ints) -> Ints:
