@@ -76,7 +76,8 @@ def _rows(
 def _title_rows(sample: Sample, page: Reader) -> Rows | None:
     options = title.title_options(page.visible)
     targets = [key(option.value) == key(sample.label.get("title")) for option in options]
-    return _rows(sample, options, title.FEATURES, targets) if any(targets) else None
+    is_untitled = sample.source == "generated" and sample.label.get("title", "") is None
+    return _rows(sample, options, title.FEATURES, targets) if any(targets) or is_untitled else None
 
 
 def _date_rows(sample: Sample, page: Reader) -> Rows | None:

@@ -67,6 +67,8 @@ class _Writer:
             [section, site],
         ]
         head = f"<title>{mark.join(self.random.choice(named))}</title>"
+        if self.maybe(0.3):
+            head += f'<meta property="og:title" content="{mark.join(self.random.choice(named))}">'
         label = {
             "url": f"https://site.example/{self.random.randrange(9999)}.html",
             "title": title,
@@ -224,7 +226,7 @@ class _Writer:
         today = f"<div>{self.other_date(1, 400)}</div>" * self.maybe(0.2)
         item = self.random.choice(["<li>{}</li>", "{} "])
         menu = "".join(item.format(self.link(self.phrase("menu"))) for _ in self.some(3, 12))
-        brand = logo.format(self.link(site) if self.maybe(0.6) else site)
+        brand = logo.format(f'<a href="/">{site}</a>' if self.maybe(0.6) else site)
         return self.box(
             "top", today + brand + self.box("menu", f"<ul>{menu}</ul>" if "<li" in item else menu)
         )

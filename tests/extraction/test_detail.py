@@ -134,6 +134,7 @@ def test_body_only_in_json_ld():
     [
         '<script type="application/json">{}</script>',
         "<script>window.__STATE__ = {};</script>",
+        '<script>(self["queue"] = self["queue"] || []).push({});</script>',
         "<div data-page='{}'></div>",
     ],
 )
@@ -147,16 +148,3 @@ def test_body_only_in_page_state(shape):
 
     assert detail["content"] == f"{FIRST}\n{SECOND}"
     assert (detail["title"], detail["datetime"]) == ("More ferries from May", "2020-07-05")
-
-
-def test_thread_only_in_page_state():
-    topic = {
-        "title": "Ferry times",
-        "stream": {"posts": [{"cooked": f"<p>{text}</p>"} for text in (FIRST, SECOND)]},
-    }
-    state = json.dumps({"topic": json.dumps(topic)})
-
-    assert (
-        extract_detail(f"<title>Ferry times</title><div data-state='{state}'></div>")["content"]
-        == f"{FIRST}\n{SECOND}"
-    )

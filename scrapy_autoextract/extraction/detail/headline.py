@@ -17,6 +17,7 @@ MAX_TITLE = 400
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_HOME = re.compile(r"(?:https?:)?//[^/]{1,253}/?|/(?:index\.\w{3,4})?")
 _TAGS = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 
 
@@ -34,6 +35,12 @@ def plain(value: str, limit: int = MAX_TITLE) -> str:
 def title_tag(tree: Tree) -> str:
     titles = (node for node in tree.find("title") if tree.tags[tree.parents[node]] not in ("svg", "symbol"))
     return next((plain(tree.raw_text(node)) for node in titles), "")
+
+
+def leads_home(tree: Tree, node: int) -> bool:
+    """Return whether *node* is, or is just inside or round, a link to the home page: a site's name is."""
+    near = node, tree.parents[node], min(node + 1, tree.ends[node] - 1)
+    return any(tree.tags[each] == "a" and _HOME.fullmatch(tree.attr(each, "href")) for each in near)
 
 
 def heading_levels(tree: Tree) -> Ints:
@@ -64,4 +71,7 @@ def likely_headline(tree: Tree) -> tuple[int, float]:
             scores[line] += likeness * (1.3 if level[line] < 4 else 0.8) + 0.15 * title.startswith(text[:20])
     scores *= 1 - 0.4 * measures.link_length / measures.length
     best = int(scores.argmax())
+    if leads_home(tree, int(tree.lines.node[best])):
+        scores[best] = 0
+        best = int(scores.argmax())
     return (best, float(scores[best])) if scores[best] > 0.25 else (0, 0.0)

@@ -21,17 +21,8 @@ FEATURES = (
     *PLACE,
     *_SOURCES,
     *(f"{source}_agrees" for source in _SOURCES),
-    *(
-        "published",
-        "updated",
-        "unrelated",
-        "siblings",
-        "order",
-        "rest",
-        "sentence",
-        "line_links",
-        "precision",
-    ),
+    *("published", "updated", "unrelated", "siblings", "order", "rest", "sentence", "line_links"),
+    "precision",
     *("yearless", "relative", "agreeing", "days", "published_agrees", "updated_agrees", "published_differs"),
     *("after_published", "closeness_rank", "closest_agrees", "url_differs", "has_markup"),
 )
@@ -102,6 +93,8 @@ def _most_precise(likely: list[Option[Moment]]) -> Option[Moment]:
         return min(same, key=lambda option: (option.value.form != "full", option.value.precision))
     # What the reader is shown outranks markup that disagrees with it; "3 hours ago" is only roughly right.
     shown = [o for o in timed if o.evidence.get("text") and o.value.form != "relative"]
+    stated = {str(option.value)[:16] for option in timed if "visible" not in option.evidence}
+    shown.sort(key=lambda option: str(option.value)[:16] not in stated)
     lead = (shown or [o for o in timed if o.value.form != "relative"] or timed)[0]
     matching = [option for option in timed if str(option.value)[:16] == str(lead.value)[:16]]
     if lead.value.precision == 1 and len(matching) == 1:

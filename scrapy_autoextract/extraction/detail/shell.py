@@ -32,12 +32,13 @@ _NOT_MAIN = re.compile(
 )
 _SURE_BODY = 0.6
 _BARE_TEXT = 40
+_AMPLE_TEXT = 600
 
 
 def needs_rendering(body: Body) -> bool:
     """Return whether the page has scripts, and a place where they will plainly put what is missing."""
     tree = body.tree
-    if body.length > 600 and body.sureness > _SURE_BODY:
+    if body.length > _AMPLE_TEXT and body.sureness > _SURE_BODY:
         return False
     if not any("json" not in tree.attr(node, "type") for node in tree.find("script")):
         return False
@@ -47,7 +48,11 @@ def needs_rendering(body: Body) -> bool:
     in_noscript = tree.inside(tree.tagged("noscript")).take(lines.node)
     length = lines.measures.length * ~is_waiting * ~in_noscript
     believed = float((length * body.chance)[body.kept].sum())
-    if body.region or (believed >= 20 and believed >= _SURE_BODY * length[body.kept].sum()):
+    if (
+        body.region
+        or believed > _AMPLE_TEXT
+        or (believed >= 20 and believed >= _SURE_BODY * length[body.kept].sum())
+    ):
         return False
     if not length.any():
         return not tree.find("img", "video") or _has_empty_mount(tree) or bool(is_waiting.any())

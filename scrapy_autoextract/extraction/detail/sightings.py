@@ -49,9 +49,8 @@ def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Mo
     language = date_locale(tree)
     found = [*_in_markup(tree, language), *_in_attributes(body, headline, language)]
     found += _in_text(body, headline, now, language)
-    if not any(
-        option.evidence.get("published") or option.evidence.get("from_headline", 9) < 9 for option in found
-    ):
+    full = (option.evidence for option in found if option.value.form != "yearless")
+    if not any(evidence.get("published") or evidence.get("from_headline", 9) < 9 for evidence in full):
         found += _in_scripts(tree, language)
     if day := url_day(tree.url or ""):
         found.append(Option(Moment(day), None, {"url": 1}))

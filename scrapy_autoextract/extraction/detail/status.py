@@ -66,12 +66,13 @@ def confidence_features(body: Body) -> NDArray[np.float32]:
 
 def _is_list(body: Body) -> bool:
     """The more a body looks like an article, the surer the page's kind has to be."""
-    if not body.tree.find("a"):
+    tree = body.tree
+    if not (tree.in_link & ~tree.inside(tree.tagged("nav", "footer"))).any():
         return False
-    measures = body.tree.lines.measures
+    measures = tree.lines.measures
     start, end = body.span
     unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)
     linked = measures.link_length[start : end + 1].sum() / max(body.length, 1)
     if body.sureness > 0.85 and unbroken > 0.8 and linked < 0.1:
         return False
-    return list_probability(body.tree) > (0.85 if body.sureness > 0.75 and linked < 0.15 else 0.5)
+    return list_probability(tree) > (0.85 if body.sureness > 0.75 and linked < 0.15 else 0.5)

@@ -21,10 +21,11 @@ _AMPLE_BODY = 1000
 _SCANT_BODY = 300
 _LEAST_LENGTH = 60
 _MOST_VALUES = 100_000
+_MOST_MOUNTS = 50
 _BODY_KEY = re.compile(
     r"(?i)(?:article|post|story|news|full|rich)?_?(?:body|content|html|text)_?(?:html|text)?"
 )
-_STATE = re.compile(r"\s{0,99}(?:(?:window\.|var |let |const )[\w$.]{1,60}|window\[.{1,60}\]) ?= ?(?=\{)")
+_DATA = re.compile(r'(?:\[\s{0,99})?\{\s{0,99}"')
 _MARKUP = re.compile(r"</(?:p|div|li|h\d|span|section)>|<br ?/?>")
 _TITLE_KEYS = ("headline", "title")
 _DATE_KEY = re.compile(r"(?i)(?:date_?)?pub(?:lish(?:ed)?)?_?(?:at|date|time)?|created?_?(?:at|time)|date")
@@ -59,14 +60,11 @@ def stored_body(visible: Body) -> Stored | None:
 
 
 def _in_state(tree: Tree) -> Iterator[tuple[str, dict[str, Any]]]:
-    pending = []
-    for node in tree.find("script"):
-        source = tree.raw_text(node)
-        if len(source) > _LEAST_LENGTH and (
-            tree.attr(node, "type") == "application/json" or _STATE.match(source)
-        ):
-            assignment = _STATE.match(source)
-            pending.append(lenient_json(source[assignment.end() :] if assignment else source))
+    sources = [tree.raw_text(node) for node in tree.find("script")]
+    mounts = (node for node in tree.find("div")[:_MOST_MOUNTS] if not tree.measures.length[node])
+    sources += (value for node in mounts for value in tree.attrs(node).values())
+    titled = (source for source in sources if any(f'"{key}"' in source for key in _TITLE_KEYS))
+    pending = [lenient_json(source[start.start() :]) for source in titled if (start := _DATA.search(source))]
     for _ in range(_MOST_VALUES):
         if not pending:
             break

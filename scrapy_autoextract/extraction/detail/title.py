@@ -9,9 +9,9 @@ import numpy as np
 
 from .. import forest
 from ..findings import Candidate
-from ..markup import articles, is_article, meta_tags, strings_of
+from ..markup import articles, is_article, meta_tags, strings_of, types_of
 from ..names import named
-from .headline import MAX_TITLE, heading_levels, letters, likely_headline, plain, title_tag
+from .headline import MAX_TITLE, heading_levels, leads_home, letters, likely_headline, plain, title_tag
 from .options import PLACE, Option, nearest_first, place_of, scores_of
 from .site import site_likeness
 
@@ -28,31 +28,10 @@ FEATURES = (
     *PLACE,
     *_SOURCES,
     *(f"{source}_part" for source in _SOURCES),
-    *(
-        "leads",
-        "trails",
-        "sources",
-        "share",
-        "in_declared",
-        "has_declared",
-        "level",
-        "whole",
-        "named",
-        "bold",
-    ),
-    *(
-        "copies",
-        "length",
-        "digits",
-        "separators",
-        "full_stop",
-        "colon",
-        "site",
-        "has_site",
-        "slug",
-        "in_body",
-    ),
-    *("holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources", "logo"),
+    *("leads", "trails", "sources", "share", "in_declared", "has_declared", "level", "whole", "named"),
+    *("bold", "copies", "length", "digits", "separators", "full_stop", "colon", "site", "has_site"),
+    *("slug", "in_body", "holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources"),
+    *("logo", "home", "is_news", "opener"),
 )
 _META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
     ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
@@ -64,7 +43,7 @@ _SEPARATOR = re.compile(
 _CUT_SHORT = re.compile(r"(?:\.{2,6}|…{1,2})$")
 _ANCHOR_MARKS = " #¶§\u200b"
 _ENTRY_BONUS = 3.0
-_LARGEST_BONUS = 2.0
+_LARGEST_BONUS = 3.0
 _DOUBTFUL = 0.25
 
 
@@ -77,7 +56,9 @@ def title_candidates(body: Body, context: Context) -> list[Candidate]:
     scores += _ENTRY_BONUS * agrees + _LARGEST_BONUS * _is_largest(options, context.layout)
     chances = forest.sigmoid(scores).tolist()
     found = [
-        Candidate(option.value, chance, option.node) for option, chance in zip(options, chances, strict=True)
+        Candidate(option.value, chance, option.node)
+        for option, chance in zip(options, chances, strict=True)
+        if chance > _DOUBTFUL or not _is_mere_sentence(option)
     ]
     if listed and not agrees.any():
         found.append(Candidate(listed, 0.02 if _CUT_SHORT.search(listed) else _DOUBTFUL))
@@ -140,6 +121,7 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
             "level": 8 - level,
             "whole": whole,
             "named": max(3 - step if is_named[above] else 0 for step, above in enumerate(around)),
+            "home": leads_home(tree, node),
             "logo": any(is_logo[above] for above in around),
             "bold": tree.tags[node] in ("b", "strong", "font") or "font" in tree.attr(node, "style"),
         }
@@ -202,9 +184,19 @@ def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -
         )
     shown = [option.evidence for option in options.values() if option.evidence.get("level", 0) > 1]
     backed = max((evidence["in_declared"] * (evidence["site"] < 0.8) for evidence in shown), default=0)
+    is_news = any("newsarticle" in types_of(thing) for thing in tree.once(articles))
+    # A heading right above the body is a rival to any title that only the markup gives.
+    opener = max((e["level"] for e in shown if -3 <= e["after_start"] <= 0 and not e["home"]), default=0)
     most = max((option.evidence["sources"] for option in options.values()), default=0)
     for option in options.values():
         option.evidence.update(rival_heading=backed, rival_sources=most - option.evidence["sources"])
+        option.evidence.update(is_news=is_news, opener=opener)
+
+
+def _is_mere_sentence(option: Option[str]) -> bool:
+    """A page with no title starts with its body."""
+    evidence = option.evidence
+    return bool(evidence["full_stop"] and not evidence["sources"] and evidence.get("level") == 1)
 
 
 def _agrees(title: str, listed: str) -> bool:
@@ -216,7 +208,7 @@ def _is_largest(options: list[Option[str]], layout: Layout | None) -> np.typing.
     """Return which options the browser drew in the largest type. A site's own name does not compete."""
     sizes = np.zeros(len(options))
     for number, option in enumerate(options):
-        is_site = option.evidence["site"] > 0.8 or option.evidence.get("logo")
+        is_site = option.evidence["site"] > 0.8 or option.evidence.get("logo") or option.evidence.get("home")
         if layout is not None and option.node is not None and not is_site:
             sizes[number] = layout.font_size[option.node]
     return (sizes == sizes.max(initial=0)) & (sizes > 17)

@@ -10,13 +10,13 @@ import numpy as np
 
 from ... import forest
 from ...findings import Candidate
-from ...names import named
 from ..headline import likely_headline
 from .column import with_layout
 from .lexicon import load_lexicon
 from .outline import meeting_points, outline_of
 from .review import container_fit, review_features
 from .structure import structure_features
+from .wholes import as_wholes
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -92,7 +92,7 @@ class Body:
 def find_body(tree: Tree, layout: Layout | None) -> Body:
     if not len(tree.lines.start):
         return Body(tree, np.zeros(0), np.zeros(0, np.bool_))
-    chance = _by_code_block(tree, _line_chances(tree, layout))
+    chance = as_wholes(tree, _line_chances(tree, layout))
     headline, sureness = tree.once(likely_headline)
     if sureness > 1:
         chance[headline] = 0
@@ -112,20 +112,6 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
     both = np.concatenate([structure[:, hopeful], review_features(tree, first)[:, hopeful]])
     scores[hopeful] = forest.load("body_review").score(both)
     return forest.sigmoid(with_layout(tree, layout, scores))
-
-
-def _by_code_block(tree: Tree, chance: Floats) -> Floats:
-    """Give all lines of a ``<pre>`` one chance, and none to a highlighter's line numbers."""
-    if not tree.find("pre"):
-        return chance
-    lines, is_pre = tree.lines, tree.tagged("pre")
-    pre, length = tree.nearest(is_pre).take(lines.node), lines.measures.length
-    mean = np.bincount(pre, chance * length).take(pre) / np.bincount(pre, length).take(pre)
-    is_gutter = named(tree, "gutter", "lineno", "line-number") & (
-        tree.measures.digits == tree.measures.length
-    )
-    is_number = tree.inside(is_gutter).take(lines.node) & (lines.measures.digits == length)
-    return np.where(pre > 0, mean, chance) * ~is_number
 
 
 def _best_lines(chance: Floats, length: Ints) -> Mask:

@@ -16,6 +16,7 @@ _CUES = {
     扫一 维码 微信 点赞 打赏 字号 字体 顶部 纠错 シェ ツイ 印刷 공유""",
     "elsewhere": """related recommended popular previous next also more lesen weiterlesen auch mehr ähnliche
     nächster vorheriger lire aussi suivant précédent también relacionadas lee leia leggi anche lees czytaj zobacz
+    les også læs läs också lue přečtěte baca juga xem thêm ayrıca ilgili
     читайте также похожие предыдущая следующая 相关 推荐 上一 下一 热门 延伸 返回 更多 相關 関連 次の 一覧 관련""",
     "credit": """photo image credit getty source author posted published updated tags tagged categories filed
     foto bild quelle autor veröffentlicht aktualisiert schlagwörter kategorie auteur publié fuente publicado fonte

@@ -9,6 +9,7 @@ import numpy as np
 from ...names import names_of
 from ..headline import heading_levels, likely_headline
 from .cues import cue_table
+from .declared import declared_features
 from .lexicon import line_words, name_words
 from .outline import lowest_above, meeting_points, outline_of, running_total, shifted, window_totals
 
@@ -56,6 +57,7 @@ def structure_features(tree: Tree, lexicon: Lexicon) -> NDArray[np.float32]:
         _groups(tree),
         _place(tree),
         _peers(tree),
+        declared_features(tree),
     )
     return np.array([row for part in parts for row in part], np.float32)
 

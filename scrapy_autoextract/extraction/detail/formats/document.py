@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..body.wholes import data_rows
 from ..headline import HEADINGS
-from .text import code_text, data_rows, permalinks
+from .text import code_text, permalinks
 
 if TYPE_CHECKING:
     from ...tree import Mask, Tree

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.outline import outline_of
+from ..body.wholes import data_rows
 from ..headline import HEADINGS
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ...tree import Ints, Mask, Tree
+    from ...tree import Ints, Tree
     from ..body import Body
 
 _ANCHOR_MARKS = frozenset({"#", "¶", "§", "\u200b", "🔗"})
@@ -31,16 +31,6 @@ def without_template(body: Body, template: frozenset[str]) -> Body:
         if template.issuperset(filter(None, text.split("\n"))):
             kept[lines] = False
     return replace(body, kept=kept) if kept.any() else body
-
-
-def data_rows(tree: Tree) -> Mask:
-    """Return which nodes are rows of data, as against rows that lay a page out."""
-    if not tree.find("tr"):
-        return tree.mask(())
-    outline, is_cell = tree.once(outline_of), tree.tagged("td", "th")
-    is_busy = (is_cell & (outline.stop - outline.first > 3)) | tree.tagged("table", "pre", "h1", "h2")
-    cells = np.bincount(tree.parent, is_cell, tree.size)
-    return tree.tagged("tr") & (tree.total(is_busy) == 0) & (cells > 1)
 
 
 def permalinks(tree: Tree) -> list[int]:

@@ -1,0 +1,41 @@
+"""Features of each line from what the page says of itself."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...markup import articles, json_ld, meta_tags, strings_of, types_of
+
+if TYPE_CHECKING:
+    from ...tree import Tree
+    from .structure import Rows
+
+_THREAD_ADDRESS = re.compile(r"forum|thread|topic|/t/|/questions/|discuss|community|bbs")
+_TYPES = (
+    {"newsarticle", "reportagenewsarticle", "liveblogposting"},
+    {"article", "blogposting", "techarticle"},
+    {"discussionforumposting", "qapage", "question"},
+    {"product", "productgroup"},
+    {"collectionpage", "itemlist"},
+)
+_LONGEST_BODY = 30_000
+_MOST_LINES = 2000
+
+
+def declared_features(tree: Tree) -> Rows:
+    """The kind of page matters: comments are no part of an article, but all of a thread."""
+    texts = tree.line_texts
+    types = {name for thing in tree.once(json_ld)[:50] for name in types_of(thing)}
+    kind = "".join(tree.once(meta_tags).get("og:type", [])[:1]).lower()
+    signs = [bool(types & group) for group in _TYPES]
+    signs += kind == "article", "product" in kind, bool(_THREAD_ADDRESS.search((tree.url or "")[:300]))
+    yield from np.repeat(np.array(signs, np.float32)[:, None], len(texts), axis=1)
+    copies = (text for thing in tree.once(articles)[:2] for text in strings_of(thing.get("articleBody")))
+    copy, is_copied = next(copies, "")[:_LONGEST_BODY], np.zeros(len(texts))
+    if len(copy) > 300:
+        for line in np.flatnonzero(tree.lines.measures.length > 15)[:_MOST_LINES].tolist():
+            is_copied[line] = 1 if texts[line][:20] in copy or texts[line][-20:] in copy else -1
+    yield is_copied

@@ -1,0 +1,53 @@
+"""Keeps together the lines that make no sense apart."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...names import named
+from ..headline import heading_levels
+from .outline import outline_of, shifted
+
+if TYPE_CHECKING:
+    from ...tree import Mask, Tree
+    from .outline import Floats
+
+
+def as_wholes(tree: Tree, chance: Floats) -> Floats:
+    """Return the lines' chances, with one for each block of code or row of data."""
+    if tree.find("pre", "tr"):
+        lines, length = tree.lines, tree.lines.measures.length
+        whole = tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(lines.node)
+        mean = np.bincount(whole, chance * length).take(whole) / np.bincount(whole, length).take(whole)
+        chance = np.where(whole > 0, mean, chance) * ~_line_numbers(tree)
+    return _with_subheadings(tree, chance)
+
+
+def data_rows(tree: Tree) -> Mask:
+    """Return which nodes are rows of data, as against rows that lay a page out."""
+    if not tree.find("tr"):
+        return tree.mask(())
+    outline, is_cell = tree.once(outline_of), tree.tagged("td", "th")
+    is_busy = (is_cell & (outline.stop - outline.first > 3)) | tree.tagged("table", "pre", "h1", "h2")
+    cells = np.bincount(tree.parent, is_cell, tree.size)
+    return tree.tagged("tr") & (tree.total(is_busy) == 0) & (cells > 1)
+
+
+def _line_numbers(tree: Tree) -> Mask:
+    """Return which lines are a highlighter's numbers beside code."""
+    is_gutter = named(tree, "gutter", "lineno", "line-number") & (
+        tree.measures.digits == tree.measures.length
+    )
+    lines = tree.lines
+    return tree.inside(is_gutter).take(lines.node) & (lines.measures.digits == lines.measures.length)
+
+
+def _with_subheadings(tree: Tree, chance: Floats) -> Floats:
+    """Within the body, a plain heading goes with the text that it stands over."""
+    level, lines = tree.once(heading_levels), tree.lines
+    parent = tree.parent.take(lines.block)
+    is_over = (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == shifted(parent, 1))
+    is_within = shifted(np.maximum.accumulate(chance * (lines.measures.length > 60)), -1) > 0.8
+    return np.where(is_over & is_within, np.maximum(chance, 0.7 * shifted(chance, 1)), chance)
