@@ -101,22 +101,21 @@ class Account:
         """Warn of sites that have broken. The last healthy figures stay stored, so the warning repeats."""
         for site, account in self.sites.items():
             before = json.loads(ledger.get(f"health {site}") or "{}")
-            items = account.totals["items"]
-            now: dict[str, float] = {"links": account.totals["links"] + items + account.skipped["duplicate"]}
-            if items:
-                now |= {name: account.filled[name] / items for name in _WATCHED_FIELDS}
-            elif account.failures:
-                now["content"] = 0
-            for name, value in now.items():
-                if value or not before.get(name):
-                    before[name] = value if name == "links" or items >= 3 else before.get(name, value)
-                elif name == "links":
-                    self.warn(site, "used to yield, but no entries were found in this run")
-                elif not items:
-                    if now["links"] and account.totals["new_links"]:
-                        self.warn(site, "used to yield, but none of its new entries gave an item")
-                elif before[name] >= 0.8:
-                    self.warn(site, f"{name} used to be filled, but is empty in every item of this run")
+            links, items = account.totals["links"], account.totals["items"]
+            # A notice in place of a list gives an item but no links. Sitemaps alone give no links either.
+            sizes = {"links": links, "pages": links + items + account.skipped["duplicate"]}
+            shares = {name: account.filled[name] / items for name in _WATCHED_FIELDS if items}
+            if any(before.get(name) and not size for name, size in sizes.items()):
+                self.warn(site, "used to yield, but no entries were found in this run")
+            elif before.get("content") and account.totals["new_links"] and account.failures and not items:
+                self.warn(site, "used to yield, but none of its new entries gave an item")
+            else:
+                for name, share in shares.items():
+                    if not share and before.get(name, 0) >= 0.8:
+                        self.warn(site, f"{name} used to be filled, but is empty in every item of this run")
+                    elif share and (items >= 3 or name not in before):
+                        before[name] = share
+            before |= {name: size for name, size in sizes.items() if size}
             ledger.put(f"health {site}", json.dumps(before))
 
     def to_dict(self) -> dict[str, Any]:

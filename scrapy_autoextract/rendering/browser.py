@@ -37,6 +37,7 @@ logger = logging.getLogger(__name__)
 
 _PAGE_SCRIPT = (Path(__file__).parent / "page.js").read_text(encoding="utf-8")
 _ATTEMPTS = 3
+_STARTING_SECONDS = 30
 _CLOSING_SECONDS = 10
 
 
@@ -153,16 +154,14 @@ class Browser:
         return response
 
     async def _loaded_or_left(self, opening: Awaitable[Response], traffic: Traffic) -> None:
-        """A page that a script leaves while it is parsed never finishes loading."""
-        racers: list[asyncio.Future[Any]] = [
-            asyncio.ensure_future(opening),
-            asyncio.ensure_future(traffic.left.wait()),
-        ]
+        loading, timeout = asyncio.ensure_future(opening), self._config.render_timeout
         try:
-            await next(asyncio.as_completed(racers, timeout=self._config.render_timeout))
+            # The time that a browser takes to start is not the page's.
+            await _until(loading, traffic.installed, max(timeout, _STARTING_SECONDS))
+            # A page that a script leaves while it is parsed never finishes loading.
+            await _until(loading, traffic.left, timeout)
         finally:
-            for racer in racers:
-                racer.cancel()
+            loading.cancel()
 
     def _context_options(self, request: Request) -> dict[str, Any]:
         """A context for each render keeps cookie jars and proxies apart, and frees all that the page held."""
@@ -191,6 +190,19 @@ class Browser:
             "playwright_page_methods": request.meta.get("playwright_page_methods"),
         }
         return Request(request.url, headers=request.headers, meta=meta)
+
+
+async def _until(task: asyncio.Future[Any], event: asyncio.Event, timeout: float) -> None:
+    """Wait for either. Raise what *task* raises, or a timeout."""
+    waiting = asyncio.ensure_future(event.wait())
+    try:
+        done, _ = await asyncio.wait([task, waiting], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        waiting.cancel()
+    if not done:
+        raise asyncio.TimeoutError
+    if task.done():
+        task.result()
 
 
 async def _close_contexts(pages: list[Page]) -> bool:

@@ -50,6 +50,7 @@ class Traffic:
         self.left_for: str | None = None
         """Where a script tried to send the page."""
         self.left = asyncio.Event()
+        self.installed = asyncio.Event()
 
     async def install(self, page: Page) -> None:
         page.on("request", self._began)
@@ -57,6 +58,7 @@ class Traffic:
         page.on("requestfailed", lambda request: self._pending.discard(request))
         page.on("popup", lambda popup: popup.close())
         await page.route("**", self._route)
+        self.installed.set()
 
     @property
     def busy(self) -> bool:

@@ -1,5 +1,6 @@
 import signal
 import sqlite3
+import threading
 import time
 
 import pytest
@@ -18,11 +19,18 @@ def state(request):
     ]
 
 
-def slow(pages):
-    def delayed(page):
-        return lambda _: time.sleep(0.15) or page
+def held_back(pages, count):
+    """The *count* oldest stories wait for the event, so that a crawl cannot end before it is stopped."""
+    released = threading.Event()
 
-    return {path: delayed(page) for path, page in pages.items()}
+    def waiting(page):
+        return lambda _: released.wait(90) and page
+
+    return pages | {f"/story/{n}.html": waiting(article(n)) for n in range(1, count + 1)}, released
+
+
+def lines(path):
+    return path.read_bytes().count(b"\n") if path.exists() else 0
 
 
 def numbers(*paths):
@@ -68,10 +76,12 @@ def test_failed_pages_are_tried_again(serve, run, state):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_stopped_crawl_loses_nothing(serve, run, stop):
-    site, output = serve(slow(news(80))), run.folder / "all.jsonl"
+    pages, released = held_back(news(80), 50)
+    site, output = serve(pages), run.folder / "all.jsonl"
     with run.start_crawl(site.url + "/news/", "--state", "state.db", output=output) as crawl:
-        wait_until(lambda: output.exists() and output.read_bytes().count(b"\n") > 12)
+        wait_until(lambda: lines(output) > 12)
         crawl.send_signal(stop)
+        released.set()
     assert len(numbers(output)) < 80
     with output.open("a") as torn:
         torn.write('{"url": "http://half')
@@ -82,13 +92,19 @@ def test_stopped_crawl_loses_nothing(serve, run, stop):
 
 
 def test_killed_workers_pages_go_to_the_other(serve, run, redis_url):
-    site, outputs = serve(slow(news(150, size=30))), [run.folder / "one.jsonl", run.folder / "two.jsonl"]
-    flags = [site.url + "/news/", "--state", redis_url, "--lease-time", "4", "-s", "CONCURRENT_REQUESTS=2"]
+    def paced(page):
+        # Slow until both are at work, however late one of them starts.
+        return lambda _: time.sleep(0.05 if all(map(lines, outputs)) else 0.5) or page
+
+    outputs = [run.folder / "one.jsonl", run.folder / "two.jsonl"]
+    site = serve({path: paced(page) for path, page in news(150, size=30).items()})
+    flags = [site.url + "/news/", "--state", redis_url, "--lease-time", "6", "--hold-time", "0"]
+    flags += ["-s", "CONCURRENT_REQUESTS=2"]
     with (
         run.start_crawl(*flags, output=outputs[0]) as victim,
         run.start_crawl(*flags, output=outputs[1]) as survivor,
     ):
-        wait_until(lambda: all(path.exists() and path.read_bytes().count(b"\n") > 3 for path in outputs))
+        wait_until(lambda: all(map(lines, outputs)))
         victim.kill()
         assert survivor.wait(120) == 0
 
@@ -97,10 +113,12 @@ def test_killed_workers_pages_go_to_the_other(serve, run, redis_url):
 
 
 def test_job_folder_resumes_after_a_clean_stop(serve, run):
-    site = serve(slow(news(60)))
+    pages, released = held_back(news(60), 40)
+    site = serve(pages)
     with run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job") as crawl:
         wait_until(lambda: len(site.seen) > 12)
         crawl.terminate()
+        released.set()
     assert len(numbers(run.items)) < 60
 
     assert run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job").wait() == 0
@@ -108,10 +126,12 @@ def test_job_folder_resumes_after_a_clean_stop(serve, run):
 
 
 def test_job_folder_of_an_unclean_stop_is_refused(serve, run):
-    site = serve(slow(news(60)))
+    pages, released = held_back(news(60), 40)
+    site = serve(pages)
     with run.start_crawl(site.url + "/news/", "-s", "JOBDIR=job") as crawl:
         wait_until(lambda: len(site.seen) > 5)
         crawl.kill()
+        released.set()
 
     result = run.crawl(site.url + "/news/", "-s", "JOBDIR=job")
 
@@ -138,8 +158,12 @@ def test_site_that_breaks_is_reported(serve, run):
         "datetime used to be filled, but is empty in every item of this run"
     ]
 
-    site.pages["/news/"] = frame("")
-    assert run.crawl(*flags).site["warnings"] == ["used to yield, but no entries were found in this run"]
+    for in_place_of_the_list in article(9), frame(""):
+        site.pages["/news/"] = in_place_of_the_list
+        assert run.crawl(*flags).site["warnings"] == ["used to yield, but no entries were found in this run"]
+
+    site.pages["/news/"] = news(12, dated=False)["/news/"]
+    assert run.crawl(*flags).site["warnings"] == ["used to yield, but none of its new entries gave an item"]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import time
@@ -17,6 +18,7 @@ from tests.sites import (
     read_items,
     redirect,
     story,
+    teasers,
     title,
     wait_until,
 )
@@ -158,6 +160,39 @@ def test_what_css_hides_is_not_read_and_boxes_leave_no_trace(serve, run):
     )
 
 
+def columns(side, centre):
+    """The markup says nothing of which column is which."""
+    style = "<style>body > div { position: absolute; top: 0; left: 100px; width: 800px } body > div:first-child { left: 960px; width: 240px }</style>"
+    return f"<!doctype html><title>Gazette</title>{style}<body>{side}{centre}</body>"
+
+
+def test_layout_finds_the_list_that_markup_alone_misses(serve, run):
+    rows = "".join(f'<li><a href="/story/{n}.html">{title(n)}</a></li>' for n in range(1, 6))
+    side = teasers(range(6, 11), links={n: f"/side/{n}.html" for n in range(6, 11)})
+    url = serve({"/": columns(f"<div>{side}</div>", f"<div><ul>{rows}</ul></div>")}).url
+
+    def titles(mode):
+        return [entry["title"] for entry in json.loads(run.command("list", url, "--render", mode).out)]
+
+    assert titles("always") == [title(n) for n in range(1, 6)] != titles("never")
+
+
+def test_layout_finds_the_body_that_markup_alone_misses(serve, run):
+    side, centre = (
+        "".join(f"<p>{line}</p>" for line in lines)
+        for lines in (paragraphs(2) + paragraphs(3), paragraphs(1))
+    )
+    url = serve({"/": columns(f'<div class="content">{side}</div>', f"<div>{centre}</div>")}).url
+
+    plain, rendered = (
+        json.loads(run.command("detail", url, "--render", mode).out)["content"]
+        for mode in ("never", "always")
+    )
+
+    assert paragraphs(2)[0] in plain
+    assert rendered.startswith(paragraphs(1)[0]) and paragraphs(2)[0] not in rendered
+
+
 def test_misbehaving_page_costs_itself_alone(serve, run):
     pages = {
         "/story/1.html": with_script(1, "while (true) {}"),
@@ -169,7 +204,7 @@ def test_misbehaving_page_costs_itself_alone(serve, run):
         "/story/5.html": with_script(5, ""),
     }
 
-    result = run.crawl(serve(news(5) | pages).url + "/news/", "--render-timeout", "8")
+    result = run.crawl(serve(news(5) | pages).url + "/news/", "--render-timeout", "10")
 
     assert [result.item(f"/{n}.html")["status"] for n in range(1, 6)] == ["needs_rendering"] * 2 + ["ok"] * 3
     assert result.site["failures"]["render"]["count"] == 2
