@@ -207,3 +207,11 @@ def test_page_with_an_empty_main_element_has_no_list():
     frame = f"<header>{MENU}</header><main></main><footer><a href='/about-us/'>About us</a></footer>"
 
     assert extract_list(frame, SITE + "/news/") == []
+
+
+def test_unclosed_cards_do_not_take_in_the_text_of_those_after_them():
+    tree = parse("".join(f'<div data-href="/story/{n}">Ferry story {n}' for n in range(30)), SITE)
+
+    found = find_list(tree, Context(), links=tree.find("div")).entries
+
+    assert [each.entry["title"] for each in found] == [f"Ferry story {n}" for n in range(30)]

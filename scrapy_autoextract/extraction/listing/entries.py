@@ -43,7 +43,7 @@ def find_list(
     def found(entry: Entry, position: int) -> FoundEntry:
         return FoundEntry(entry, scores[position], nodes[position], records[position])
 
-    entries = [found(reader.full(position, url), position) for url, position in chosen.items()]
+    entries = list(map(found, reader.full(chosen), chosen.values()))
     if not with_runner_ups:
         return ListFinding(entries)
     left_out = runner_up_groups(survey, probability, np.array(list(chosen.values()), np.int64))
@@ -82,12 +82,8 @@ def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFindi
     )
     is_given = np.isin(links.node, list(given))
     survey = Survey(tree, links, one_list=is_given)
-    reader = EntryReader(tree, survey, context)
+    chosen = resolve(tree, survey, is_given.nonzero()[0].tolist())
+    entries = zip(EntryReader(tree, survey, context).full(chosen), chosen.values(), strict=True)
     return ListFinding(
-        [
-            FoundEntry(
-                reader.full(position, url), 1.0, int(links.node[position]), int(survey.records.node[position])
-            )
-            for url, position in resolve(tree, survey, is_given.nonzero()[0].tolist()).items()
-        ]
+        [FoundEntry(entry, 1.0, int(links.node[at]), int(survey.records.node[at])) for entry, at in entries]
     )

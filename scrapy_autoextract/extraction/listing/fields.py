@@ -14,7 +14,7 @@ from ..language import page_language
 from ..prices import find_price
 from .attributes import class_of
 from .marks import page_marks
-from .titles import find_title
+from .titles import LONGEST_TITLE, find_title
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -74,18 +74,36 @@ class EntryReader:
         links = [self._links[other] for other in others if self._targets[other] == target]
         headings = self._headings.between(start, stop)
         title = find_title(self._tree, links or [self._links[position]], headings, start, stop)
-        return {"title": title, "url": url, "datetime": None, "summary": None, "image": None, "price": None}
+        return _bare(title, url)
 
-    def full(self, position: int, url: str) -> Entry:
-        entry = self.brief(position, url)
-        start, stop, title = self._start[position], self._stop[position], entry["title"] or ""
+    def full(self, chosen: dict[str, int]) -> list[Entry]:
+        """Return the entry for each URL and position in *chosen*."""
+        crowded = self._survey.records.crowded(self._tree, list(chosen.values()))
+        return [
+            self._alone(position, url) if position in crowded else self._in_record(position, url)
+            for url, position in chosen.items()
+        ]
+
+    def _in_record(self, position: int, url: str) -> Entry:
+        return self._filled(self.brief(position, url), self._start[position], self._stop[position])
+
+    def _alone(self, position: int, url: str) -> Entry:
+        """Read the link only, and only up to the next one: what many entries share is about none of them."""
+        tree, link = self._tree, self._links[position]
+        start, stop = int(tree.opening[link]), int(tree.closing[link])
+        if position + 1 < len(self._links):
+            stop = min(stop, int(tree.opening[self._links[position + 1]]))
+        return self._filled(_bare(tree.span_text(start, stop)[:LONGEST_TITLE] or None, url), start, stop)
+
+    def _filled(self, entry: Entry, start: int, stop: int) -> Entry:
+        title = entry["title"] or ""
         if slots := self._dates.between(start, stop):
             entry["datetime"] = self._date(slots, title, start)
         if slots := self._prices.between(start, stop):
             entry["price"] = self._price(slots, title)
         if lines := self._prose.between(start, stop):
             entry["summary"] = self._summary(lines, title)
-        entry["image"] = self._image(position)
+        entry["image"] = self._image(start, stop)
         return entry
 
     def _date(self, slots: list[int], title: str, start: int) -> str | None:
@@ -111,8 +129,8 @@ class EntryReader:
             # Day and month may be in elements of their own.
             whole = tree.parents[node] if tree.measures.length[tree.parents[node]] < 20 else node
             if tree.ends[whole] - whole > 1 and tree.measures.length[whole] < 20 and len(text) < 8:
-                parts = tree.slots[tree.opening[whole] : tree.closing[whole]]
-                yield _day_last(" ".join(" ".join(parts[:40]).split()))
+                parts = tree.slots[tree.opening[whole] : min(tree.closing[whole], tree.opening[whole] + 40)]
+                yield _day_last(" ".join(word for part in parts for word in part[:1000].split()))
             yield text
 
     def _year_above(self, start: int) -> str | None:
@@ -146,8 +164,8 @@ class EntryReader:
             return text[:tail] + _READ_MORE.sub("", text[tail:])
         return None
 
-    def _image(self, position: int) -> str | None:
-        tree, start, stop = self._tree, self._start[position], self._stop[position]
+    def _image(self, start: int, stop: int) -> str | None:
+        tree = self._tree
         for node in self._pictures.between(start, stop):
             if not is_icon(tree, node) and (url := image_url(tree, node)):
                 return url
@@ -172,6 +190,10 @@ class _Places:
     def between(self, start: int, stop: int, most: int = _MOST_TRIES) -> list[int]:
         first = bisect_left(self._slots, start)
         return self._things[first : min(bisect_left(self._slots, stop, first), first + most)]
+
+
+def _bare(title: str | None, url: str) -> Entry:
+    return {"title": title, "url": url, "datetime": None, "summary": None, "image": None, "price": None}
 
 
 def _backgrounds(tree: Tree) -> _Places:

@@ -104,7 +104,7 @@ def _is_mirrored(here: Address, there: Address) -> bool:
 
 def _is_noise(key: str, value: str) -> bool:
     # "s" is a forum's session, but also a blog's search words.
-    return bool(_NOISE_KEY.fullmatch(key)) and (key != "s" or len(value) == 32)
+    return len(key) < 80 and bool(_NOISE_KEY.fullmatch(key)) and (key != "s" or len(value) == 32)
 
 
 def _is_paging(key: str, value: str) -> bool:

@@ -139,12 +139,11 @@ def _options(tree: Tree) -> Iterator[Turner]:
         chosen = next(
             (place for place, option in enumerate(options) if "selected" in tree.attrs(option)), None
         )
+        handler = tree.attr(select, "onchange")[:500]
         for place, option in enumerate(options):
             if chosen is None or place == chosen + 1:
                 value = tree.attr(option, "value")
-                address = (
-                    value if re.search(r"[/?.]", value) else _filled_in(tree.attr(select, "onchange"), value)
-                )
+                address = value if re.search(r"[/?.]", value) else _filled_in(handler, value)
                 if url := _resolve(tree, address):
                     yield Turner(option, url, None if chosen is None else Says.NEXT_PAGE, number=place + 1)
 
@@ -153,7 +152,7 @@ def _filled_in(handler: str, value: str) -> str | None:
     """Return the address that a handler makes by putting the option's value between fixed parts."""
     joint = r"""['"] ?\+ ?this\.(?:options\[[\w.]{1,40}\]\.)?value(?: ?\+ ?['"])?"""
     script, count = re.subn(
-        joint, lambda found: value + found[0][0] * (found[0][-1] == "e"), handler[:500], count=1
+        joint, lambda found: value + found[0][0] * (found[0][-1] == "e"), handler, count=1
     )
     return address_in_script(script) if count else None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -20,6 +21,7 @@ _SCRAMBLE = 0x2545F4914F6CDD1D
 _EMPHASIS = frozenset({"b", "strong", "font", "em", "i"})
 _HEADLINE_LENGTH = 25
 _LONE_RECORD_LEVELS = 3
+_MOST_SHARERS = 20
 
 
 class Skeleton:
@@ -113,6 +115,16 @@ class Records:
         reach = np.zeros(2 * tree.size, np.int64)
         np.maximum.at(reach, self.start[links], self.stop[links])
         return np.maximum.accumulate(reach) > np.arange(len(reach))
+
+    def crowded(self, tree: Tree, positions: list[int]) -> set[int]:
+        """Return those of *positions* whose record overlaps many of the others', as unclosed tags do."""
+        start, stop = self.start[positions], self.stop[positions]
+        if len(positions) <= _MOST_SHARERS or (start[1:] >= stop[:-1]).all():
+            return set()
+        slots = 2 * tree.size + 1
+        sharers = (np.bincount(start, minlength=slots) - np.bincount(stop, minlength=slots)).cumsum()
+        crowds = (sharers > _MOST_SHARERS).nonzero()[0]
+        return set(compress(positions, crowds.searchsorted(stop) > crowds.searchsorted(start)))
 
 
 def find_records(tree: Tree, skeleton: Skeleton, groups: Groups, targets: Ints, headed: Mask) -> Records:

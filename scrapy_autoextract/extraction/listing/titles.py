@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ..tree import Tree
 
-_LONGEST_TITLE = 500
+LONGEST_TITLE = 500
 _MOST_PARTS = 60
 _TITLE_NAME = re.compile(r"title|headline|heading|subject|name|\btit\b|\bbt\b", re.IGNORECASE)
 _EXTRA_NAME = re.compile(
@@ -113,7 +113,7 @@ def _is_named_title(name: str) -> bool:
 def _without_extras(tree: Tree, node: int) -> str:
     """Return the text of *node*, less the children that hold a date, a price, a rank or a badge."""
     length = tree.measures.length
-    if length[node] > 10 * _LONGEST_TITLE:
+    if length[node] > 10 * LONGEST_TITLE:
         return ""
     pieces, position, part = [], tree.opening[node], node + 1
     while part < min(tree.ends[node], node + _MOST_PARTS):
@@ -176,7 +176,7 @@ _EDGE_STAMP = re.compile(rf"^{_STAMP} | {_STAMP}$|(?=[\[(（【]){_STAMP}$")
 
 
 def _without_stamp(text: str) -> str:
-    text = text[:_LONGEST_TITLE].strip(_BULLETS)
+    text = text[:LONGEST_TITLE].strip(_BULLETS)
     return _EDGE_STAMP.sub("", text).strip() or text if "20" in text or "19" in text else text
 
 
@@ -187,7 +187,7 @@ def _in_full(tree: Tree, title: str, links: list[int]) -> str:
     for link in links:
         parts = range(link, min(tree.ends[link], link + 6)) if is_cut else (link,)
         for label in (tree.attr(part, name) for part in parts for name in ("title", "alt")[: 1 + is_cut]):
-            full = " ".join(label[:_LONGEST_TITLE].split())
+            full = " ".join(label[:LONGEST_TITLE].split())
             # With no dots, only a break inside a word shows that the text was cut.
             is_longer = len(full) > len(stem) and (is_cut or full[len(stem) - 1 : len(stem) + 1].isalnum())
             if is_longer and full.startswith(stem):
@@ -204,9 +204,9 @@ def _unlinked(tree: Tree, links: list[int], headings: list[int], start: int, sto
     yield from (_without_extras(tree, _title_part(tree, node)) for node in named)
     parts = [part for link in links for part in range(link, min(tree.ends[link], link + 8))]
     for name in "title", "aria-label", "alt":
-        labels = (" ".join(tree.attr(part, name)[:_LONGEST_TITLE].split()) for part in parts)
+        labels = (" ".join(tree.attr(part, name)[:LONGEST_TITLE].split()) for part in parts)
         yield from (label for label in labels if not _is_filler(label))
-    texts = (" ".join(text[:_LONGEST_TITLE].split()) for text in tree.slots[start : min(stop, start + 200)])
+    texts = (" ".join(text[:LONGEST_TITLE].split()) for text in tree.slots[start : min(stop, start + 200)])
     worded = [text for text in texts if text and not _is_filler(text) and not _RANK.fullmatch(text)]
     yield _without_stamp(max(worded, key=lambda text: min(len(text), 12), default=""))
-    yield from (tree.text(link)[:_LONGEST_TITLE] for link in links)
+    yield from (tree.text(link)[:LONGEST_TITLE] for link in links)
