@@ -10,7 +10,7 @@ MAX_URL_LENGTH = 8192
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
 _BREAKS = re.compile(r"[\t\r\n]")
-_PLAIN_URL = re.compile(r"https?://[\w.-]+(?::\d+)?(?:[/?#]|$)", re.ASCII)
+_PLAIN_URL = re.compile(r"https?://[\w.-]+(?::[1-5]?\d{1,4})?(?:[/?#]|$)", re.ASCII)
 
 
 def absolute_url(href: str, base: str | None) -> str | None:
@@ -34,9 +34,10 @@ def absolute_url(href: str, base: str | None) -> str | None:
     try:
         url = urljoin(base or "", href)
         parts = urlsplit(url)
+        host, _ = parts.hostname, parts.port  # raises unless the port is a number in range
     except ValueError:
         return None
-    return url if not parts.scheme or (parts.scheme in ("http", "https") and parts.netloc) else None
+    return url if not parts.scheme or (parts.scheme in ("http", "https") and host) else None
 
 
 def is_route(fragment: str) -> bool:

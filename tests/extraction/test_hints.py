@@ -198,6 +198,7 @@ def test_file_is_read_and_added_to_however_it_was_saved(tmp_path, data):
         ("title = “h1”", 'straight "quotes"'),
         (r'url = "\d+"', "single quotes"),
         ('url = "(a"', "expected a regular expression"),
+        ('url = "a{99999999999}"', "expected a regular expression"),
         ("render = true", "one of auto, always, never"),
         ('timezone = "Mars/Olympus"', "Asia/Shanghai"),
         ('timezone = "+25:00"', "Asia/Shanghai"),
@@ -239,3 +240,11 @@ def test_selector_leaves_out_names_that_will_not_last():
     )
 
     assert Selectors(tree).only(tree.find("p")[0]) == "div.story p"
+
+
+@pytest.mark.parametrize("label", ["Older\n  posts", "Older&nbsp;posts", "Older<br>posts", "Older\x01 posts"])
+def test_selector_by_label_finds_the_link_however_the_label_is_spaced(label):
+    tree = parse(f'<p><a href="/1">Newer posts</a> <a href="/3">{label}</a></p>', URL)
+    link = tree.find("a")[1]
+
+    assert select(tree, Selectors(tree).turner(link)) == [link]

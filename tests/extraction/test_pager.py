@@ -162,3 +162,13 @@ def test_unread_link_is_not_a_pager():
 
     assert find_next_page(tree, Context()).candidates[0].value == SITE + "/w?page=2"
     assert find_next_page(tree.without(tree.find("a")[-1:]), Context()).url is None
+
+
+@pytest.mark.parametrize(
+    "origin", ["//news.example:99999", "https://news.example:8o", "http://:80", "http://user@"]
+)
+def test_address_that_cannot_be_requested_is_no_next_page(origin):
+    assert (
+        extract_next_page(f'<a rel="next" href="{origin}/?page=2">Next page</a>', "https://news.example/")
+        is None
+    )

@@ -163,5 +163,5 @@ def _site(value: Any) -> str:
 def _pattern(value: Any) -> re.Pattern[str] | None:
     try:
         return value if isinstance(value, re.Pattern) else re.compile(_text(value, "a regular expression"))
-    except re.error as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"a regular expression ({error})") from None

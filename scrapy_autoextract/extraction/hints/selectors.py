@@ -67,7 +67,7 @@ class Selectors:
         """Return a selector for the elements like *node*, and near it, that contain *text*."""
         anchor = self._anchor[self._tree.parents[node]]
         within = "" if self._tree.tags[anchor] in ("html", "body") else f"{self.only(anchor)} "
-        return f"{within}{self.kinds[node]}:contains({quoted(text)})"
+        return f"{within}{self.kinds[node]}:contains({quoted(_as_written(self._tree, node, text))})"
 
     def turner(self, node: int) -> str:
         """Return a selector for a link to the next page, whose place in the pager changes from page to page."""
@@ -168,6 +168,15 @@ class Selectors:
         states = [f".{name}" for name in ("current", "active", "selected", "cur", "on") if name in classes]
         parent = self._tree.parents[node]
         return states or [step for step in self._steps[node] if self._among_siblings[parent, step] == 1]
+
+
+def _as_written(tree: Tree, node: int, text: str) -> str:
+    """Return the longest part of *text* that ``:contains`` finds: it sees white space as the page wrote it."""
+    slots = tree.slots[tree.opening[node] : tree.closing[node]]
+    if text.isprintable() and text in "".join(slots):
+        return text
+    words = ("".join(char if char.isprintable() else " " for char in slot[:1000]).split() for slot in slots)
+    return max((word for some in words for word in some if word in text), key=len, default="")
 
 
 def previous_siblings(tree: Tree) -> dict[int, int]:

@@ -1,0 +1,1 @@
+"""Fuzzing harnesses: each module has a ``check(data)`` that raises on a fault."""
