@@ -56,7 +56,7 @@ class Director:
         self.frontier = Frontier(runtime, self._objection)
         self._ledger = self.frontier.ledger
         self._memories = Memories(self._ledger)
-        self._lists = Lists(runtime, self._ledger, self._memories)
+        self.lists = Lists(runtime, self._ledger, self._memories)
         self._articles = Articles(runtime, self.frontier, self._memories)
         self._explorer = Explorer(self._ledger, runtime.scope)
         crawler.signals.connect(self.frontier.open, signals.spider_opened)
@@ -116,7 +116,7 @@ class Director:
             self._runtime.report_hints(visit.site, response.url, reading)
         article = None
         if reading.is_list:
-            fruitful = self._lists.follow(visit, response, reading) > 0
+            fruitful = self.lists.follow(visit, response, reading) > 0
             self.frontier.settle(visit, "done")
         elif role == "detail" and visit.kind == "detail":
             article, fruitful = visit, reading.detail["status"] == "ok"
@@ -135,7 +135,7 @@ class Director:
             return None
         if question.explore and reading.detail["status"] == "list" and visit.lead == "list":
             self._explorer.reread_as_list(visit)
-        self._lists.note_date(article, reading.detail["datetime"])
+        self.lists.note_date(article, reading.detail["datetime"])
         return await self._articles.item(article, response, reading)
 
     def _has_article_shape(self, visit: Visit, response: Response) -> bool:
@@ -188,7 +188,7 @@ class Director:
             self.frontier.fail(visit, Cause("no_list", f"holds no list ({error})", lasting=True))
             feed = Feed()
         if feed.entries:
-            self._lists.follow(visit, response, Reading(is_list=True, entries=feed.entries))
+            self.lists.follow(visit, response, Reading(is_list=True, entries=feed.entries))
         source = replace(visit, parent=response.url)
         self._explorer.add(source, feed.sitemaps, "feed", "sitemap")
         self._explorer.add(source, feed.pages, "auto", "sitemap")

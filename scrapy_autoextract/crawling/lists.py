@@ -10,7 +10,7 @@ from .identity import digest, is_nested_in_itself, looks_like_calendar, looks_li
 from .period import is_oldest_first
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from scrapy.http import Response
 
@@ -46,6 +46,9 @@ class Lists:
         self._account.count(visit.site, "new_links", new)
         known, repeated = self._recall(visit, entries)
         dates = [entry["datetime"] for entry in entries]
+        if not reading.next_page:
+            is_whole = rendering and rendering.stop in (None, "known")
+            self._ledger.put(_walk_note(response.url), "whole" if is_whole else "cut short")
         if not (reading.next_page and entries):
             stop: str | None = (rendering and rendering.stop) or "last_page"
         elif repeated:
@@ -59,6 +62,18 @@ class Lists:
         if stop:
             self._account.paging_stopped(visit.site, stop)
         return new
+
+    def earlier_walk(self, root: str, url: str) -> Callable[[list[Entry]], bool] | None:
+        """Return a test for where the browser may leave the list at *url*, if it once read it to the end.
+
+        A walk in the browser that was cut short leaves no next page in the ledger, so it is begun again.
+        """
+
+        def reaches_known(page: list[Entry]) -> bool:
+            known = [self._ledger.get(_entry_note(root, entry)) is not None for entry in page]
+            return _ends_known(known) and not is_oldest_first([entry["datetime"] for entry in page])
+
+        return reaches_known if self._ledger.get(_walk_note(url)) == "whole" else None
 
     def note_date(self, visit: Visit, when: str | None) -> None:
         """An article's own date stands in for that of a list which shows none."""
@@ -99,18 +114,30 @@ class Lists:
 
         An earlier walk that was cut short left its next page in the ledger, so stopping leaves no gap.
         """
-        root, page = url_key(visit.root), digest(visit.key)
+        page = digest(visit.key)
         walk = f"{visit.run} {self._ledger.run}"
         known, repeated = [], []
         for entry in entries:
-            name = f"listed {digest(root, url_key(entry['url']))}"
+            name = _entry_note(visit.root, entry)
             earlier_walk, _, earlier_page = self._ledger.claim(name, f"{walk} {page}").rpartition(" ")
             known.append(int(earlier_walk.split()[0]) < visit.run)
             repeated.append(earlier_walk == walk and earlier_page != page)
             if earlier_walk != walk:
                 self._ledger.put(name, f"{walk} {page}")
-        # Pinned entries stand first, so it is the end of the page that tells.
-        return bool(known) and all(known[-max(3, len(known) // 2) :]), all(repeated)
+        return _ends_known(known), all(repeated)
+
+
+def _ends_known(known: list[bool]) -> bool:
+    """Pinned entries stand first, so it is the end of the page that tells."""
+    return bool(known) and all(known[-max(3, len(known) // 2) :])
+
+
+def _entry_note(root: str, entry: Entry) -> str:
+    return f"listed {digest(url_key(root), url_key(entry['url']))}"
+
+
+def _walk_note(url: str) -> str:
+    return f"walked {digest(url_key(url))}"
 
 
 def _without_index_pages(entries: list[Entry]) -> list[Entry]:

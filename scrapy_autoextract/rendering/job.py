@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING
 from ..crawling.service import Rendering
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from scrapy.http import Response
 
     from ..extraction.reading import Question
+    from ..extraction.results import Entry
 
 # The HTTP cache stores headers, so in one a render replays whole, with no browser.
 RENDERING_HEADER = b"X-Autoextract-Rendering-1"
@@ -36,6 +39,8 @@ class RenderJob:
     """Most pages of a list to scroll or click through."""
     entries: int
     """Most entries that are of use."""
+    reaches_known: Callable[[list[Entry]], bool] | None = None
+    """Tells from a page of entries whether an earlier run has read the rest of the list."""
 
 
 def pack(rendering: Rendering) -> bytes:

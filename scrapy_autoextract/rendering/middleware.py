@@ -67,7 +67,9 @@ class RenderMiddleware:
         gained = None
         try:
             rendered = await self._render(request, response, question)
-            if rendered is not None and rendered.status < 300:
+            rendering = rendered and runtime.service.rendering_of(rendered)
+            # A list that was left early says nothing of what the browser could have gained.
+            if rendered and rendering and rendering.stop in (None, "failed"):
                 gained = has_gained(plain, await runtime.service.read(rendered, question))
         finally:
             verdict.end(gained)
@@ -88,11 +90,12 @@ class RenderMiddleware:
     async def _render(self, request: Request, plain: Response, question: Question) -> Response | None:
         runtime, token = self._runtime, uuid.uuid4().hex
         site, job = runtime.site(request), self._job(request, plain, question)
-        limits = "" if question.role == "detail" else f"{job.pages} {job.entries} {runtime.config.since}"
+        limits = job.pages, job.entries, runtime.config.since, job.reaches_known is not None
+        mark = "rendered" if question.role == "detail" else f"rendered {limits}"
         inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
         inner.meta.pop("cached_response", None)
         inner.meta.update(dont_redirect=True, dont_retry=True, autothrottle_dont_adjust_delay=True)
-        inner.meta[META_KEY] = {**notes(request), "render": token, "render_mark": f"rendered {limits}"}
+        inner.meta[META_KEY] = {**notes(request), "render": token, "render_mark": mark}
         runtime.render_jobs[token] = job
         try:
             response = await self._crawler.engine.download_async(inner)
@@ -124,9 +127,10 @@ class RenderMiddleware:
         )
         # With state or filters, any number of entries may be passed over before the first that counts.
         filtered = config.state or config.allow or config.deny or config.until
-        return RenderJob(
-            plain, question, min(pages, config.render_max_pages), 0 if filtered else config.max_items
-        )
+        entries = 0 if filtered else config.max_items
+        director = getattr(self._crawler.spider, "_autoextract", None)
+        known = director and director.lists.earlier_walk(visit.root if visit else plain.url, plain.url)
+        return RenderJob(plain, question, min(pages, config.render_max_pages), entries, known)
 
 
 def _is_renderable(response: Response) -> bool:

@@ -71,7 +71,7 @@ class Tab:
         gathered = {url_key(entry["url"]): entry for entry in first.reading.entries}
         rendering, view = first.rendering, first
         while not view.reading.next_page:
-            if stop := self._limit(rendering.pages, list(gathered.values())):
+            if stop := self._limit(rendering.pages, list(gathered.values()), len(first.reading.entries)):
                 rendering.stop = stop
                 break
             try:
@@ -89,13 +89,15 @@ class Tab:
         if view is not first:
             rendering.entries, rendering.next_page = list(gathered.values()), view.reading.next_page
 
-    def _limit(self, pages: int, entries: list[Entry]) -> str | None:
+    def _limit(self, pages: int, entries: list[Entry], page_size: int) -> str | None:
         if pages >= self._job.pages:
             return "render_max_pages" if pages >= self._runtime.config.render_max_pages else "max_pages"
         if 0 < self._job.entries <= len(entries):
             return "max_items"
         if self._runtime.period.is_passed(entry["datetime"] for entry in entries):
             return "date"
+        if self._job.reaches_known and self._job.reaches_known(entries[-page_size:]):
+            return "known"
         return "interrupted" if self._runtime.stopping else None
 
     async def _more(self, view: View, gathered: dict[str, Entry]) -> View | None:
@@ -127,7 +129,7 @@ class Tab:
             if not consent_answered and (consent_answered := bool(await self._call("answerConsent"))):
                 continue
             view = await self._view(question)
-            late = time.monotonic() >= deadline or self._runtime.stopping or self._traffic.left_for
+            late = time.monotonic() >= deadline or self._traffic.left_for
             if view is None:
                 if late:
                     raise RenderFailed("the page keeps reloading")

@@ -54,6 +54,37 @@ def test_paging_in_the_browser_obeys_the_limits(serve, run, limit, count):
     assert "/rows/2" not in site.paths
 
 
+def test_paging_in_the_browser_stops_at_known_entries_and_leaves_no_gap(serve, run):
+    site = serve(LISTS["load more"])
+    flags = site.url + "/news/", "--state", "state.db"
+
+    assert run.crawl(*flags, "--max-pages", "2").numbers == list(range(11, 21))
+    assert run.crawl(*flags).numbers == list(range(1, 11))
+    site.seen.clear()
+    again = run.crawl(*flags)
+
+    assert (again.items, again.site["paging_stopped"]) == ([], {"known": 1})
+    assert "/rows/1" not in site.paths
+
+
+@pytest.mark.parametrize("memory", [["--state", "state.db"], ["-s", "JOBDIR=job"]])
+def test_crawl_stopped_during_a_render_resumes_with_whole_items(serve, run, memory):
+    pages = {
+        f"/story/{n}.html": shell(f"/late/{n}", delay=2500) + "<script>fetch('/open')</script>"
+        for n in range(1, 5)
+    }
+    site = serve(news(4) | pages | {f"/late/{n}": article(n) for n in range(1, 5)})
+    flags = site.url + "/news/", *memory, "-s", "CONCURRENT_REQUESTS=2", "--render-wait", "60"
+    with run.start_crawl(*flags) as crawl:
+        wait_until(lambda: "/open" in site.paths)
+        crawl.terminate()
+    assert run.start_crawl(*flags).wait() == 0
+
+    assert sorted(item["content"] or "" for item in read_items(run.items)) == [
+        "\n".join(paragraphs(n)) for n in range(1, 5)
+    ]
+
+
 def test_site_built_on_vue(serve, run, npm, tmp_path):
     for name in "package.json", "index.html":
         shutil.copy(Path(__file__).parent / "vue_site" / name, tmp_path)
