@@ -27,22 +27,7 @@ UNTHROTTLED = [
 ]
 ENVIRONMENT = os.environ | {"no_proxy": "127.0.0.1"}
 
-_WORDS = [
-    "the",
-    "council",
-    "said",
-    "that",
-    "a",
-    "new",
-    "harbour",
-    "plan",
-    "would",
-    "open",
-    "in",
-    "spring",
-    "and",
-    "cost",
-]
+_WORDS = "the council said that a new harbour plan would open in spring and cost".split()  # noqa: SIM905
 _PAGE_SIZE = 50
 _SHELL = """<title></title><div id="app"></div><script>
 fetch("/data" + location.pathname).then(r => r.text()).then(text => document.documentElement.innerHTML = text);
@@ -120,10 +105,11 @@ def start_crawl(url: str, output: Path, *flags: object) -> subprocess.Popen[byte
     return subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, stderr=subprocess.DEVNULL)
 
 
-def timed(start: Callable[[], subprocess.Popen[bytes]]) -> float:
+def timed(start: Callable[[], subprocess.Popen[bytes]]) -> tuple[float, float]:
+    """Return the seconds on the clock, and those of processor time, which other work disturbs less."""
     began = time.monotonic()
-    start().wait()
-    return time.monotonic() - began
+    usage = os.wait4(start().pid, 0)[2]
+    return time.monotonic() - began, usage.ru_utime + usage.ru_stime
 
 
 def count_lines(output: Path) -> int:

@@ -18,7 +18,7 @@ def auto_against_always(articles: int, folder: Path) -> None:
     url = generated_site(articles, scripted=("list",)).url + "/list/1"
     seconds = {}
     for mode in "auto", "always":
-        seconds[mode] = timed(partial(start_crawl, url, folder / f"{mode}.jsonl", "--render", mode))
+        seconds[mode], _ = timed(partial(start_crawl, url, folder / f"{mode}.jsonl", "--render", mode))
         print(
             f"{mode}: {len(good_urls(folder / f'{mode}.jsonl'))} items in {seconds[mode]:.1f} s", flush=True
         )

@@ -1,7 +1,7 @@
 """A whole crawl of real pages beside a hand-written XPath spider: ``python -m benchmarks.throughput CORPUS``.
 
-The site is the corpus's `news` pages, several times over, behind generated lists. Both spiders get the
-same Scrapy settings and write title, date and body. Times are of whole processes.
+The site is the corpus's `news` pages, several times over, behind generated lists. Both spiders run
+unthrottled with the same settings for concurrency, and write title, date and body. Times are of whole processes.
 """
 
 from __future__ import annotations
@@ -84,6 +84,8 @@ def main() -> None:
             output,
             "-L",
             "ERROR",
+            "-s",
+            "CONCURRENT_ITEMS=1",
         ]
         ours = partial(start_crawl, url, output, "--render", "never")
         rates = []
@@ -94,10 +96,13 @@ def main() -> None:
             "all fields, two workers": partial(ours, "--workers", 2),
         }.items():
             output.unlink(missing_ok=True)
-            seconds = timed(start)
-            rates.append(count_lines(output) / seconds)
+            seconds, processor = timed(start)
+            items = count_lines(output)
+            rates.append((items / seconds, items / processor))
             print(
-                f"{label}: {count_lines(output)} items, {rates[-1]:.0f} a second, ratio {rates[-1] / rates[0]:.2f}"
+                f"{label}: {items} items, {rates[-1][0]:.0f} a second, ratio {rates[-1][0] / rates[0][0]:.2f};",
+                f"by processor time {rates[-1][1]:.0f}, ratio {rates[-1][1] / rates[0][1]:.2f}",
+                flush=True,
             )
 
 

@@ -27,6 +27,8 @@ DEFAULTS = {
     "DOWNLOAD_DELAY": 0.25,
     "CONCURRENT_REQUESTS": 64,
     "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
+    # Scrapy starts this many tasks for every response, and a page gives one item.
+    "CONCURRENT_ITEMS": 1,
     "DOWNLOAD_TIMEOUT": 60,
     # With Scrapy's "en", a site in several languages would always answer in English.
     "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
