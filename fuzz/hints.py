@@ -15,12 +15,13 @@ from .texts import texts
 _URL = "https://news.example/news/"
 _TREE = parse(
     """<title>News</title><meta name=a content=0001-01-01T00:00><h1>News</h1><ul id=a><li><a href=/1>Ferry fares</a>
-    <li><a class=b href=/2><img src=/i.jpg>Old mill</a></ul><p>Day: 2024-03-05 10:00<button>Go</button></html><p>Late""",
+    <li><a class=b href=/2><img src=/i.jpg>Mill</a></ul><p>Day: 2024-03-05 10:00<button>Go</button></html><p>Late""",
     _URL,
 )
 _KEYS = "list next content drop title datetime authors image extra.a site url timezone render".split()  # noqa: SIM905
-_WORDS = """a li p meta html #a .b * :root :not( :is( :has( :nth-child( :contains(' :lang( ') [href ^= 2n+1 \\0 \\d800 (?i)
-{99999999999} UTC+ Asia/ Shanghai ../ [[hint]] version= extra. {css= after= attribute= true 1979-05-27""".split()  # noqa: SIM905
+_WORDS = """a li p meta html #a .b * :root :not( :is( :has( :nth-child( :contains(' :lang( ') [href ^= 2n+1
+\\0 \\d800 (?i) {99999999999} UTC+ Asia/ Shanghai ../ [[hint]] version= extra. {css= after=
+attribute= true 1979-05-27""".split()  # noqa: SIM905
 _FOLDER = tempfile.TemporaryDirectory()
 
 

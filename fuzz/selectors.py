@@ -22,6 +22,7 @@ def check(data: bytes) -> None:
     selectors = Selectors(tree)
     for node in range(min(tree.size, 30)):
         assert select(tree, selectors.only(node)) == [node], (html, selectors.only(node))
+    for node in tree.find("a"):
         assert node in select(tree, selectors.turner(node)), (html, selectors.turner(node))
     if lesson := learn(tree, example or "£41", [tree]):
         path = Path(_FOLDER.name, "hints.toml")

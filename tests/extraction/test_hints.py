@@ -192,6 +192,7 @@ def test_file_is_read_and_added_to_however_it_was_saved(tmp_path, data):
         ('titel = "h1"', "unknown key 'titel'; did you mean title"),
         ('List = "ul"', "did you mean list"),
         ('list = "div["', "expected a CSS selector"),
+        ('list = ":is(li"', "expected a CSS selector"),
         ('list = "//div/a"', "expected a CSS selector"),
         ('title = "h1::text"', "expected a CSS selector"),
         ("title = h1", 'straight "quotes"'),

@@ -215,3 +215,12 @@ def test_unclosed_cards_do_not_take_in_the_text_of_those_after_them():
     found = find_list(tree, Context(), links=tree.find("div")).entries
 
     assert [each.entry["title"] for each in found] == [f"Ferry story {n}" for n in range(30)]
+
+
+def test_line_break_in_the_pages_own_address_loses_no_link():
+    html = page(
+        '<a href="http://">Home</a><a href="http://http://">Help</a>'
+        + repeated('<h2><a href="{url}">{title}</a></h2>')
+    )
+
+    assert [entry["title"] for entry in extract_list(html, "http://\nhttp://")] == TITLES

@@ -4,6 +4,7 @@ from scrapy_autoextract import extract_next_page
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.listing import find_next_page, find_next_part
 from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.urls import absolute_url
 
 SITE = "https://news.example"
 LIST = "<h1>Harbour news</h1><ul>{}</ul>".format(
@@ -172,3 +173,9 @@ def test_address_that_cannot_be_requested_is_no_next_page(origin):
         extract_next_page(f'<a rel="next" href="{origin}/?page=2">Next page</a>', "https://news.example/")
         is None
     )
+
+
+def test_space_before_an_empty_fragment_is_not_part_of_the_address():
+    url = "https://news.example/world/"
+
+    assert absolute_url("?page=2 #", url) == url + "?page=2"

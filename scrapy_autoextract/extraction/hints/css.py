@@ -20,6 +20,8 @@ def check(selector: str) -> None:
         etree.XPath(_as_xpath(selector))(etree.Element("html"))
     except (SelectorError, etree.XPathError, RecursionError) as error:
         raise ValueError(str(error)) from None
+    except RuntimeError:  # cssselect's parser runs off the end of some
+        raise ValueError("it stops too soon") from None
 
 
 def select(tree: Tree, *selectors: str) -> list[int]:

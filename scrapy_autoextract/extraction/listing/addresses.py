@@ -57,7 +57,7 @@ class Addresses:
 
 
 def describe_addresses(hrefs: list[str], page_url: str | None) -> Addresses:
-    host, own_path = split_origin(without_anchor(page_url or ""))
+    host, own_path = split_origin(without_anchor(page_url or "").replace("\n", ""))
     joined = "\n".join(["", *[href.replace("\n", "").strip() for href in hrefs], ""])
     for origin in f"//{host}/", f"//www.{host}/":
         for scheme in "https:", "http:", "":
