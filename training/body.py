@@ -75,7 +75,7 @@ def train_body(lessons: list[Lesson], folds: Folds) -> None:
         rows.append(
             _rows(lesson, both, np.minimum(0.06 + 4 * np.maximum(chance, lesson.targets - chance), 1) * 0.6)
         )
-    folds.fit("body_review", rows, 260, learning_rate=0.07, **_OPTIONS)
+    folds.fit("body_review", rows, 320, learning_rate=0.07, **_OPTIONS)
 
 
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}
@@ -83,7 +83,7 @@ _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 
 
 def _rows(lesson: Lesson, table: NDArray[np.float32], eagerness: Floats | float) -> Rows:
     """Draw lines by their weight, to spend the time on those that matter."""
-    chance = np.minimum(lesson.weights * eagerness * 100, 1)
+    chance = np.minimum(lesson.weights * eagerness * 160, 1)
     kept = np.random.default_rng(len(chance)).random(len(chance)) < chance
     return Rows(lesson.sample.fold, table[:, kept], lesson.targets[kept], lesson.weights[kept] / chance[kept])
 

@@ -57,15 +57,11 @@ class _Writer:
         )
         columns = [self.box("", column), self.box("side", self.teasers("") + self.blurb()) * self.maybe(0.55)]
         self.random.shuffle(columns)
-        frame = self.top(site) + self.trail(section, title) + self.box("", "".join(columns)) + self.bottom()
+        frame = self.top(site) + self.trail(section, title) + self.box("", "".join(columns))
+        frame += self.bottom(site)
         mark = self.random.choice([" - ", "_", " | ", "-"])
-        named = [[title, site]] * 4 + [
-            [title],
-            [title, section, site],
-            [site, title],
-            [site],
-            [section, site],
-        ]
+        named = [[title, site]] * 4 + [[site]] * 2
+        named += [title], [title, section, site], [site, title], [section, site]
         head = f"<title>{mark.join(self.random.choice(named))}</title>"
         if self.maybe(0.3):
             head += f'<meta property="og:title" content="{mark.join(self.random.choice(named))}">'
@@ -85,7 +81,7 @@ class _Writer:
             content = re.sub("<[^>]*>", " ", html)
         heading = self.title(title) * self.maybe(0.5)
         html = heading + (self.box("body", html) if self.maybe(0.5) else html)
-        html = f"<title>{title}</title>" * self.maybe(0.4) + html + self.bottom() * self.maybe(0.15)
+        html = f"<title>{title}</title>" * self.maybe(0.4) + html + self.bottom("") * self.maybe(0.15)
         return {"url": None, "title": title if title in html else None, "content": content}, html
 
     def frame(self) -> tuple[Label, str]:
@@ -93,7 +89,7 @@ class _Writer:
         site, title = self.phrase("sites"), self.headline()
         middle = self.box("article", self.title(title) + self.byline(None, False)) * self.maybe(0.4)
         side = self.box("side", self.teasers("")) * self.maybe(0.3)
-        html = f"<title>{site}</title>{self.top(site)}{middle}{side}{self.bottom() * self.maybe(0.9)}"
+        html = f"<title>{site}</title>{self.top(site)}{middle}{side}{self.bottom(site) * self.maybe(0.9)}"
         return {"url": None, "content": ""}, html
 
     # Words
@@ -269,6 +265,6 @@ class _Writer:
         )
         return self.box("comments", f"<h3>{self.phrase('comments')}</h3>{items}")
 
-    def bottom(self) -> str:
-        notices = "".join(f"<p>{self.phrase('legal')}</p>" for _ in self.some(1, 2))
+    def bottom(self, site: str) -> str:
+        notices = "".join(f"<p>{site * self.maybe(0.5)} {self.phrase('legal')}</p>" for _ in self.some(1, 2))
         return self.box("bottom", notices) + self.box("", self.phrase("legal")) * self.maybe(0.15)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,8 +12,8 @@ from ..findings import Candidate
 from ..language import page_language
 from ..markup import articles, is_article, json_ld, listed, meta_tags, strings_of, types_of
 from ..names import named
-from .bylines import credited, is_capitalised, names_in
-from .headline import letters, plain, title_tag
+from .bylines import credited, is_capitalised, names_in, signature
+from .headline import heading_levels, letters, plain, title_tag
 from .options import PLACE, Option, lines_near, nearest_first, place_of, scores_of
 from .site import site_likeness
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
     Credits = Iterator[tuple[list[str], int | None, dict[str, float]]]
 
-_SOURCES = ("json_ld", "meta", "element", "link", "credit")
+_SOURCES = ("json_ld", "meta", "element", "link", "credit", "signature")
 FEATURES = (
     *PLACE,
     *_SOURCES,
@@ -49,6 +50,9 @@ _AUTHOR_NAMES = (
     "journalist",
 )
 _PROFILE_PATHS = ("/author", "/autor", "/auteur", "/profil", "/user", "/member", "/people", "/staff", "/by/")
+_OUTLET_WORD = re.compile(
+    r"(?i)news|times|post|daily|gazette|journal|press|media|magazin|zeitung|nachrichten|online|日报|新闻|[报网社]$"
+)
 _SURE, _LEAST_CHANCE = 0.45, 0.3
 _OUTLET = 0.8
 
@@ -92,10 +96,11 @@ def author_options(body: Body, headline: int) -> list[Option[str]]:
 
 
 def _is_outlet(option: Option[str]) -> bool:
-    """A personal site bears its writer's name, so a name with a byline that says "person" is no outlet."""
+    """A personal site bears its writer's name, so a name that is credited as a person's is no outlet."""
     evidence = option.evidence
-    is_writer = evidence.get("person") and evidence["words"] > 1 and evidence.get("credit")
-    return evidence["site"] >= _OUTLET and not is_writer
+    is_credited = evidence.get("person") or evidence.get("credit")
+    is_writer = is_credited and evidence["words"] > 1 and not evidence.get("organisation")
+    return evidence["site"] >= _OUTLET and not (is_writer and not _OUTLET_WORD.search(option.value))
 
 
 def _repeats(option: Option[str], chosen: list[Option[str]]) -> bool:
@@ -144,7 +149,13 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
         lines = tree.lines_in(node)
         text = tree.short_text(node) if len(lines) < 2 else tree.line_texts[lines[0]]
         yield names_in(text, kana=kana), node, {"element": 1 + is_part[node]}
+    start, end = body.span
+    for line in {headline + 1, headline + 2, start - 1, start, start + 1, end, end + 1} - {headline}:
+        if 0 <= line < len(body.kept) and tree.once(heading_levels)[line] > 3:
+            yield signature(tree.line_texts[line][:100]), int(tree.lines.node[line]), {"signature": 1}
     for line in lines_near(body, headline, 10):
+        if line == headline and tree.once(heading_levels)[line] == 1:
+            continue
         text, node = _with_elements_apart(tree, line), int(tree.lines.node[line])
         if len(text) < 12 and line + 1 < len(tree.line_texts):
             text = f"{text} {tree.line_texts[line + 1][:60]}"  # a label on a line of its own

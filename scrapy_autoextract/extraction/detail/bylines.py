@@ -12,7 +12,9 @@ _BY = (
 )
 _LABEL = r"(?:authors?|autor(?:in|en|a|es|e)?|auteure?|автор(?:ы)?|текст|text|tekst|yazar|napísal|napsal)"
 _CJK_LABEL = r"作者|记者|記者|撰稿人?|撰文|通讯员|著者|執筆者?|筆者|投稿者|(?<![^\W\d])文(?= ?[/／|｜丨:：])"
-_CREDIT = re.compile(rf"(?i:(?<!\w)(?:{_BY}:? |{_LABEL} ?: ?))|(?:{_CJK_LABEL})[ :：/／|｜丨]{{1,3}}")
+_CREDIT = re.compile(
+    rf"(?i:(?<!\w)(?:{_BY}:? |{_LABEL} ?: ?|^(?:{_LABEL}/)?{_LABEL} ))|(?:{_CJK_LABEL})[ :：/／|｜丨]{{1,3}}"
+)
 _LEADING = re.compile(
     rf"^(?:(?i:{_BY}|{_LABEL}|about|and|und)(?: ?: ?| )|(?:\w{{0,6}}(?:{_CJK_LABEL}))[ :：/／|｜丨]{{0,3}})"
 )
@@ -20,6 +22,7 @@ _NOT_WRITING = re.compile(
     r"(?i)(?:photo|foto|image|picture|illustrat|edit|review|check|power|sponsor|design|host|translat|theme|present)"
     r"[\w ]{0,9}$"
 )
+_SIGNATURE = re.compile(r"[^\W\d]{2,20}(?:[ /.-]{1,3}[^\W\d]{1,20}){1,5}(?:$|,| [|·•–\d-])")
 _KOREAN_REPORTER = re.compile(r"([가-힣]{2,4}) ?(?:\w{0,3}기자|특파원)")
 _END = re.compile(
     r"(?i: (?:on|am|le|el|in|at|for|für|via|from) |\b(?:updated|published|posted|last|follow|view|share)\b)"
@@ -34,10 +37,11 @@ _JOB = re.compile(
     r"|founder|ceo|ph\.?d|redakteur(?:in)?|korrespondent(?:in)?|journaliste|periodista)s?\b|기자$|特派员$|报道$"
 )
 _NOT_A_NAME = re.compile(
-    r"(?i)^(?:authors?|autor(?:in)?|by|unknown|anonymous|null|none|undefined|staff|admin(?:istrator)?"
+    r"(?i)^(?:authors?|autor(?:in)?|(?:\w+ )?by|von|name|facebook|mon|tue|wed|thu|fri|sat"
+    r"|unknown|anonymous|null|none|undefined|staff|admin(?:istrator)?"
     r"|佚名|未知|本站|原创|管理员)$"
     r"|\b(?:the author|e-?mail|comments?|kommentare?|read|more|min|all posts|articles"
-    r"|profile|subscribe|reply|twitter)\b"
+    r"|alle artikel|veröffentlicht|profile|subscribe|reply|twitter)\b"
     r"|[:：?!。{}<>=©#]"
 )
 _PARTICLES = frozenset(
@@ -75,6 +79,18 @@ def names_in(byline: str, *, kana: bool = False) -> list[str]:
         part = _LEADING.sub("", part.strip()).strip(" -–—:*\"'“”@")
         names += part.split() if _HAN_NAMES.fullmatch(part) and not kana else [_without_job(part)]
     return [name for name in names if _is_name(name)]
+
+
+def signature(text: str) -> list[str]:
+    """Return the names in a line that holds nothing else, but perhaps a date.
+
+    >>> signature("Ana Ruiz/Tom Reed | 05.07.2020"), signature("More ferries")
+    (['Ana Ruiz', 'Tom Reed'], [])
+    """
+    if not _SIGNATURE.match(text):
+        return []
+    names = names_in(text)
+    return names if all(0 < name.count(" ") < 3 and is_capitalised(name) for name in names) else []
 
 
 def is_capitalised(name: str) -> bool:

@@ -6,11 +6,12 @@ import re
 from typing import TYPE_CHECKING
 
 from ..markup import json_ld, meta_tags, strings_of, types_of
-from .headline import letters, plain
+from .headline import leads_home, letters, plain
 
 if TYPE_CHECKING:
     from ..tree import Tree
 
+_FIRST_LINKS = 8
 _HOST = re.compile(r"https?://(?:www\.)?([^/:?#]{1,253})")
 
 
@@ -27,10 +28,12 @@ def declared_site_names(tree: Tree) -> list[str]:
 
 
 def site_keys(tree: Tree) -> frozenset[str]:
-    """Return the `letters` of the site's names, and of its host with and without the domain."""
+    """Return the `letters` of the site's names, of its link home, and of its host."""
     names = [*tree.once(declared_site_names)]
     if host := _HOST.match(tree.url or ""):
         names += host[1], *(label for label in host[1].split(".")[:-1] if len(label) > 2)
+    homes = (node for node in tree.find("a")[:_FIRST_LINKS] if leads_home(tree, node))
+    names += (tree.short_text(node, 80) for node in homes)
     return frozenset(filter(None, map(letters, names)))
 
 

@@ -31,7 +31,7 @@ FEATURES = (
     *("leads", "trails", "sources", "share", "in_declared", "has_declared", "level", "whole", "named"),
     *("bold", "copies", "length", "digits", "separators", "full_stop", "colon", "site", "has_site"),
     *("slug", "in_body", "holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources"),
-    *("logo", "home", "is_news", "opener"),
+    *("logo", "home", "is_news", "opener", "in_footer", "above_date", "longest_above"),
 )
 _META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
     ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
@@ -41,6 +41,7 @@ _SEPARATOR = re.compile(
     r" (?:[-–—·•»«›>/~]|::|--) | ?[|｜丨_] ?|--|——|(?<=[^\x00-\u2e7f])[-－–—]|[-－](?=[^\x00-\u2e7f])"
 )
 _CUT_SHORT = re.compile(r"(?:\.{2,6}|…{1,2})$")
+_YEAR = re.compile(r"20[0-3]\d")
 _ANCHOR_MARKS = " #¶§\u200b"
 _ENTRY_BONUS = 3.0
 _LARGEST_BONUS = 3.0
@@ -122,6 +123,7 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
             "whole": whole,
             "named": max(3 - step if is_named[above] else 0 for step, above in enumerate(around)),
             "home": leads_home(tree, node),
+            "above_date": _lines_to_date(tree, int(tree.line_at[node])),
             "logo": any(is_logo[above] for above in around),
             "bold": tree.tags[node] in ("b", "strong", "font") or "font" in tree.attr(node, "style"),
         }
@@ -149,11 +151,19 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
             yield text, node, evidence(node, int(levels[line]), False)
 
 
+def _lines_to_date(tree: Tree, line: int) -> int:
+    """Return how soon after *line* a year is written, as in a byline; 0 if not soon."""
+    following = enumerate(tree.line_texts[line + 1 : line + 4], 1)
+    return next((step for step, text in following if len(text) < 100 and _YEAR.search(text)), 0)
+
+
 def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -> None:
     """Add the evidence that comes from an option's text, and from the other options."""
     tree, opening = body.tree, body.opening_text().casefold()
     slug = letters((tree.url or "").partition("//")[2].partition("/")[2])
     headings = [key for key, option in options.items() if option.evidence.get("level") == 7]
+    footer = " ".join(text[:300] for text in tree.line_texts[max(body.span[1] + 1, len(body.kept) - 6) :])
+    above = tree.lines.measures.length[max(0, body.span[0] - 6) : body.span[0]].max(initial=1)
     for key, option in options.items():
         text, evidence = option.value, option.evidence
         pieces = [key[start : start + 5] for start in range(0, min(len(key), 60), 5)]
@@ -180,6 +190,8 @@ def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -
                 (len(other) / len(key) for other in headings if other in key != other), default=0
             ),
             in_heading=max((len(key) / len(other) for other in headings if other != key in other), default=0),
+            in_footer=text in footer,
+            longest_above=evidence.get("line_length", 0) / above,
             h1_count=len(tree.find("h1")),
         )
     shown = [option.evidence for option in options.values() if option.evidence.get("level", 0) > 1]

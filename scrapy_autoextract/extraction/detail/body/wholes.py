@@ -50,4 +50,4 @@ def _with_subheadings(tree: Tree, chance: Floats) -> Floats:
     parent = tree.parent.take(lines.block)
     is_over = (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == shifted(parent, 1))
     is_within = shifted(np.maximum.accumulate(chance * (lines.measures.length > 60)), -1) > 0.8
-    return np.where(is_over & is_within, np.maximum(chance, 0.7 * shifted(chance, 1)), chance)
+    return np.where(is_over & is_within, np.maximum(chance, shifted(chance, 1)), chance)
