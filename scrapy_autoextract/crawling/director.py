@@ -117,7 +117,11 @@ class Director:
         article = None
         if reading.is_list:
             fruitful = self.lists.follow(visit, response, reading) > 0
-            self.frontier.settle(visit, "done")
+            rendering = self._runtime.service.rendering_of(response)
+            # The rest of a list in the browser has no address, so a resumed job opens the list again.
+            self.frontier.settle(
+                visit, "pending" if rendering and rendering.stop == "interrupted" else "done"
+            )
         elif role == "detail" and visit.kind == "detail":
             article, fruitful = visit, reading.detail["status"] == "ok"
         elif role == "detail" or (role == "auto" and self._is_article(visit, response, reading)):

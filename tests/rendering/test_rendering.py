@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from tests.sites import (
     Reply,
     article,
     frame,
+    listing,
     news,
     paragraphs,
     read_items,
@@ -83,6 +85,25 @@ def test_crawl_stopped_during_a_render_resumes_with_whole_items(serve, run, memo
     assert sorted(item["content"] or "" for item in read_items(run.items)) == [
         "\n".join(paragraphs(n)) for n in range(1, 5)
     ]
+
+
+def test_job_stopped_while_paging_in_the_browser_reads_the_rest_on_resuming(serve, run):
+    pages, released = LISTS["load more"], threading.Event()
+    site = serve(
+        pages
+        | {"/first/": listing(range(25, 20, -1), "/news/")}
+        | {f"/story/{n}.html": article(n) for n in range(21, 26)}
+        | {"/rows/1": lambda _: released.wait(90) and pages["/rows/1"]}
+    )
+    flags = site.url + "/first/", "-s", "JOBDIR=job"
+    with run.start_crawl(*flags) as crawl:
+        wait_until(lambda: "/rows/1" in site.paths)
+        crawl.terminate()
+        released.set()
+    assert "/rows/3" not in site.paths
+
+    assert run.start_crawl(*flags).wait() == 0
+    assert sorted(item["title"] for item in read_items(run.items)) == sorted(map(title, range(1, 26)))
 
 
 def test_site_built_on_vue(serve, run, npm, tmp_path):
