@@ -11,6 +11,7 @@ import numpy as np
 
 from ..extraction.dates import find_date
 from ..extraction.language import date_locale
+from ..extraction.listing.pager_links import find_turners
 
 if TYPE_CHECKING:
     from ..extraction.findings import Candidate, DetailFinding
@@ -99,6 +100,9 @@ def _mark_list(marks: Marks, finder: Finder) -> None:
     turner = pager.candidates[0].node if pager.url else pager.control
     if turner is not None:
         marks.nodes[turner] = Mark("taken", "next page" if pager.url else "loads more")
+    for other in finder.tree.once(find_turners) if pager.url else ():
+        if other.url == pager.url:
+            marks.nodes[other.node] = Mark("taken", "next page")
 
 
 def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:

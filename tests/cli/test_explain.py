@@ -84,6 +84,12 @@ def test_detail_view_marks_fields_and_tells_taken_from_left_without_colour(view_
     assert view.page.locator(".left[data-label]").first.evaluate(look) == ["dashed", "✕"]
 
 
+def test_every_link_to_the_next_page_is_marked(view_of):
+    view = view_of(listing([3, 2, 1], "/news/page/2/", '<p><b>1</b> <a href="/news/page/2/">2</a></p>'))
+
+    assert view.marked("next page") == ["Next page", "2"]
+
+
 def test_date_is_marked_rather_than_the_label_before_it(view_of):
     line = "<div><span>Published:</span> <span>Sep 4, 2025</span></div>"
 
