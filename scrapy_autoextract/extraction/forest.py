@@ -39,13 +39,16 @@ class Forest:
     value: NDArray[np.float32]
     """By tree and leaf."""
 
-    def score(self, features: NDArray[Any]) -> NDArray[np.float32]:
-        """Return the raw score (log-odds) of each column of *features*, which has a row for each feature."""
-        features = np.asarray(features, np.float32)
-        scores = np.empty(features.shape[1], np.float32)
+    def score(self, *tables: NDArray[Any], only: NDArray[np.int64] | None = None) -> NDArray[np.float32]:
+        """Return the raw score (log-odds) of each column, or of those in *only*.
+
+        *tables* have a row for each feature. They are joined a batch at a time, to spare a huge page's memory.
+        """
+        scores = np.empty(tables[0].shape[1] if only is None else len(only), np.float32)
         first_leaf = np.arange(0, self.value.size, LEAVES)[:, None]
         for start in range(0, len(scores), _BATCH):
-            batch = features[:, start : start + _BATCH]
+            columns = slice(start, start + _BATCH) if only is None else only[start : start + _BATCH]
+            batch = np.concatenate([table[:, columns] for table in tables], dtype=np.float32)
             goes_right = (batch.take(self.feature, axis=0) > self.threshold[:, None]).astype(np.uint16)
             gone = np.zeros((len(self.value), batch.shape[1]), np.uint16)
             for test, ruled_out in zip(self.test, self.ruled_out, strict=True):

@@ -57,5 +57,6 @@ def entry_probabilities(tree: Tree) -> NDArray[np.float32]:
 
 def second_look(tree: Tree, look: FirstLook, model: forest.Forest) -> NDArray[np.float32]:
     probability, hopeful = look.probability.copy(), contenders(look)
-    probability[hopeful] = model.probability(second_features(tree, look)[:, hopeful])
+    rivalry = as_matrix(rivalry_features(tree, look.survey, look.probability))
+    probability[hopeful] = forest.sigmoid(model.score(look.features, rivalry, only=np.flatnonzero(hopeful)))
     return probability
