@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 from datetime import datetime, timezone
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,7 +32,7 @@ if TYPE_CHECKING:
 # Fixed, so that a rebuild reads relative dates alike.
 NOW = datetime(2026, 3, 1)
 
-_SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.8, "mixed": 0.7, "snippets": 0.8}
+_SOURCE_WEIGHTS = {"news": 5.0, "chinese": 3.0, "sites": 0.7, "generated": 0.8, "mixed": 0.7, "snippets": 0.8}
 _OPTIONS: dict[str, Any] = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 5.0, "learning_rate": 0.07}
 
 Page = tuple["Sample", Reader]
@@ -76,14 +78,14 @@ def _rows(
 def _title_rows(sample: Sample, page: Reader) -> Rows | None:
     options = title.title_options(page.visible)
     targets = [key(option.value) == key(sample.label.get("title")) for option in options]
-    # Some sets label the title tag where the page shows another headline.
-    is_shown = any(
-        option.node is not None for option, is_title in zip(options, targets, strict=True) if is_title
-    )
-    if sample.source in ("mixed", "snippets") and not is_shown:
-        return None
     is_untitled = sample.source == "generated" and sample.label.get("title", "") is None
-    return _rows(sample, options, title.FEATURES, targets) if any(targets) or is_untitled else None
+    if not (any(targets) or is_untitled):
+        return None
+    rows = _rows(sample, options, title.FEATURES, targets)
+    # Two sets often label the title tag where the page shows another headline.
+    is_shown = any(option.node is not None for option in compress(options, targets))
+    is_doubtful = sample.source in ("mixed", "snippets") and not is_shown
+    return replace(rows, weights=0.4 * rows.weights) if is_doubtful else rows
 
 
 def _date_rows(sample: Sample, page: Reader) -> Rows | None:

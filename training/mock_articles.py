@@ -11,7 +11,7 @@ from .corpus import FOLDS
 from .mock_text import CLASSES, PHRASES
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from .corpus import Label
 
@@ -36,6 +36,7 @@ class _Writer:
     def page(self) -> tuple[Label, str]:
         title, site, section = self.headline(), self.phrase("sites"), self.phrase("menu")
         author = self.phrase("people") if self.maybe(0.6) else None
+        site = author if author and self.maybe(0.12) else site
         is_dated, is_thread = self.maybe(0.88), self.maybe(0.08)
         body, content = self.thread(author) if is_thread else self.body()
         byline = "" if is_thread else self.byline(author, is_dated)
@@ -63,9 +64,10 @@ class _Writer:
         named = [[title, site]] * 4 + [[site]] * 2
         named += [title], [title, section, site], [site, title], [section, site]
         head = f"<title>{mark.join(self.random.choice(named))}</title>"
+        head += f'<meta property="og:site_name" content="{site}">' * self.maybe(0.3)
         if self.maybe(0.3):
             head += f'<meta property="og:title" content="{mark.join(self.random.choice(named))}">'
-        label = {
+        label: Label = {
             "url": f"https://site.example/{self.random.randrange(9999)}.html",
             "title": title,
             "author": author,
@@ -188,7 +190,7 @@ class _Writer:
         return "<ul>{}</ul>".format("".join(f"<li>{self.phrase('clauses')}</li>" for _ in self.some(3, 8)))
 
     def table(self) -> str:
-        cells = [
+        cells: list[Callable[[], object]] = [
             lambda: self.phrase("topics"),
             lambda: self.phrase("people"),
             lambda: self.random.randrange(999),

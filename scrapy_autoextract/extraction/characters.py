@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _SPACE, _LETTER, _WIDE, _DIGIT, _COMMA, _STOP, _SYMBOL = range(7)
-_CHUNK = 1 << 20  # bounds the temporary arrays on a huge page
+_CHUNK = 1 << 17  # bounds the temporary arrays on a huge page
 
 _KINDS = np.full(0x10000, _LETTER, np.uint8)
 for _first, _last, _kind in (
@@ -47,11 +47,13 @@ def count(texts: list[str]) -> NDArray[np.int64]:
     joined = "".join(texts)
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
     counts = np.zeros(len(texts) * 7, np.int64)
-    cells = np.arange(0, len(counts), 7)
     for start in range(0, len(joined), _CHUNK):
         codes = np.frombuffer(joined[start : start + _CHUNK].encode("utf-32-le", "replace"), np.uint32)
-        shares = np.diff(np.clip(ends - start, 0, len(codes)), prepend=0).astype(np.int64)
-        counts += np.bincount(np.repeat(cells, shares) + _KINDS.take(codes, mode="clip"), None, len(counts))
+        first, last = ends.searchsorted([start, start + len(codes)]).tolist()
+        shares = np.minimum(ends[first : last + 1] - start, len(codes))
+        shares[1:] -= shares[:-1].copy()
+        cells = np.arange(0, 7 * len(shares), 7).repeat(shares) + _KINDS.take(codes, mode="clip")
+        counts[7 * first : 7 * last + 7] += np.bincount(cells, None, 7 * len(shares))
     table = counts.reshape(-1, 7).T[_LETTER:]
     table[0] = table.sum(axis=0) + table[1]
     return table

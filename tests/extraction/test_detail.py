@@ -148,3 +148,27 @@ def test_body_only_in_page_state(shape):
 
     assert detail["content"] == f"{FIRST}\n{SECOND}"
     assert (detail["title"], detail["datetime"]) == ("More ferries from May", "2020-07-05")
+
+
+def test_signature_on_a_line_of_its_own():
+    assert extract_detail(page(byline="<p>Ana Ruiz | 05.07.2020</p>"), URL)["authors"] == ["Ana Ruiz"]
+
+
+def test_writer_of_a_personal_site_is_its_author():
+    head = '<meta property="og:site_name" content="Ana Ruiz">'
+
+    assert extract_detail(page(head=head, byline='<p class="byline">By Ana Ruiz</p>'), URL)["authors"] == [
+        "Ana Ruiz"
+    ]
+
+
+def test_page_with_no_title_is_given_none():
+    detail = extract_detail(BODY, URL)
+
+    assert (detail["title"], detail["content"]) == (None, f"{FIRST}\n{SECOND}")
+
+
+def test_half_a_surrogate_pair_in_markup_is_dropped():
+    head = json_ld({"@type": "Article", "description": "Ferries \ud83d \U0001f6a2"})
+
+    assert extract_detail(page(head=head), URL)["description"] == "Ferries \U0001f6a2"

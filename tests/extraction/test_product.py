@@ -97,3 +97,23 @@ def test_article_that_names_a_price_is_no_product():
         extract_product("<title>Fares rise</title><h1>Fares rise</h1><p>A ticket now costs $4.50.</p>", URL)
         is None
     )
+
+
+def test_unmarked_shop_whose_button_is_a_picture():
+    cards = "".join(
+        f'<li><a href="/p/{n}">Teapot</a> <span class="price">{n},00 €</span></li>' for n in (7, 8, 9)
+    )
+    html = f"""<title>Copper kettle</title><h1>Copper kettle</h1><ul>{cards}</ul>
+    <p>You save:</p><p class="price">5,00 €</p><p class="price">24,90 €</p>
+    <button class="btn-add-to-cart"><img src="/basket.png"></button>"""
+
+    assert extract_product(html, URL)["price"] == "24.90"
+
+
+def test_page_chooses_among_the_prices_that_markup_states():
+    offers = [{"price": "18.00"}, {"price": "17.10"}]
+    html = f"""<script type="application/ld+json">{json.dumps({"@type": "Product", "offers": offers})}</script>
+    <h1>Copper kettle</h1><p class="price">€ 17,10</p><p class="price">€ 18,00</p>
+    <p>It holds two litres, and it whistles when the water boils.</p>"""
+
+    assert extract_product(html, URL)["price"] == "17.10"

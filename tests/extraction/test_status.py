@@ -37,7 +37,7 @@ PAGES = {
             f"<h1>Captcha</h1><time>2020-07-05</time><p>Sites ask you to verify you are human.</p>{PROSE}",
         ),
     ],
-    "empty": ["", "<html><body> </body></html>"],
+    "empty": ["", "<html><body> </body></html>", MENU + FOOTER.partition("<script")[0]],
     "needs_rendering": [
         '<div id="app"></div><script src="/app.js"></script>',
         '<noscript>You need to enable JavaScript to run this app.</noscript><div id="root"></div><script src="/a.js"></script>',

@@ -54,7 +54,7 @@ def credited(text: str, *, kana: bool = False) -> tuple[list[str], int]:
     for match in _CREDIT.finditer(text):
         if not _NOT_WRITING.search(text, max(0, match.start() - 20), match.start()):
             return names_in(text[match.end() :], kana=kana), match.start()
-    return _KOREAN_REPORTER.findall(text), 0
+    return _KOREAN_REPORTER.findall(text) if "기자" in text or "특파원" in text else [], 0
 
 
 def names_in(byline: str, *, kana: bool = False) -> list[str]:

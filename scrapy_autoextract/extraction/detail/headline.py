@@ -49,7 +49,8 @@ def heading_levels(tree: Tree) -> Ints:
     for number, tag in enumerate(HEADINGS, 1):
         level[tree.find(tag)] = number
     block = tree.lines.block
-    return np.minimum(level.take(block), level.take(tree.parent.take(block)))
+    levels: Ints = np.minimum(level.take(block), level.take(tree.parent.take(block)))
+    return levels
 
 
 def likely_headline(tree: Tree) -> tuple[int, float]:

@@ -77,7 +77,7 @@ def place_of(body: Body, node: int, headline: int | None = None) -> dict[str, fl
         tree.once(_concealed)[node],
         tree.measures.length[meeting] / (body.length + 50),
     )
-    return dict(zip(PLACE, values, strict=True))  # type: ignore[arg-type]
+    return dict(zip(PLACE, values, strict=True))
 
 
 def lines_near(body: Body, headline: int, reach: int) -> list[int]:

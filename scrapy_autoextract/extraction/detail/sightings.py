@@ -42,6 +42,7 @@ _SCRIPT_DATE = re.compile(
 )
 _RELATIVE_LINE = 60
 _LONGEST_LINE = 200
+_SENTENCE_BYTES = 60
 
 
 def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Moment]]:
@@ -137,6 +138,8 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             continue
         if len(text) > _LONGEST_LINE or (measures.digits[line] < 3 and len(text) > _RELATIVE_LINE):
             continue
+        if body.kept[line] and _tells_of_an_event(text):
+            continue
         previous, node = 0, int(tree.lines.node[line])
         for moment in _moments_of_line(tree, line, now, language)[:3]:
             label = text[max(previous, moment.start - 30) : moment.start]
@@ -148,6 +151,12 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             evidence.update(sentence=text.endswith(("。", ".")), line_links=measures.link_length[line])
             yield Option(moment, node, evidence)
             previous, order = moment.stop, order + 1
+
+
+def _tells_of_an_event(text: str) -> bool:
+    """A date in one of the body's sentences is that of what it tells, unless it speaks of publishing."""
+    is_sentence = text.endswith((".", "。")) and len(text.encode("utf-8", "replace")) > _SENTENCE_BYTES
+    return is_sentence and not any(_role(text).values())
 
 
 def _moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:

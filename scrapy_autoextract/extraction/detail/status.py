@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ..results import Status
     from .body import Body
 
+_LONGER_THAN_ANY_LIST = 500_000
 _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
 
@@ -73,6 +74,6 @@ def _is_list(body: Body) -> bool:
     start, end = body.span
     unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)
     linked = measures.link_length[start : end + 1].sum() / max(body.length, 1)
-    if body.sureness > 0.85 and unbroken > 0.8 and linked < 0.1:
+    if (body.sureness > 0.85 or body.length > _LONGER_THAN_ANY_LIST) and unbroken > 0.8 and linked < 0.1:
         return False
     return list_probability(tree) > (0.85 if body.sureness > 0.75 and linked < 0.15 else 0.5)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..context import Context
     from ..layout import Layout
-    from ..tree import Tree
+    from ..tree import Mask, Tree
     from .body import Body
 
 _SOURCES = ("tag", "og", "twitter", "meta", "headline", "name")
@@ -216,11 +216,12 @@ def _agrees(title: str, listed: str) -> bool:
     return bool(wanted) and (key == wanted or (bool(_CUT_SHORT.search(listed)) and key.startswith(wanted)))
 
 
-def _is_largest(options: list[Option[str]], layout: Layout | None) -> np.typing.NDArray[np.bool_]:
+def _is_largest(options: list[Option[str]], layout: Layout | None) -> Mask:
     """Return which options the browser drew in the largest type. A site's own name does not compete."""
     sizes = np.zeros(len(options))
     for number, option in enumerate(options):
         is_site = option.evidence["site"] > 0.8 or option.evidence.get("logo") or option.evidence.get("home")
         if layout is not None and option.node is not None and not is_site:
             sizes[number] = layout.font_size[option.node]
-    return (sizes == sizes.max(initial=0)) & (sizes > 17)
+    is_largest: Mask = (sizes == sizes.max(initial=0)) & (sizes > 17)
+    return is_largest

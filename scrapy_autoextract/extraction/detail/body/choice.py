@@ -109,8 +109,7 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
     scores = forest.load("body_structure").score(structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
     hopeful = np.flatnonzero(first > _HOPELESS * first.max())
-    both = np.concatenate([structure[:, hopeful], review_features(tree, first)[:, hopeful]])
-    scores[hopeful] = forest.load("body_review").score(both)
+    scores[hopeful] = forest.load("body_review").score(structure, review_features(tree, first), only=hopeful)
     return forest.sigmoid(with_layout(tree, layout, scores))
 
 

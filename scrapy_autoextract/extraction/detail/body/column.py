@@ -35,6 +35,7 @@ def with_layout(tree: Tree, layout: Layout | None, scores: NDArray[np.float32]) 
     is_beside &= width < 0.75 * width[widest]
     believed = prose * (scores > 0)
     is_overlooked = believed[is_beside].sum() > believed[is_column].sum()
-    return (scores + _BESIDE_COLUMN * is_beside + _OVERLOOKED_COLUMN * is_overlooked * is_column).astype(
-        np.float32
-    )
+    moved: NDArray[np.float32] = (
+        scores + _BESIDE_COLUMN * is_beside + _OVERLOOKED_COLUMN * is_overlooked * is_column
+    ).astype(np.float32)
+    return moved

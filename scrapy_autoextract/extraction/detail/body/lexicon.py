@@ -32,7 +32,9 @@ class Table:
     def look_up(self, words: Words) -> NDArray[np.float32]:
         """Return the values of each word; 0 for one that is not known."""
         place = np.searchsorted(self.hashes[:-1], words.hashes)
-        return self.values.take(place, axis=1).astype(np.float32) * (self.hashes.take(place) == words.hashes)
+        values = self.values.take(place, axis=1).astype(np.float32)
+        values *= self.hashes.take(place) == words.hashes
+        return values
 
 
 @dataclass(frozen=True, eq=False)

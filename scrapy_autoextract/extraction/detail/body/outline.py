@@ -75,10 +75,10 @@ def window_totals(values: NDArray[Any], width: int) -> tuple[Floats, Floats]:
 
 
 def lowest_above(tree: Tree, values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return the lowest of each column of *values* over each node and its ancestors."""
+    """Overwrite each column of *values* with its lowest over each node and its ancestors, and return it."""
     pointer = tree.parent
     for _ in range(int(tree.depth.max()).bit_length()):
-        values = np.minimum(values, values.take(pointer, axis=0))
+        np.minimum(values, values.take(pointer, axis=0), out=values)
         pointer = pointer.take(pointer)
     return values
 

@@ -29,7 +29,8 @@ def container_fit(tree: Tree, chance: Floats) -> Floats:
     """Return the F1 that each node is expected to have as the body."""
     outline, length = tree.once(outline_of), tree.lines.measures.length
     mass = outline.total(chance * length)
-    return 2 * mass / (outline.total(length) + mass[0] + 1e-6)
+    fit: Floats = 2 * mass / (outline.total(length) + mass[0] + 1e-6)
+    return fit
 
 
 def best_container(fit: Floats) -> int:

@@ -125,19 +125,11 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     for column, tags in enumerate(_SURROUNDINGS):
         nodes = tree.find(*tags)
         table[nodes, column] = share.take(nodes)
-    table[:, -9:] = np.transpose(
-        [
-            np.where(tree.concealing, share, 2),
-            -worst * is_part,
-            -worst * (share < 0.95),
-            -worst * is_small,
-            mean * is_part,
-            mean * is_small,
-            -best,
-            -mean,
-            -matching,
-        ]
-    )
+    against = -worst * is_part, -worst * (share < 0.95), -worst * is_small, mean * is_part, mean * is_small
+    for column, values in enumerate(
+        (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), -9
+    ):
+        table[:, column] = values
     yield from lowest_above(tree, table).take(node, axis=0).T
     block = tree.lines.block
     yield from (mean.take(node), mean.take(block), worst.take(block))

@@ -32,7 +32,8 @@ def data_rows(tree: Tree) -> Mask:
     outline, is_cell = tree.once(outline_of), tree.tagged("td", "th")
     is_busy = (is_cell & (outline.stop - outline.first > 3)) | tree.tagged("table", "pre", "h1", "h2")
     cells = np.bincount(tree.parent, is_cell, tree.size)
-    return tree.tagged("tr") & (tree.total(is_busy) == 0) & (cells > 1)
+    is_data: Mask = tree.tagged("tr") & (tree.total(is_busy) == 0) & (cells > 1)
+    return is_data
 
 
 def _line_numbers(tree: Tree) -> Mask:
@@ -41,7 +42,10 @@ def _line_numbers(tree: Tree) -> Mask:
         tree.measures.digits == tree.measures.length
     )
     lines = tree.lines
-    return tree.inside(is_gutter).take(lines.node) & (lines.measures.digits == lines.measures.length)
+    is_number: Mask = tree.inside(is_gutter).take(lines.node) & (
+        lines.measures.digits == lines.measures.length
+    )
+    return is_number
 
 
 def _with_subheadings(tree: Tree, chance: Floats) -> Floats:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from ...tree import Ints
 
+_BATCH = 2000  # bounds the temporary arrays on a huge page
 _GAP, _LOWER, _UPPER, _WIDE = range(4)
 _KINDS = np.full(0x10000, _GAP, np.uint8)
 for _first, _last, _kind in (
@@ -34,7 +35,7 @@ class Words:
 
     def total(self, values: NDArray[np.generic] | None = None) -> NDArray[np.float32]:
         """Return the sum of *values*, one for each word, over each string."""
-        return np.bincount(self.owner, values, self.strings).astype(np.float32)  # type: ignore[arg-type]
+        return np.bincount(self.owner, values, self.strings).astype(np.float32)
 
     def highest(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
         """Return the highest of *values* in each string, or 0 if that is higher."""
@@ -50,6 +51,15 @@ def words_of(strings: list[str]) -> Words:
     >>> words.owner.tolist(), bool(words.hashes[1] == words.hashes[2])
     ([0, 0, 1], True)
     """
+    if len(strings) <= _BATCH:
+        return _words_of_batch(strings)
+    starts = range(0, len(strings), _BATCH)
+    parts = [_words_of_batch(strings[start : start + _BATCH]) for start in starts]
+    owners = [part.owner + start for part, start in zip(parts, starts, strict=True)]
+    return Words(np.concatenate([part.hashes for part in parts]), np.concatenate(owners), len(strings))
+
+
+def _words_of_batch(strings: list[str]) -> Words:
     codes = np.frombuffer(f" {' '.join(strings)} ".encode("utf-32-le", "replace"), np.uint32)
     kinds = _KINDS.take(codes, mode="clip")
     letters = np.flatnonzero(kinds)

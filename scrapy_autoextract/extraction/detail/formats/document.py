@@ -114,7 +114,8 @@ def _in_data_table(tree: Tree) -> Mask:
         np.bincount(table, marked, tree.size) for marked in (tree.tagged("tr"), tree.once(data_rows))
     )
     is_data = (data * 2 >= rows) & (data > 0) & (tree.total(tree.tagged("table", "pre")) == 1)
-    return is_data.take(table) & (table > 0)
+    in_data: Mask = is_data.take(table) & (table > 0)
+    return in_data
 
 
 def _code_language(tree: Tree, pre: int) -> dict[str, str]:
