@@ -62,7 +62,7 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
     if isinstance(html, bytes):
         from w3lib.encoding import html_to_unicode  # slow to import, and not needed for text
 
-        html = html_to_unicode(encoding and f"text/html; charset={encoding}", html, url=url)[1]
+        html = html_to_unicode(encoding and f"text/html; charset={encoding}", html)[1]
     # A browser drops NUL, where libxml2 would show a replacement character.
     data = html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
     if len(data) > MAX_BYTES or _has_too_many_elements(data):

@@ -172,3 +172,16 @@ def test_half_a_surrogate_pair_in_markup_is_dropped():
     head = json_ld({"@type": "Article", "description": "Ferries \ud83d \U0001f6a2"})
 
     assert extract_detail(page(head=head), URL)["description"] == "Ferries \U0001f6a2"
+
+
+def test_day_of_another_publication_in_the_text_is_not_the_pages():
+    body = f"<p>{FIRST} A study published on 4 June had asked for it.</p><p>{SECOND}</p>"
+
+    assert extract_detail(page(body), URL)["datetime"] is None
+
+
+def test_time_named_as_that_of_publication_beats_an_unnamed_one():
+    head = """<meta name="render-time" content="2020-07-05 21:30:50">
+    <script>var story = {"pubtime": "2020-07-05 19:02:26"};</script>"""
+
+    assert extract_detail(page(head=head), URL)["datetime"] == "2020-07-05 19:02:26"

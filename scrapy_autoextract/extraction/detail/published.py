@@ -89,6 +89,7 @@ def _most_precise(likely: list[Option[Moment]]) -> Option[Moment]:
         o for o in likely if o is first or (o.value.day == first.value.day and not o.evidence.get("updated"))
     ]
     timed = [option for option in same if _has_time(option.value)]
+    timed.sort(key=lambda option: not (option.evidence.get("published") or option.evidence.get("script")))
     if not timed:
         return min(same, key=lambda option: (option.value.form != "full", option.value.precision))
     # What the reader is shown outranks markup that disagrees with it; "3 hours ago" is only roughly right.

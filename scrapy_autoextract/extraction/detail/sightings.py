@@ -138,10 +138,12 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             continue
         if len(text) > _LONGEST_LINE or (measures.digits[line] < 3 and len(text) > _RELATIVE_LINE):
             continue
-        if body.kept[line] and _tells_of_an_event(text):
-            continue
+        is_prose = body.kept[line] and _is_sentence(text)
         previous, node = 0, int(tree.lines.node[line])
         for moment in _moments_of_line(tree, line, now, language)[:3]:
+            # A date in one of the body's sentences is that of what it tells, unless it speaks of publishing.
+            if is_prose and (moment.form != "full" or not any(_role(text).values())):
+                continue
             label = text[max(previous, moment.start - 30) : moment.start]
             if not moment.start and line and len(tree.line_texts[line - 1]) < 20:
                 label = tree.line_texts[line - 1]
@@ -153,10 +155,8 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             previous, order = moment.stop, order + 1
 
 
-def _tells_of_an_event(text: str) -> bool:
-    """A date in one of the body's sentences is that of what it tells, unless it speaks of publishing."""
-    is_sentence = text.endswith((".", "。")) and len(text.encode("utf-8", "replace")) > _SENTENCE_BYTES
-    return is_sentence and not any(_role(text).values())
+def _is_sentence(text: str) -> bool:
+    return text.endswith((".", "。")) and len(text.encode("utf-8", "replace")) > _SENTENCE_BYTES
 
 
 def _moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:
