@@ -7,7 +7,7 @@ from collections import defaultdict
 from contextlib import nullcontext
 from itertools import groupby
 from statistics import mean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from w3lib.url import canonicalize_url
 
@@ -59,7 +59,7 @@ def _figures(
             with using(folds / str(fold)) if folds else nullcontext():
                 for label, html in pages:
                     try:
-                        found = call(html, label["url"])
+                        found: Any = call(html, label["url"])
                     except Exception:
                         found = None
                         figures["raised"].append(1)
@@ -77,7 +77,7 @@ def _of_page(label: Label, found: systems.Fields) -> Iterator[tuple[str, float]]
         yield "title", key(found.get("title") or "") == key(label["title"])
     if days := labelled_days(label):
         day = _DAY.search(str(found.get("datetime")))
-        yield "date", bool(day) and "{}-{:0>2}-{:0>2}".format(*day.groups()) in days
+        yield "date", day is not None and "{}-{:0>2}-{:0>2}".format(*day.groups()) in days
     if label.get("author"):
         yield "authors", overlap(tokens(" ".join(found.get("authors", ()))), tokens(label["author"]))
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
 from contextlib import suppress
+from statistics import mean, median
 from typing import TYPE_CHECKING
 
 import lxml.html
@@ -22,26 +22,31 @@ _WARM_UP_PAGES = 5
 
 
 def report(folder: Path, names: list[str], most: int | None) -> None:
-    loaded = {name: systems.load(name) for name in names}
+    loaded = {name: systems.load(name) for name in dict.fromkeys([systems.OURS, *names])}
     details = {name: system.detail for name, system in loaded.items()}
     lists = {name: system.entries for name, system in loaded.items() if system.entries}
     for source, calls in ("news", details), ("lists", lists):
         pages = [(html, label["url"]) for label, html in labelled_pages(folder, source, most)]
         _seconds(calls, pages[:_WARM_UP_PAGES])
         seconds = _seconds({_PARSE: _parse, **calls}, pages)
-        start_table(f"Time on {len(pages)} `{source}` pages", "system", "ms a page", "times a parse")
-        for name, spent in sorted(seconds.items(), key=lambda pair: pair[1]):
-            print_row(name, f"{1000 * spent / len(pages):.1f}", f"{spent / seconds[_PARSE]:.1f}")
+        title = f"Time on {len(pages)} `{source}` pages"
+        start_table(title, "system", "mean ms", "times ours, in all", "times ours, on the median page")
+        ours = seconds[systems.OURS]
+        for name, spent in sorted(seconds.items(), key=lambda pair: sum(pair[1])):
+            typical = median(theirs / mine for theirs, mine in zip(spent, ours, strict=True))
+            print_row(name, f"{1000 * mean(spent):.1f}", f"{sum(spent) / sum(ours):.2f}", f"{typical:.2f}")
 
 
-def _seconds(calls: Mapping[str, Callable[[str, str], object]], pages: list[tuple[str, str]]) -> Counter[str]:
-    seconds: Counter[str] = Counter()
+def _seconds(
+    calls: Mapping[str, Callable[[str, str], object]], pages: list[tuple[str, str]]
+) -> dict[str, list[float]]:
+    seconds: dict[str, list[float]] = {name: [] for name in calls}
     for page in pages:
         for name, call in calls.items():
             began = time.process_time()
             with suppress(Exception):  # the accuracy table counts these
                 call(*page)
-            seconds[name] += time.process_time() - began
+            seconds[name].append(time.process_time() - began)
     return seconds
 
 

@@ -33,7 +33,7 @@ def _trafilatura() -> System:
     import trafilatura
 
     def detail(html: str, url: str) -> Fields:
-        found = trafilatura.bare_extraction(html, url=url, with_metadata=True, include_comments=False)
+        found: Any = trafilatura.bare_extraction(html, url=url, with_metadata=True, include_comments=False)
         return _fields(found.text, found.title, found.date, [found.author])
 
     return System(detail)
