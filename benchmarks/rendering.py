@@ -46,10 +46,13 @@ def long_run(articles: int, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=int, default=1000)
-    pages = parser.parse_args().pages
+    parser.add_argument("--only", choices=["speed", "long"], help="run one of the two")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        auto_against_always(pages // 5, Path(name))
-        long_run(pages, Path(name))
+        if options.only != "long":
+            auto_against_always(options.pages // 5, Path(name))
+        if options.only != "speed":
+            long_run(options.pages, Path(name))
 
 
 if __name__ == "__main__":

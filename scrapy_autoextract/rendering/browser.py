@@ -49,6 +49,7 @@ class Browser:
         self._lock = asyncio.Lock()
         self._handler: Any = None
         self._missing: str | None = None
+        self._has_started = False
 
     async def render(self, request: Request, job: RenderJob) -> Response:
         async with self._tabs:
@@ -57,11 +58,12 @@ class Browser:
                 pages: list[Page] = []
                 try:
                     return await self._attempt(handler, request, job, pages)
-                except NoBrowser as error:
-                    self._missing = str(error)
-                    await self._discard(handler)
-                    raise
                 except Exception as error:
+                    # A launch also fails when another tab closes the handler of a browser that was killed.
+                    if isinstance(error, NoBrowser) and not self._has_started:
+                        self._missing = str(error)
+                        await self._discard(handler)
+                        raise
                     cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
                 finally:
                     healthy = await _close_contexts(pages)
@@ -119,6 +121,7 @@ class Browser:
         gate = Gate(runtime.guard, upstream, traffic.refused)
 
         async def prepare(page: Page, _: Request) -> None:
+            self._has_started = True
             pages.append(page)
             await traffic.install(page)
             await page.add_init_script(_PAGE_SCRIPT)

@@ -61,7 +61,10 @@ class RenderMiddleware:
         explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
         needed = needs_browser(plain, None if explored else role, verdict)
         if not needed and may_be_frame(plain):
-            needed = is_unfinished(await runtime.service.read(response, replace(question, role="detail")))
+            frame = await runtime.service.read(response, replace(question, role="detail"))
+            # Later pages of a list may well be this short; one that the user named rarely is.
+            is_stray = len(plain.entries) == 1 and "visit" not in own
+            needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
         if not (needed and await verdict.begin()):
             return response
         gained = None

@@ -24,6 +24,9 @@
   };
   window.clearTimeout = (id) => (timers.delete(id), clear(id));
 
+  // scrapy-playwright would take a download that starts during loading for the page itself.
+  window.navigation?.addEventListener("navigate", (event) => event.downloadRequest !== null && event.preventDefault());
+
   const shadowRoots = [];
   const attachShadow = Element.prototype.attachShadow;
   Element.prototype.attachShadow = function (options) {

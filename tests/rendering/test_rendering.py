@@ -251,15 +251,17 @@ def test_misbehaving_page_costs_itself_alone(serve, run):
         "/story/2.html": with_script(2, "setTimeout(() => { while (true) {} }, 30)"),
         "/story/3.html": with_script(3, "alert('hello'); confirm('sure?'); open('/about/')"),
         "/story/4.html": with_script(
-            4, "Object.assign(document.createElement('a'), {href: '/about/', download: 'a.bin'}).click()"
+            4, "Object.assign(document.createElement('a'), {href: '/file', download: 'a.bin'}).click()"
         ),
         "/story/5.html": with_script(5, ""),
     }
 
-    result = run.crawl(serve(news(5) | pages).url + "/news/", "--render-timeout", "10")
+    site = serve(news(5) | pages)
+
+    result = run.crawl(site.url + "/news/", "--render-timeout", "10")
 
     assert [result.item(f"/{n}.html")["status"] for n in range(1, 6)] == ["needs_rendering"] * 2 + ["ok"] * 3
-    assert result.site["failures"]["render"]["count"] == 2
+    assert result.site["failures"]["render"]["count"] == 2 and "/file" not in site.paths
 
 
 @pytest.mark.parametrize("victim", ["browser", "driver", "tab"])
