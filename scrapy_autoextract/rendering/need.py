@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ _SHORT_BODY = 400
 _FEW_ENTRIES = 10
 _TRIES = 3
 _MOST_SHAPES = 5000
+_CONSENT = re.compile(r"cookie|consent|gdpr|datenschutz|クッキー|隐私|쿠키", re.IGNORECASE)
 
 
 @dataclass
@@ -66,6 +68,9 @@ def needs_browser(reading: Reading, role: Role | None, verdict: Verdict) -> bool
     if is_unfinished(reading):
         return True
     detail = reading.detail
+    if detail["status"] == "blocked":
+        # The browser can answer a consent overlay, but not a login or a robot check.
+        return reading.scripted and bool(_CONSENT.search(detail["content"] or ""))
     if not reading.scripted or detail["status"] not in ("ok", "empty", "list"):
         return False
     if role == "list":
