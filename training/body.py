@@ -24,10 +24,7 @@ if TYPE_CHECKING:
 
     from .samples import Sample
 
-# Labels of shop and index pages disagree the most on what a body is.
-_SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.35, "snippets": 1.0}
-_TYPE_WEIGHTS = {"article": 1.0, "forum": 1.2, "documentation": 1.0}
-_OTHER_TYPE_WEIGHT = 0.6
+_SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.35}
 _LEAST_SITES = 6
 _PRIOR_SITES = 6
 
@@ -57,7 +54,7 @@ def lesson_of(sample: Sample, tree: Tree) -> Lesson:
     # The headline is no part of the body, whatever a label says.
     title = key(label.get("title"))
     is_title = np.array([len(text) < 300 and key(text) == title for text in tree.line_texts], np.bool_)
-    weights *= _SOURCE_WEIGHTS.get(sample.source) or _TYPE_WEIGHTS.get(label["type"], _OTHER_TYPE_WEIGHT)
+    weights *= _SOURCE_WEIGHTS.get(sample.source, 1.0)
     weights = np.minimum(weights, 0.4) * ~np.isnan(targets)
     return Lesson(sample, tree, np.nan_to_num(targets) * ~is_title, weights / max(1, weights.sum() / 25))
 
@@ -67,7 +64,7 @@ def train_body(lessons: list[Lesson], folds: Folds) -> None:
     lexicons = _lexicons(lessons, folds)
     structure = [structure_features(lesson.tree, lexicons[lesson.sample.fold]) for lesson in lessons]
     rows = [_rows(lesson, table, 0.3) for lesson, table in zip(lessons, structure, strict=True)]
-    first = folds.fit("body_structure", rows, 100, learning_rate=0.14, **_OPTIONS)
+    first = folds.fit("body_structure", rows, 120, learning_rate=0.14, **_OPTIONS)
     rows = []
     for lesson, table in zip(lessons, structure, strict=True):
         chance = first[lesson.sample.fold].probability(table)

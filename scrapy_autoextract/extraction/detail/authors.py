@@ -157,7 +157,7 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
         if line == headline and tree.once(heading_levels)[line] == 1:
             continue
         text, node = _with_elements_apart(tree, line), int(tree.lines.node[line])
-        if len(text) < 12 and line + 1 < len(tree.line_texts):
+        if len(text) < 12 and line + 1 < len(tree.line_texts) and not credited(text, kana=kana)[0]:
             text = f"{text} {tree.line_texts[line + 1][:60]}"  # a label on a line of its own
         names, place = credited(text if len(text) < 160 else _bracketed_credit(text), kana=kana)
         yield names, node, {"credit": 1, "credit_at": place}

@@ -19,12 +19,15 @@ if TYPE_CHECKING:
     from ..results import Status
     from .body import Body
 
+_LEAST_SURENESS = 0.15
+_SCRAP = 200
 _LONGER_THAN_ANY_LIST = 500_000
 _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
 
 def status_of(body: Body) -> Status:
-    has_body = bool(body.length or body.region)
+    is_likely = body.sureness > _LEAST_SURENESS or body.length > _SCRAP
+    has_body = bool(body.region or (body.length and is_likely))
     if body.tree.truncated:
         return "partial" if body.length else "too_large"
     if wall := wall_status(body):

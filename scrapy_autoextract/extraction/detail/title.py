@@ -44,7 +44,7 @@ _CUT_SHORT = re.compile(r"(?:\.{2,6}|…{1,2})$")
 _YEAR = re.compile(r"20[0-3]\d")
 _ANCHOR_MARKS = " #¶§\u200b"
 _ENTRY_BONUS = 3.0
-_LARGEST_BONUS = 3.0
+_LARGEST_BONUS = 4.0
 _DOUBTFUL = 0.25
 
 
@@ -54,7 +54,8 @@ def title_candidates(body: Body, context: Context) -> list[Candidate]:
     options = title_options(body, letters(listed))
     scores = scores_of("title", options, FEATURES)
     agrees = np.array([_agrees(option.value, listed) for option in options], np.bool_)
-    scores += _ENTRY_BONUS * agrees + _LARGEST_BONUS * _is_largest(options, context.layout)
+    is_heading = np.array([option.evidence.get("level", 0) > 1 for option in options], np.bool_)
+    scores += _ENTRY_BONUS * agrees * (1 + is_heading) + _LARGEST_BONUS * _is_largest(options, context.layout)
     chances = forest.sigmoid(scores).tolist()
     found = [
         Candidate(option.value, chance, option.node)

@@ -120,7 +120,7 @@ def _is_blocked(body: Body) -> bool:
         return True
     signs = set(re.findall(_WALL_TEXT, text))
     has_password = any(tree.attr(node, "type").lower() == "password" for node in tree.find("input")[:50])
-    is_consent = "cookie" in body.opening_text().lower() or not body.length
+    is_consent = "cookie" in body.opening_text().lower() or body.sureness < 0.5
     return is_bare and (
         len(signs) >= (1 if is_slight or len(tree.find("a")) <= 4 else 2)
         or (has_password and body.length < 150)

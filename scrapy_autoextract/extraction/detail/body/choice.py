@@ -117,5 +117,6 @@ def _best_lines(chance: Floats, length: Ints) -> Mask:
     order = np.argsort(-chance, kind="stable")
     found, taken = np.cumsum((chance * length).take(order)), np.cumsum(length.take(order))
     expected = 2 * found / (taken + found[-1])
-    # A line pays its way if its chance is above half of the F1 that can be reached.
-    return chance > max(float(expected.max()) / 2, _LEAST_CHANCE)
+    # A line pays its way if its chance is above half of the F1 that can be reached. The chances
+    # promise a little more than is reached.
+    return chance > max(0.45 * float(expected.max()), _LEAST_CHANCE)
