@@ -92,3 +92,9 @@ def test_picture_post_has_its_picture_and_no_text():
     detail = extract_detail(PAGES["ok"][2], "https://gazette.example/sunset")
 
     assert (detail["content"], detail["images"]) == (None, ["https://gazette.example/sunset.jpg"])
+
+
+def test_list_page_holds_its_entries_text():
+    lines = extract_detail(PAGES["list"][0], "https://gazette.example/town/")["content"].splitlines()
+
+    assert sum(line.startswith("Harbour board holds") for line in lines) == 12

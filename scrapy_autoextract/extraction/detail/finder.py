@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ..dates import machine_moment
 from ..findings import Candidate, DetailFinding
 from ..language import page_language
+from ..listing import find_list
 from ..results import blank_detail
 from . import media, metadata
 from .authors import author_candidates
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 _SURE_BODY = 0.45
 _STORED_CONFIDENCE = 0.75
 _PLAIN_HEADLINE = 1.0
+_SCRAP_SHARE = 0.2
 
 
 def find_detail(
@@ -42,6 +44,8 @@ def find_detail(
         return DetailFinding(blank_detail(tree.refusal))
     reader = Reader(tree, context, region)
     status, confidence = reader.verdict()
+    if status == "list" and "content" in wanted:
+        reader.prefer_entries()
     fields = {name: read(reader) for name, read in _FIELDS.items() if name in wanted}
     detail = cast("Detail", {**blank_detail(status), **fields, "confidence": confidence})
     candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in wanted}
@@ -65,6 +69,13 @@ class Reader:
             return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
         status = status_of(self.visible)
         return status, confidence_of(self.visible, status)
+
+    def prefer_entries(self) -> None:
+        """Make a list page's entries its body, in place of a scrap from beside them."""
+        records = [found.record for found in find_list(self.tree, self.context).entries]
+        entries = body_in_region(self.tree, records)
+        if self.visible.length < _SCRAP_SHARE * entries.length:
+            self.visible = entries
 
     @cached_property
     def body(self) -> Body:
