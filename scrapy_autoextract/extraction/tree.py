@@ -13,6 +13,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -83,18 +84,12 @@ class Tree:
         self.size = len(self._elements)
         self.tags = cast("list[str]", [element.tag for element in self._elements])
         self._by_tag: dict[str, list[int]] = defaultdict(list)
-        depths, self.ends = [0] * self.size, list(range(1, self.size + 1))
         for node, tag in enumerate(self.tags):
             self._by_tag[tag].append(node)
-            if node:
-                depths[node] = depths[self.parents[node]] + 1
-        for node in range(self.size - 1, 0, -1):
-            if self.ends[node] > self.ends[self.parents[node]]:
-                self.ends[self.parents[node]] = self.ends[node]
         # `parents` and `ends` are for loops, `parent` and `end` for numpy.
-        self.parent: Ints = np.array(self.parents, np.int64)
-        self.end: Ints = np.array(self.ends, np.int64)
-        self.depth: Ints = np.array(depths, np.int64)
+        self.parent: Ints = np.fromiter(self.parents, np.int64, self.size)
+        self.depth, self.end = _depths_and_ends(self.parent)
+        self.ends: list[int] = self.end.tolist()
         self.opening: Ints = 2 * np.arange(self.size) - self.depth
         self.closing: Ints = 2 * self.end - self.depth - 1
         self._dropped: list[int] = []
@@ -186,11 +181,11 @@ class Tree:
 
     def mask(self, nodes: Iterable[int]) -> Mask:
         marked = np.zeros(self.size, np.bool_)
-        marked[list(nodes)] = True
+        marked[np.fromiter(nodes, np.int64)] = True
         return marked
 
     def tagged(self, *tags: str) -> Mask:
-        return self.mask(node for tag in tags for node in self._by_tag.get(tag, ()))
+        return self.mask(chain.from_iterable(self._by_tag[tag] for tag in tags if tag in self._by_tag))
 
     def inside(self, marked: Mask) -> Mask:
         """Return which nodes are marked or have a marked ancestor."""
@@ -200,7 +195,7 @@ class Tree:
         """Return each node's closest marked ancestor, itself included, or the root."""
         pointer = np.where(marked, np.arange(self.size), self.parent)
         for _ in range(int(self.depth.max()).bit_length()):
-            pointer = pointer[pointer]
+            pointer = pointer.take(pointer)
         return pointer
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -258,16 +253,10 @@ class Tree:
         slots[self.unread[self.slot_node]] = ""
         return cast("list[str]", slots.tolist())
 
-    @cached_property
-    def _spaced_slots(self) -> list[str]:
-        spaced = self.slots.copy()
-        for slot in np.flatnonzero(self.slot_breaks).tolist():
-            spaced[slot] = " " + spaced[slot]
-        return spaced
-
     def span_text(self, start: int, stop: int) -> str:
         """Return the text of a span of slots, on one line."""
-        return " ".join("".join(self._spaced_slots[start:stop]).split())
+        parts = zip(self.slots[start:stop], self.slot_breaks[start:stop].tolist(), strict=True)
+        return " ".join("".join([" " + text if is_break else text for text, is_break in parts]).split())
 
     def text(self, node: int) -> str:
         """Return the text inside *node*, on one line."""
@@ -333,8 +322,19 @@ def _flatten(root: _Element) -> tuple[list[_Element], list[int]]:
     adopter = elements.index(root[-1]) if len(root) and root[-1].tag == "body" else 0
     for late_root in root.itersiblings():
         elements += late_root.iter()
-    index: dict[_Element | None, int] = {element: node for node, element in enumerate(elements)}
+    index: dict[_Element | None, int] = dict(zip(elements, range(len(elements)), strict=True))
     index[None] = adopter
     parents = [index[element.getparent()] for element in elements]
     parents[0] = 0
     return elements, parents
+
+
+def _depths_and_ends(parent: Ints) -> tuple[Ints, Ints]:
+    """Follow each node's parents up and its last children down, in steps that double."""
+    node = np.arange(len(parent))
+    depth, above, last = np.minimum(node, 1), parent, node.copy()
+    np.maximum.at(last, parent, node)
+    while above.any():
+        depth += depth.take(above)
+        above, last = above.take(above), last.take(last)
+    return depth, last + 1

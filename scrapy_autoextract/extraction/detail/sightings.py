@@ -43,12 +43,14 @@ _SCRIPT_DATE = re.compile(
 _RELATIVE_LINE = 60
 _LONGEST_LINE = 200
 _SENTENCE_BYTES = 60
+_MAYBE_BODY = 0.1
 
 
 def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Moment]]:
     tree = body.tree
     language = date_locale(tree)
-    found = [*_in_markup(tree, language), *_in_attributes(body, headline, language)]
+    found = list(_in_markup(tree, language))
+    found += _in_attributes(body, headline, language, is_declared=bool(found))
     found += _in_text(body, headline, now, language)
     full = (option.evidence for option in found if option.value.form != "yearless")
     if not any(evidence.get("published") or evidence.get("from_headline", 9) < 9 for evidence in full):
@@ -96,12 +98,14 @@ def _in_markup(tree: Tree, language: str | None) -> Sightings:
                     yield Option(moment, None, _role(name) | {"json_ld": rank, "order": number})
 
 
-def _in_attributes(body: Body, headline: int, language: str | None) -> Sightings:
-    tree, properties = body.tree, body.tree.once(item_properties)
+def _in_attributes(body: Body, headline: int, language: str | None, *, is_declared: bool) -> Sightings:
+    tree = body.tree
     nodes = {
         *tree.find("time", "relative-time"),
         *np.flatnonzero(named(tree, "date", "time", "publish")).tolist(),
     }
+    # Microdata on an element with no text takes a walk of the whole page to find.
+    properties = {} if is_declared else tree.once(item_properties)
     nodes.update(properties.get("datepublished", ()), properties.get("datecreated", ()))
     order = 0
     for node in nearest_first(tree, sorted(nodes), headline, 14):
@@ -138,7 +142,7 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             continue
         if len(text) > _LONGEST_LINE or (measures.digits[line] < 3 and len(text) > _RELATIVE_LINE):
             continue
-        is_prose = body.kept[line] and _is_sentence(text)
+        is_prose = (body.kept[line] or body.chance[line] > _MAYBE_BODY) and _is_sentence(text)
         previous, node = 0, int(tree.lines.node[line])
         for moment in _moments_of_line(tree, line, now, language)[:3]:
             # A date in one of the body's sentences is that of what it tells, unless it speaks of publishing.

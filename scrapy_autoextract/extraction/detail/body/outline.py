@@ -53,7 +53,7 @@ def outline_of(tree: Tree) -> Outline:
 def running_total(values: NDArray[Any]) -> Floats:
     """Return the sum of the values before each index, up to and including ``len(values)``."""
     running = np.zeros(len(values) + 1)
-    np.cumsum(values, out=running[1:])
+    np.add.accumulate(values, dtype=np.float64, out=running[1:])
     return running
 
 
