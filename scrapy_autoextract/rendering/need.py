@@ -14,7 +14,11 @@ _SHORT_BODY = 400
 _FEW_ENTRIES = 10
 _TRIES = 3
 _MOST_SHAPES = 5000
-_CONSENT = re.compile(r"cookie|consent|gdpr|datenschutz|クッキー|隐私|쿠키", re.IGNORECASE)
+_CONSENT = re.compile(
+    r"cookie|consent|gdpr|(?:accept|reject) all|our partners"
+    r"|akzeptieren|einwilligung|tout accepter|クッキー|隐私|쿠키",
+    re.IGNORECASE,
+)
 
 
 @dataclass
