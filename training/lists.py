@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.listing.choice import FAINT, choose
+from scrapy_autoextract.extraction.listing.choice import choose, stands_out
 from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
 from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
 from scrapy_autoextract.extraction.listing.page_kind import SURE
@@ -163,7 +163,7 @@ def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
         values.setdefault(kind, []).append(float(is_list == example.is_list))
         if example.entries:
             probability = second_look(example.tree, look, models["list_second"])
-            has_list = probability.max() >= FAINT or is_list
+            has_list = stands_out(probability) or is_list
             f1 = _f1(example, choose(example.tree, page.survey, probability * has_list))
             values.setdefault(f"{example.source}_f1", []).append(f1)
             values.setdefault(f"{example.source}_clean", []).append(float(f1 >= 0.95))

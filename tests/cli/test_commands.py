@@ -9,7 +9,7 @@ import pytest
 
 from scrapy_autoextract.cli import main
 from scrapy_autoextract.demo import SCRIPTED_SECTIONS, STATIC_SECTIONS
-from tests.sites import ENVIRONMENT, FAST, article, listing, news, paragraphs, story, title
+from tests.sites import ENVIRONMENT, FAST, article, listing, news, paragraphs, title
 
 
 def on_terminal(*arguments):
@@ -78,7 +78,7 @@ def test_detail_renders_when_needed(serve, run, chromium):
 
 
 def test_nothing_usable_is_status_one(serve, run):
-    assert run.command("list", stdin=story(1)).status == 1
+    assert run.command("list", stdin=article(1)).status == 1
     assert run.command("detail", serve({}).url + "/gone").status == 1
 
 

@@ -7,6 +7,7 @@ from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.layout import Layout
 from scrapy_autoextract.extraction.listing import find_list
 from scrapy_autoextract.extraction.page import parse
+from tests.sites import article
 
 SITE = "https://news.example"
 TITLES = [
@@ -224,3 +225,7 @@ def test_line_break_in_the_pages_own_address_loses_no_link():
     )
 
     assert [entry["title"] for entry in extract_list(html, "http://\nhttp://")] == TITLES
+
+
+def test_lone_link_in_an_articles_footer_is_no_list():
+    assert extract_list(article(1)) == []

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from ..tree import Ints, Mask, Tree
     from .survey import Survey
 
-FAINT = 0.08
-"""Where the best link scores less, only a list page has entries."""
+_FAINT = 0.08
 _LEAST_BEST = 0.02
 _SHARE_OF_BEST = 0.4
 _RUNNER_UP_GROUPS = 3
@@ -28,6 +27,11 @@ _RUNNER_UP_LINKS = 10
 _PLAIN_PATH = re.compile(
     r"((?:\.{1,2}/)*|/)((?:[\w%~-][\w%~.,+-]{0,300}(?:/|$|(?=\?)))+(?:\?[\w%&=+.,/-]+)?)"
 )
+
+
+def stands_out(probability: NDArray[np.float32]) -> bool:
+    """Return whether there are entries even if this is no list page: one likely link, or several faint ones."""
+    return bool(probability.max() > 0.5 or (probability >= _FAINT).sum() > 1)
 
 
 def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict[str, int]:

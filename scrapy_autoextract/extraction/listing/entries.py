@@ -8,7 +8,7 @@ import numpy as np
 
 from ..findings import FoundEntry, ListFinding
 from .boxes import adjusted
-from .choice import FAINT, choose, resolve, runner_up_groups
+from .choice import choose, resolve, runner_up_groups, stands_out
 from .fields import EntryReader
 from .links import Links, page_links, without_anchor, written_address
 from .page_kind import list_probability
@@ -35,7 +35,7 @@ def find_list(
     survey, probability = look.survey, tree.once(entry_probabilities)
     if context.layout is not None:
         probability = adjusted(probability, look, context.layout)
-    has_list = probability.max() >= FAINT or list_probability(tree) > 0.5
+    has_list = stands_out(probability) or list_probability(tree) > 0.5
     chosen = choose(tree, survey, probability * (has_list and not _is_bare_frame(tree)))
     reader = EntryReader(tree, survey, context)
     scores, nodes, records = probability.tolist(), survey.node.tolist(), survey.records.node.tolist()

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
+from ..markup import link_relations
+from .links import page_links
 from .numbered_pagers import following_numbers
 from .page_numbers import Address, pages_comments, step_between
 from .pager_links import find_turners, is_in_other_widget
@@ -15,12 +18,15 @@ if TYPE_CHECKING:
     from .page_numbers import Step
 
 _MOST_PARTS = 200
+_WORD = re.compile(r"[a-z]+")
 _ONWARD = (Says.NEXT_PAGE, Says.NEXT, Says.ARROW)
 
 
 def find_next_part(tree: Tree, context: Context) -> str | None:
     """Return the page that continues this article: never another post, nor more of its comments."""
     here = Address.of(tree.url)
+    if not _may_continue(tree, here):
+        return None
     turners = tree.once(find_turners)
     following = following_numbers(tree, turners)
     other_posts = {turner.url for turner in turners if turner.says is Says.OTHER_POST}
@@ -35,6 +41,16 @@ def find_next_part(tree: Tree, context: Context) -> str | None:
         if not pages_comments(written) and not is_in_other_widget(tree, turner.node):
             return turner.url
     return None
+
+
+def _may_continue(tree: Tree, here: Address) -> bool:
+    """Return whether any address is a step from *here*. That costs less than reading every link's label."""
+    if tree.find("option") or "next" in tree.once(link_relations):
+        return True
+    word = max(_WORD.findall(here.path), key=len, default="")
+    hrefs = dict.fromkeys(tree.once(page_links).href)
+    alike = (href for href in hrefs if word in href.lower() or not href.startswith(("/", "http")))
+    return any(step_between(here, Address.of(tree.absolute(href))) for href in alike)
 
 
 def _continues(here: Address, step: Step, is_counted: bool, says: Says | None) -> bool:
