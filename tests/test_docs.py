@@ -110,4 +110,4 @@ def test_every_public_name_field_and_status_is_documented():
 def test_ci_calls_the_test_command_of_the_readme():
     last_line = (ROOT / ".ci/run").read_text().splitlines()[-1]
 
-    assert last_line in (ROOT / "README.md").read_text(encoding="utf-8")
+    assert f"&& {last_line}\n" in (ROOT / "README.md").read_text(encoding="utf-8")
