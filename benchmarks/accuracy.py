@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from contextlib import nullcontext
-from itertools import groupby
 from statistics import mean
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +13,7 @@ from training.alignment import key, tokens
 from training.fields import labelled_days, overlap
 
 from . import systems
-from .pages import labelled_pages
+from .pages import unseen_pages
 from .tables import print_row, start_table
 
 if TYPE_CHECKING:
@@ -48,26 +46,20 @@ def report(folder: Path, names: list[str], most: int | None, folds: Path | None)
 def _figures(
     system: systems.System, folder: Path, most: int | None, folds: Path | None
 ) -> defaultdict[str, list[float]]:
-    from training.boosting import using
-
     figures: defaultdict[str, list[float]] = defaultdict(list)
     for source in _COLUMNS:
         call = system.entries if source == "lists" else system.detail
         if call is None:
             continue
-        for fold, pages in groupby(labelled_pages(folder, source, most), lambda page: page[0]["fold"]):
-            with using(folds / str(fold)) if folds else nullcontext():
-                for label, html in pages:
-                    try:
-                        found: Any = call(html, label["url"])
-                    except Exception:
-                        found = None
-                        figures["raised"].append(1)
-                    scores = (
-                        _of_list(label, found or []) if source == "lists" else _of_page(label, found or {})
-                    )
-                    for figure, score in scores:
-                        figures[f"{source} {figure}"].append(float(score))
+        for label, html in unseen_pages(folder, source, most, folds):
+            try:
+                found: Any = call(html, label["url"])
+            except Exception:
+                found = None
+                figures["raised"].append(1)
+            scores = _of_list(label, found or []) if source == "lists" else _of_page(label, found or {})
+            for figure, score in scores:
+                figures[f"{source} {figure}"].append(float(score))
     return figures
 
 

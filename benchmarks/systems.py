@@ -105,7 +105,12 @@ def _gerapy() -> System:
 
 
 def _fields(content: str | None, title: str | None, when: object, authors: list[str | None]) -> Fields:
-    return {"content": content, "title": title, "datetime": when, "authors": list(filter(None, authors))}
+    return {
+        "content": content,
+        "title": title,
+        "datetime": when,
+        "authors": [str(name) for name in authors if name],
+    }
 
 
 OURS, OUR_BODY = "ours", "ours-content"

@@ -80,7 +80,7 @@ _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 
 
 def _rows(lesson: Lesson, table: NDArray[np.float32], eagerness: Floats | float) -> Rows:
     """Draw lines by their weight, to spend the time on those that matter."""
-    chance = np.minimum(lesson.weights * eagerness * 160, 1)
+    chance = np.minimum(lesson.weights * eagerness * 450, 1)
     kept = np.random.default_rng(len(chance)).random(len(chance)) < chance
     return Rows(lesson.sample.fold, table[:, kept], lesson.targets[kept], lesson.weights[kept] / chance[kept])
 

@@ -1,0 +1,79 @@
+"""Accuracy of what few peers offer: kept phrases, times, pagers, page kinds, products and confidence."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from decimal import Decimal
+from statistics import mean
+from typing import TYPE_CHECKING
+
+import scrapy_autoextract as auto
+from training.alignment import key, tokens
+from training.examples import canonical
+from training.fields import overlap
+
+from .pages import unseen_pages
+from .tables import print_row, start_table
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from training.corpus import Label
+
+    Figures = Iterator[tuple[str, float, float]]
+    """A name, and what one page adds to its numerator and denominator."""
+
+
+def report(folder: Path, most: int | None, folds: Path | None) -> None:
+    readers = {"news": _article, "chinese": _article, "mixed": _article}
+    readers |= {"snippets": _phrases, "lists": _list, "products": _product}
+    totals: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    for source, read in readers.items():
+        for label, html in unseen_pages(folder, source, most, folds):
+            for name, part, whole in read(source, label, auto.Page(html, label["url"])):
+                totals[name][0] += part
+                totals[name][1] += whole
+    start_table("Further figures" if folds else "Further figures, trained on these pages", "figure", "ours")
+    for name, (part, whole) in totals.items():
+        print_row(name, f"{part / whole:.3f}" if whole else None)
+
+
+def _article(source: str, label: Label, page: auto.Page) -> Figures:
+    detail = auto.extract_detail(page)
+    is_sure = detail["confidence"] >= 0.9
+    is_right = overlap(tokens(detail["content"]), tokens(label["content"])) >= 0.9
+    yield "pages with a confidence of 0.9 or more", is_sure, 1
+    yield "of those, bodies with an F1 of 0.9 or more", is_sure and is_right, is_sure
+    if label.get("time"):
+        yield "hour and minute", (detail["datetime"] or "")[11:16] == label["time"], 1
+    if source == "news":
+        yield "articles taken for no list", not auto.is_list(page), 1
+
+
+def _phrases(source: str, label: Label, page: auto.Page) -> Figures:
+    content = "".join((auto.extract_content(page) or "").split())
+    kept, leaked = (
+        sum("".join(phrase.split()) in content for phrase in label[name]) for name in ("with", "without")
+    )
+    yield "F1 of phrases to keep and to drop", 2 * kept, kept + leaked + len(label["with"])
+
+
+def _list(source: str, label: Label, page: auto.Page) -> Figures:
+    if label["next"] not in ("script", "unsure"):
+        yield "next page, or none", canonical(auto.extract_next_page(page)) == canonical(label["next"]), 1
+    if not label["links"]:
+        return
+    yield "lists taken for a list", auto.is_list(page), 1
+    wanted = {canonical(link["url"]): key(link["title"]) for link in label["links"]}
+    found = {canonical(entry["url"]): key(entry["title"]) for entry in auto.extract_list(page)}
+    if label["titles"] and (both := wanted.keys() & found.keys()):
+        yield "entries' titles", mean(found[url] == wanted[url] for url in both), 1
+
+
+def _product(source: str, label: Label, page: auto.Page) -> Figures:
+    product = dict(auto.extract_product(page) or {})
+    for name, read in ("price", Decimal), ("sku", str), ("availability", str):
+        value = product.get(name)
+        is_right = value is not None and read(str(value)) in map(read, label[name])
+        yield f"F1 of a product's {name}", 2 * is_right, (value is not None) + bool(label[name])
