@@ -229,3 +229,18 @@ def test_line_break_in_the_pages_own_address_loses_no_link():
 
 def test_lone_link_in_an_articles_footer_is_no_list():
     assert extract_list(article(1)) == []
+
+
+@pytest.mark.parametrize(("width", "count"), [(700, 7), (1200, 5)], ids=["in one column", "with no styles"])
+def test_aligned_boxes_join_the_list_unless_they_span_the_page(width, count):
+    more = "".join(f'<li><a href="/story/{n}.html">Older story</a></li>' for n in (8, 9))
+    rows = repeated('<li><a href="{url}">{title}</a> 2025-03-0{n}</li>')
+    tree = parse(
+        f"<main><h1>News</h1><ul>{rows}</ul></main><aside><h3>Popular</h3><ul>{more}</ul></aside>", SITE
+    )
+    boxes = [
+        (tag, 0, 40 * node, width if node > 1 else 1200, 40, 16, False) for node, tag in enumerate(tree.tags)
+    ]
+
+    assert len(find_list(tree, Context()).entries) == 5
+    assert len(find_list(tree, Context(layout=Layout.align(tree, boxes))).entries) == count

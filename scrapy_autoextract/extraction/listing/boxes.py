@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .survey import Survey
 
 _SIDE_COLUMN_WIDTH = 0.33  # of the page
+_FULL_WIDTH = 0.9
 _PLAUSIBLE = 0.01
 _SIDE_PENALTY = 6.0  # log-odds
 _PROMOTED = 0.8
@@ -58,5 +59,7 @@ def _with_aligned(probability: NDArray[np.float32], survey: Survey, layout: Layo
     box = np.array([layout.left[record], layout.width[record], layout.height[record]])
     left, width, height = np.rint(box / _PIXELS).astype(np.int64)
     aligned = Groups((left * 4096 + width) * 4096 + height).split(survey.addresses.shape)
-    is_among_entries = (width > 0) & (aligned.size > 2) & (aligned.mean((probability > 0.5) * 1.0) >= 0.5)
+    # Rows that span the page line up whatever they are, as on a page whose styles did not load.
+    is_boxed = (width > 0) & (layout.width[record] < _FULL_WIDTH * layout.page_width)
+    is_among_entries = is_boxed & (aligned.size > 2) & (aligned.mean((probability > 0.5) * 1.0) >= 0.5)
     return np.where(is_among_entries, np.maximum(probability, aligned.mean(probability)), probability)
