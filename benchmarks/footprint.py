@@ -18,18 +18,19 @@ if TYPE_CHECKING:
 
 _PATIENCE = 120
 # The peak is the process's own: getrusage would report the parent's, which a child inherits.
+# The time is the clock's: processor time would add the idle spin of the threads that numpy starts.
 _PROBE = """
 import json, re, sys, time
 from benchmarks import systems
 html = open(sys.argv[2], encoding="utf-8").read()
-began = time.process_time()
+began = time.perf_counter()
 system = systems.load(sys.argv[1])
 if warm_up := sys.argv[3]:
     system.detail(html[:int(warm_up)], "https://news.example/story/1")
-    began = time.process_time()
+    began = time.perf_counter()
 system.detail(html, "https://news.example/story/1")
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
-print(json.dumps([time.process_time() - began, peak]))
+print(json.dumps([time.perf_counter() - began, peak]))
 """
 
 
