@@ -4,10 +4,10 @@ import json
 import tempfile
 from pathlib import Path
 
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints import HintError
 from scrapy_autoextract.extraction.hints.files import read_file
-from scrapy_autoextract.extraction.page import parse
-from scrapy_autoextract.extraction.reading import Question, read
+from scrapy_autoextract.extraction.page_result import ExtractionRequest, read
 from scrapy_autoextract.extraction.results import DETAIL_FIELDS
 
 from .texts import texts
@@ -36,5 +36,5 @@ def check(data: bytes) -> None:
         hint = read_file(path).for_page(_URL)
     except HintError:
         return
-    read(_TREE, Question("list", frozenset(), hint=hint))
-    read(_TREE, Question("detail", frozenset({*DETAIL_FIELDS, "extra"}), hint=hint))
+    read(_TREE, ExtractionRequest("list", frozenset(), hint=hint))
+    read(_TREE, ExtractionRequest("detail", frozenset({*DETAIL_FIELDS, "extra"}), hint=hint))

@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.extraction.hints.files import append, extra_table
 from scrapy_autoextract.extraction.hints.learning import learn
 from scrapy_autoextract.extraction.hints.selectors import Selectors
-from scrapy_autoextract.extraction.page import parse
 
 from .texts import texts
 

@@ -5,20 +5,22 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .extraction.api import (
+from .extraction.api.details import (
     extract_content,
     extract_datetime,
     extract_detail,
-    extract_list,
-    extract_next_page,
     extract_product,
     extract_title,
+)
+from .extraction.api.lists import (
+    extract_list,
+    extract_next_page,
     is_detail,
     is_list,
     probability_of_detail,
     probability_of_list,
 )
-from .extraction.page import Page
+from .extraction.document.page import Page
 from .extraction.results import Detail, Entry, Product
 from .version import __version__
 

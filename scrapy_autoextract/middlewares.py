@@ -18,7 +18,7 @@ from .crawling.runtime import Runtime
 from .crawling.scope import host_of, is_under
 from .crawling.service import is_html_type
 from .crawling.visit import notes, set_notes, visit_of
-from .extraction.page import MAX_BYTES
+from .extraction.document.page import MAX_BYTES
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler

@@ -12,7 +12,7 @@ from scrapy_autoextract.extraction.detail.body.outline import meeting_points
 
 if TYPE_CHECKING:
     from scrapy_autoextract.extraction.detail.body.outline import Floats
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"
 _TOKEN = re.compile(f"[{_UNSPACED}]|[^\\W{_UNSPACED}]+")

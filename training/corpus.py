@@ -6,13 +6,13 @@ import gzip
 import json
 from typing import TYPE_CHECKING, Any
 
-from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.document.page import parse
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
 FOLDS = range(5)
 

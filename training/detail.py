@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
     from .corpus import Label
     from .folds import Folds

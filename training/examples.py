@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
 NO_FOLD = -1
 """Of pages that every model trains on."""

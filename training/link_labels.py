@@ -12,8 +12,8 @@ from .examples import canonical
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from scrapy_autoextract.extraction.document.tree import Ints, Mask
     from scrapy_autoextract.extraction.listing.survey import Survey
-    from scrapy_autoextract.extraction.tree import Ints, Mask
 
     from .examples import Example
 

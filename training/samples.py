@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.document.page import parse
 
 from .corpus import FOLDS, Label, labels, page_bytes
 from .mock_articles import generated_pages
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
 _POSTS_PER_SITE = 20
 _GENERATED = 900

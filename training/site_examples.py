@@ -9,8 +9,8 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urlsplit
 
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.listing.survey import survey_page
-from scrapy_autoextract.extraction.page import parse
 
 from .corpus import FOLDS
 from .examples import Example, canonical
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.tree import Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
 
 _INDEX_PATH = re.compile(r"/(tags?|categor(y|ies)|archives?|authors?|page/?\d+)(/|$)|/20\d\d/\d\d$")
 _PAGES_OF_A_KIND = 14

@@ -15,7 +15,7 @@ from .terminal import say
 if TYPE_CHECKING:
     import argparse
 
-    from ..extraction.reading import Role
+    from ..extraction.page_result import Role
 
 _EXAMPLES = """\
 examples:

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
     from scrapy.http import Response
 
-    from ..extraction.layout import Box
-    from ..extraction.reading import Role
-    from ..extraction.tree import Tree
+    from ..extraction.document.layout import Box
+    from ..extraction.document.tree import Tree
+    from ..extraction.page_result import Role
 
     Fetched = dict[str, tuple[Tree, list[Box]]]
 

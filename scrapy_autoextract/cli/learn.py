@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.hints import Hint, HintError, Hints
 from ..extraction.hints.checking import EXTRA_NAME
 from ..extraction.hints.model import site_name
-from ..extraction.reading import finder_for
+from ..extraction.page_result import extractor_for
 from ..settings import Config, SettingError
 from .arguments import NothingUsable, add_settings, settings_of
 from .loading import load
@@ -66,7 +66,7 @@ def _learn(options: argparse.Namespace) -> int:
     pages = _pages(options, settings)
     config = Config(hints=known)
     tree, *siblings = (
-        finder_for(page.tree, page.question("detail", config), page.boxes).tree for page in pages
+        extractor_for(page.tree, page.question("detail", config), page.boxes).tree for page in pages
     )
     rules = {}
     for name, example in examples.items():

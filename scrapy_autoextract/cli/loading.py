@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.page import MAX_BYTES, parse
-from ..extraction.reading import Question
+from ..extraction.document.page import MAX_BYTES, parse
+from ..extraction.page_result import ExtractionRequest
 from ..settings import Config, SettingError
 from ..values import web_address
 from .terminal import say
@@ -16,9 +16,9 @@ from .terminal import say
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
-    from ..extraction.layout import Box
-    from ..extraction.reading import Role
-    from ..extraction.tree import Tree
+    from ..extraction.document.layout import Box
+    from ..extraction.document.tree import Tree
+    from ..extraction.page_result import Role
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,11 @@ class Loaded:
     boxes: Sequence[Box] = field(default_factory=list)
     """Empty unless the page was rendered."""
 
-    def question(self, role: Role, config: Config) -> Question:
+    def question(self, role: Role, config: Config) -> ExtractionRequest:
         hint = config.hints.for_page(self.tree.url)
         if config.hints and not (hint or self.tree.url):
             say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")
-        return Question(role, config.wanted, hint=hint)
+        return ExtractionRequest(role, config.wanted, hint=hint)
 
 
 def load(

@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
-from ..extraction.reading import read
+from ..extraction.page_result import read
 from ..items import only_wanted
 from ..settings import Config, SettingError
 from .arguments import add_settings, settings_of
@@ -16,7 +16,7 @@ from .terminal import detail_text, entries_table, print_json, say
 if TYPE_CHECKING:
     import argparse
 
-    from ..extraction.reading import Reading
+    from ..extraction.page_result import PageResult
 
 _EXAMPLES = """\
 examples:
@@ -61,7 +61,7 @@ def _show(options: argparse.Namespace) -> int:
     return 0 if usable else 1
 
 
-def _show_list(name: str, reading: Reading, *, readable: bool) -> bool:
+def _show_list(name: str, reading: PageResult, *, readable: bool) -> bool:
     if not readable:
         print_json(reading.entries)
     elif reading.entries:
@@ -76,7 +76,7 @@ def _show_list(name: str, reading: Reading, *, readable: bool) -> bool:
     return bool(reading.entries)
 
 
-def _show_detail(name: str, reading: Reading, config: Config, *, readable: bool) -> bool:
+def _show_detail(name: str, reading: PageResult, config: Config, *, readable: bool) -> bool:
     found = {**reading.detail, "product": reading.product, "extra": reading.extra}
     fields = only_wanted(found, config.wanted)
     if readable:

@@ -9,7 +9,7 @@ from ..crawling.identity import looks_like_index, shape_of, site_of, url_key
 from ..extraction.listing.links import page_links, without_anchor
 
 if TYPE_CHECKING:
-    from ..extraction.tree import Tree
+    from ..extraction.document.tree import Tree
 
 MOST_SIBLINGS = 4
 _LIST_NAMES = ("news", "blog", "articles", "posts", "archive", "archives", "shop")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..extraction.reading import Reading
+    from ..extraction.page_result import PageResult
     from .frontier import Frontier
     from .memory import SiteMemory
     from .runtime import Runtime
@@ -39,7 +39,7 @@ class Articles:
         slot_size = runtime.crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
         self._room_to_hold = _SHARE_OF_SCRAPER_SLOT * slot_size
 
-    async def item(self, visit: Visit, response: Response, reading: Reading) -> Any:
+    async def item(self, visit: Visit, response: Response, reading: PageResult) -> Any:
         """Return the page's item, or settle *visit* and return ``None``."""
         memory, detail = self._memories[visit.site], reading.detail
         if detail["status"] in _HAS_ARTICLE:
@@ -74,7 +74,7 @@ class Articles:
         final = whole and detail["status"] not in _MAY_PASS
         return self.finish(visit, response, replace(reading, detail=detail), final=final)
 
-    def finish(self, visit: Visit, response: Response, reading: Reading, *, final: bool) -> Any:
+    def finish(self, visit: Visit, response: Response, reading: PageResult, *, final: bool) -> Any:
         found = self._runtime.fields(response, reading)
         if visit.entry:
             found["title"] = found["title"] or visit.entry["title"]
@@ -108,7 +108,7 @@ class Articles:
             return visit.lead != "user"
         return self._config.mode == "site" and not memory.gave_articles(url)
 
-    def _template(self, memory: SiteMemory, reading: Reading) -> frozenset[str]:
+    def _template(self, memory: SiteMemory, reading: PageResult) -> frozenset[str]:
         content = reading.detail["content"]
         return memory.template_in(content) if content and self._config.drop_repeated else frozenset()
 

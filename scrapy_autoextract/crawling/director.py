@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from scrapy import signals
 from scrapy.http import Response
 
-from ..extraction.reading import Reading
+from ..extraction.page_result import PageResult
 from ..extraction.results import blank_detail
 from .articles import Articles
 from .exploring import Explorer
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.crawler import Crawler
 
-    from ..extraction.reading import Role
+    from ..extraction.page_result import Role
     from .ledger import Ledger
     from .visit import Visit
 
@@ -99,7 +99,7 @@ class Director:
             self._account.skipped(visit.site, request.url, "offsite")
             self.frontier.settle(visit, "done")
         elif cause.reason == "too_large" and visit.kind == "detail":
-            reading = Reading(detail=blank_detail("too_large"))
+            reading = PageResult(detail=blank_detail("too_large"))
             item = self._articles.finish(visit, Response(request.url, request=request), reading, final=True)
             yield from [] if item is None else [item]
         else:
@@ -146,7 +146,7 @@ class Director:
         unsure = visit.lead == "sitemap" and not looks_like_index(response.url)
         return unsure and self._memories[visit.site].gave_articles(response.url)
 
-    def _is_article(self, visit: Visit, response: Response, reading: Reading) -> bool:
+    def _is_article(self, visit: Visit, response: Response, reading: PageResult) -> bool:
         """Judge a page that is no list, and that no list vouches for."""
         detail = reading.detail
         readable = detail["status"] in ("ok", "partial", "paywalled")
@@ -192,7 +192,7 @@ class Director:
             self.frontier.fail(visit, Cause("no_list", f"holds no list ({error})", lasting=True))
             feed = Feed()
         if feed.entries:
-            self.lists.follow(visit, response, Reading(is_list=True, entries=feed.entries))
+            self.lists.follow(visit, response, PageResult(is_list=True, entries=feed.entries))
         source = replace(visit, parent=response.url)
         self._explorer.add(source, feed.sitemaps, "feed", "sitemap")
         self._explorer.add(source, feed.pages, "auto", "sitemap")

@@ -13,7 +13,7 @@ from .visit import item_key
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..extraction.reading import Reading
+    from ..extraction.page_result import PageResult
     from .ledger import Ledger
     from .scope import Scope
     from .visit import Kind, Lead, Visit
@@ -39,7 +39,7 @@ class Explorer:
         guesses = [urljoin(url, path) for path in ("/robots.txt", "sitemap.xml", "/sitemap.xml")]
         self.add(visit, guesses, "feed", "guess")
 
-    def explore(self, visit: Visit, url: str, reading: Reading, *, fruitful: bool) -> None:
+    def explore(self, visit: Visit, url: str, reading: PageResult, *, fruitful: bool) -> None:
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
         family = _family(visit.url)

@@ -11,7 +11,7 @@ from scrapy import signals
 from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from ..extraction.page import MAX_BYTES
+from ..extraction.document.page import MAX_BYTES
 from .delivery import Feeds
 from .failures import Cause
 from .feeds import MAX_FEED_BYTES

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from scrapy.http import Response
 
-    from ..extraction.reading import Reading
+    from ..extraction.page_result import PageResult
     from ..extraction.results import Entry
     from .ledger import Ledger
     from .memory import SiteMemory
@@ -31,7 +31,7 @@ class Lists:
             lambda: deque(maxlen=60)
         )
 
-    def follow(self, visit: Visit, response: Response, reading: Reading) -> int:
+    def follow(self, visit: Visit, response: Response, reading: PageResult) -> int:
         """Return how many of the page's entries are new to the crawl."""
         rendering = self._runtime.service.rendering_of(response)
         pages = rendering.pages if rendering else 1
@@ -86,7 +86,7 @@ class Lists:
             dates = [when for _, _, when in sorted(self._page_dates.get(visit.root, ()))]
         return next(filter(None, reversed(dates))) if self._runtime.period.is_passed(dates) else None
 
-    def _settled(self, visit: Visit, url: str, reading: Reading) -> list[Entry]:
+    def _settled(self, visit: Visit, url: str, reading: PageResult) -> list[Entry]:
         """Let the shapes of the site's articles decide the doubtful links."""
         memory = self._memories[visit.site]
         doubtful = [entry for entry in reading.doubtful if memory.gave_articles(entry["url"])]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.http.request import NO_CALLBACK
 
-from ..extraction.page import MAX_BYTES
+from ..extraction.document.page import MAX_BYTES
 from .failures import cause_of, http_cause
 from .identity import url_key
 from .inheritance import heir
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..extraction.reading import Reading
+    from ..extraction.page_result import PageResult
     from ..extraction.results import Detail
     from .runtime import Runtime
     from .visit import Visit
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 _JOINED_TEXTS = {"content": "\n", "content_html": "\n", "content_markdown": "\n\n"}
 _JOINED_LISTS = ("images", "videos", "embeds", "links", "attachments")
 
-Part = tuple["Response", "Reading"]
+Part = tuple["Response", "PageResult"]
 
 
 async def fetch_parts(

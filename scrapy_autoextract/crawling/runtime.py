@@ -10,7 +10,7 @@ from scrapy import signals
 from scrapy.utils.asyncio import is_asyncio_available
 
 from ..extraction.hints.watching import HintWatch
-from ..extraction.reading import Question
+from ..extraction.page_result import ExtractionRequest
 from ..settings import RENDER_MODES, Config, SettingError
 from .account import Account
 from .addresses import AddressGuard
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from scrapy.http import Response
 
-    from ..extraction.reading import Reading, Role
+    from ..extraction.page_result import PageResult, Role
     from ..rendering.job import RenderJob
 
 logger = logging.getLogger(__name__)
@@ -97,9 +97,9 @@ class Runtime:
             return _ROLES.get(getattr(callback, "__name__", ""), "auto")
         return _ROLES.get(callback if isinstance(callback, str) else getattr(callback, "__name__", ""))
 
-    def question(self, request: Request, role: Role) -> Question:
+    def question(self, request: Request, role: Role) -> ExtractionRequest:
         visit = visit_of(request)
-        return Question(
+        return ExtractionRequest(
             role,
             self.wanted,
             visit.entry if visit else None,
@@ -119,11 +119,11 @@ class Runtime:
         hint = self.config.hints.for_page(request.url)
         return (hint and hint.render) or self.config.render
 
-    def report_hints(self, site: str, url: str, reading: Reading) -> None:
+    def report_hints(self, site: str, url: str, reading: PageResult) -> None:
         """Warn of the hints that matched nothing, once for each site and hint."""
         self._hint_watch.see(site, url, reading)
 
-    def fields(self, response: Response, reading: Reading) -> dict[str, Any]:
+    def fields(self, response: Response, reading: PageResult) -> dict[str, Any]:
         """Return every item field of a page, under our own names."""
         visit = response.request and visit_of(response.request)
         if response.request and (reading.stale_hints or reading.drops):

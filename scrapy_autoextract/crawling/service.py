@@ -15,16 +15,16 @@ from weakref import WeakKeyDictionary
 
 from scrapy.http import TextResponse
 
-from ..extraction.page import MAX_BYTES, parse, tree_of
-from ..extraction.reading import Question, Reading, read
+from ..extraction.document.page import MAX_BYTES, parse, tree_of
+from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail
 
 if TYPE_CHECKING:
     from scrapy.http import Response
 
-    from ..extraction.layout import Box
+    from ..extraction.document.layout import Box
+    from ..extraction.document.tree import Tree
     from ..extraction.results import Entry, Status
-    from ..extraction.tree import Tree
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ class Rendering:
 class _Known:
     tree: Tree | None = None
     rendering: Rendering | None = None
-    readings: list[tuple[Question, Reading]] = field(default_factory=list)
+    readings: list[tuple[ExtractionRequest, PageResult]] = field(default_factory=list)
 
 
 class ExtractionService:
@@ -66,7 +66,7 @@ class ExtractionService:
         known.tree = known.tree or tree_of(response)
         return known.tree
 
-    async def read(self, response: Response, question: Question) -> Reading:
+    async def read(self, response: Response, question: ExtractionRequest) -> PageResult:
         """Never raises: a fault of ours is logged, and becomes the status ``error``."""
         known = self._known.setdefault(response, _Known())
         reading = next((reading for asked, reading in known.readings if asked == question), None)
@@ -75,7 +75,7 @@ class ExtractionService:
                 reading = await self._extract(response, question, known.rendering)
             except Exception:
                 logger.exception("Extraction failed on %s", response.url)
-                reading = Reading(detail=blank_detail("error"))
+                reading = PageResult(detail=blank_detail("error"))
             known.readings.append((question, reading))
         if known.rendering and known.rendering.entries:
             return replace(reading, entries=known.rendering.entries, next_page=known.rendering.next_page)
@@ -86,9 +86,11 @@ class ExtractionService:
         if response in self._known:
             self._known[response].tree = None
 
-    async def _extract(self, response: Response, question: Question, rendering: Rendering | None) -> Reading:
+    async def _extract(
+        self, response: Response, question: ExtractionRequest, rendering: Rendering | None
+    ) -> PageResult:
         if refusal := _refusal(response):
-            return Reading(detail=blank_detail(refusal))
+            return PageResult(detail=blank_detail(refusal))
         boxes = rendering.boxes if rendering else []
         if not self._workers:
             return read(self.tree(response), question, boxes)
@@ -136,5 +138,7 @@ def _prepare_worker() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _read_bytes(body: bytes, url: str, encoding: str | None, question: Question, boxes: list[Box]) -> Reading:
+def _read_bytes(
+    body: bytes, url: str, encoding: str | None, question: ExtractionRequest, boxes: list[Box]
+) -> PageResult:
     return read(parse(body, url, encoding), question, boxes)

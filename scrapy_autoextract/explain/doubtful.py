@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from scrapy.http import Response
 
-    from ..extraction.reading import Role
+    from ..extraction.page_result import Role
 
 logger = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ import re
 from html import escape
 from typing import TYPE_CHECKING
 
+from ..extraction.document.tree import BLOCK_TAGS
 from ..extraction.listing.links import page_links
-from ..extraction.tree import BLOCK_TAGS
 
 if TYPE_CHECKING:
-    from ..extraction.tree import Tree
+    from ..extraction.document.tree import Tree
     from .marks import Marks
 
 _STYLED_TAGS = BLOCK_TAGS | {"b", "strong", "i", "em", "code", "small", "time"}

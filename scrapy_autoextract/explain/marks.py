@@ -14,10 +14,10 @@ from ..extraction.language import date_locale
 from ..extraction.listing.pager_links import find_turners
 
 if TYPE_CHECKING:
+    from ..extraction.document.tree import Mask, Tree
     from ..extraction.findings import Candidate, DetailFinding
-    from ..extraction.hints.applying import Finder
-    from ..extraction.reading import Reading
-    from ..extraction.tree import Mask, Tree
+    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.page_result import PageResult
 
 FIELD_LABELS = {"title": "title", "datetime": "date", "authors": "author"}
 _FURNITURE = {
@@ -45,7 +45,7 @@ class Marks:
     """Body text that shares its element with other text."""
 
 
-def marks_of(finder: Finder, reading: Reading) -> Marks:
+def marks_of(finder: PageExtractor, reading: PageResult) -> Marks:
     marks = Marks()
     if reading.is_list:
         _mark_list(marks, finder)
@@ -80,7 +80,7 @@ def place_of(tree: Tree, name: str, candidate: Candidate) -> int | None:
     return min(holders, key=lambda part: tree.measures.length[part])
 
 
-def taken_of(name: str, candidates: list[Candidate], reading: Reading) -> list[Candidate]:
+def taken_of(name: str, candidates: list[Candidate], reading: PageResult) -> list[Candidate]:
     """Return the candidates that the field was filled from."""
     if not (value := reading.detail.get(name)):
         return []
@@ -90,7 +90,7 @@ def taken_of(name: str, candidates: list[Candidate], reading: Reading) -> list[C
     return [each for order, each in enumerate(candidates) if not order or others.get(each.value) is each]
 
 
-def _mark_list(marks: Marks, finder: Finder) -> None:
+def _mark_list(marks: Marks, finder: PageExtractor) -> None:
     entries, pager, ends = finder.listing.entries, finder.pager, finder.tree.ends
     links = sorted(found.link for found in entries)
     for number, found in enumerate(entries, 1):
@@ -117,7 +117,7 @@ def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
     marks.slots.update(np.flatnonzero(has_text & in_body & ~is_whole[tree.slot_node]).tolist())
 
 
-def _mark_fields(marks: Marks, finder: Finder, finding: DetailFinding, reading: Reading) -> None:
+def _mark_fields(marks: Marks, finder: PageExtractor, finding: DetailFinding, reading: PageResult) -> None:
     for name, candidates in finding.candidates.items():
         taken = taken_of(name, candidates, reading) if name != "content" else []
         for node in filter(None, {place_of(finder.tree, name, candidate) for candidate in taken}):

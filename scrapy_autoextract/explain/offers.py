@@ -12,7 +12,7 @@ from ..extraction.hints.selectors import Selectors
 from ..extraction.listing.links import page_links
 
 if TYPE_CHECKING:
-    from ..extraction.hints.applying import Finder
+    from ..extraction.hints.applying import PageExtractor
 
 # Each costs a pass over the page's links.
 _MOST_RUNS = 300
@@ -27,7 +27,7 @@ class Run:
 
 
 class Offers:
-    def __init__(self, finder: Finder, entry_links: list[int]) -> None:
+    def __init__(self, finder: PageExtractor, entry_links: list[int]) -> None:
         self._tree = tree = finder.whole_tree
         self._entry_links = entry_links
         self.selectors = Selectors(tree)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from ..extraction.findings import Candidate, FoundEntry
-    from ..extraction.hints.applying import Finder
-    from ..extraction.reading import Reading
+    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.page_result import PageResult
     from .offers import Offers
 
 _MOST_CANDIDATES = 4
@@ -25,7 +25,7 @@ _LONGEST_VALUE = 160
 _CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}
 
 
-def panel(finder: Finder, reading: Reading, offers: Offers) -> str:
+def panel(finder: PageExtractor, reading: PageResult, offers: Offers) -> str:
     notes = [
         f'<p class="note">The hint {escape(hint)} matches nothing here.</p>' for hint in reading.stale_hints
     ]
@@ -38,7 +38,7 @@ def panel(finder: Finder, reading: Reading, offers: Offers) -> str:
     return "".join([*notes, *_detail_sections(finder, reading, offers), *lists])
 
 
-def _list_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator[str]:
+def _list_sections(finder: PageExtractor, reading: PageResult, offers: Offers) -> Iterator[str]:
     runs: dict[str, list[FoundEntry]] = defaultdict(list)
     for found in finder.listing.entries:
         runs[offers.selector_of_run(found.link)].append(found)
@@ -57,7 +57,7 @@ def _list_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator
     yield _section("next page", rows)
 
 
-def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterator[str]:
+def _detail_sections(finder: PageExtractor, reading: PageResult, offers: Offers) -> Iterator[str]:
     finding = finder.detail_finding
     for name, label in _CHOSEN_FIELDS.items():
         candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
@@ -79,7 +79,7 @@ def _detail_sections(finder: Finder, reading: Reading, offers: Offers) -> Iterat
     yield _section("fields", [f"<dl>{''.join(shown)}</dl>"])
 
 
-def _placed(finder: Finder, name: str, candidate: Candidate) -> Candidate:
+def _placed(finder: PageExtractor, name: str, candidate: Candidate) -> Candidate:
     return candidate if name == "content" else replace(candidate, node=place_of(finder.tree, name, candidate))
 
 

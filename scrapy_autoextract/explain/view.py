@@ -11,7 +11,7 @@ from importlib.resources import files
 from string import Template
 from typing import TYPE_CHECKING
 
-from ..extraction.reading import finder_for, read_with
+from ..extraction.page_result import extractor_for, read_with
 from .likeness import likeness
 from .marks import marks_of
 from .offers import Offers
@@ -20,22 +20,22 @@ from .panel import panel
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..extraction.hints.applying import Finder
-    from ..extraction.layout import Box
-    from ..extraction.reading import Question, Reading
-    from ..extraction.tree import Tree
+    from ..extraction.document.layout import Box
+    from ..extraction.document.tree import Tree
+    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.page_result import ExtractionRequest, PageResult
 
 
 @dataclass(frozen=True)
 class View:
     html: str
-    reading: Reading
+    reading: PageResult
     summary: str
 
 
-def explain(tree: Tree, question: Question, boxes: Sequence[Box] = (), name: str = "") -> View:
+def explain(tree: Tree, question: ExtractionRequest, boxes: Sequence[Box] = (), name: str = "") -> View:
     """Read the page as a crawl would, and show the result. *name* stands in for a URL that is not known."""
-    finder = finder_for(tree, question, boxes)
+    finder = extractor_for(tree, question, boxes)
     reading = read_with(finder, question)
     offers = Offers(finder, [found.link for found in finder.listing.entries] if reading.is_list else [])
     script, facts = _asset("view.js"), _facts(finder, reading)
@@ -57,7 +57,7 @@ def explain(tree: Tree, question: Question, boxes: Sequence[Box] = (), name: str
     return View(html.encode("utf-8", "replace").decode(), reading, ", ".join(facts))
 
 
-def _facts(finder: Finder, reading: Reading) -> list[str]:
+def _facts(finder: PageExtractor, reading: PageResult) -> list[str]:
     if not reading.is_list:
         detail = reading.detail
         return ["detail page", f"status {detail['status']}", f"confidence {detail['confidence']:.2f}"]

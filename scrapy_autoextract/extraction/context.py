@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from datetime import datetime
 
-    from .layout import Layout
+    from .document.layout import Layout
     from .results import Entry
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .tree import Tree
+    from .document.tree import Tree
 
 _LAZY_ATTRIBUTES = """data-src data-original data-lazy-src data-actualsrc data-original-src data-lazy data-lazyload
 data-echo data-url data-img data-image data-full-src data-hi-res-src lazy-src original zoomfile file""".split()  # noqa: SIM905

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .markup import meta_tags
+from .document.markup import meta_tags
 
 if TYPE_CHECKING:
-    from .tree import Tree
+    from .document.tree import Tree
 
 _TAG = re.compile(r"\s{0,9}([a-zA-Z]{2,3})(?![a-zA-Z])(?:[-_]([a-zA-Z]{4})\b)?(?:[-_]([a-zA-Z]{2})\b)?")
 _COUNTRY_DOMAIN = re.compile(r"https?://[^/?#]{1,253}\.([a-z]{2})(?::\d{1,5})?(?:[/?#]|$)")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from .tree import Ints, Mask, Tree
+    from .document.tree import Ints, Mask, Tree
 
 _NAME_LENGTH = 160
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from .tree import Tree
+    from .document.tree import Tree
 
 _ENDLESS_NAME = re.compile(r"infinite|endless|sentinel|load-?_?more|scroll-?_?(?:load|trigger)", re.I)
 _WATCHES_SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(")

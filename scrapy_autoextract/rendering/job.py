@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from scrapy.http import Response
 
-    from ..extraction.reading import Question
+    from ..extraction.page_result import ExtractionRequest
     from ..extraction.results import Entry
 
 # The HTTP cache stores headers, so in one a render replays whole, with no browser.
@@ -34,7 +34,7 @@ class NoBrowser(RenderFailed):
 class RenderJob:
     document: Response
     """The plain response. The browser is given this one and does not fetch the page again."""
-    question: Question
+    question: ExtractionRequest
     pages: int
     """Most pages of a list to scroll or click through."""
     entries: int

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from scrapy.http import Response
 
-    from ..extraction.reading import Question
+    from ..extraction.page_result import ExtractionRequest
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +90,9 @@ class RenderMiddleware:
         target: Any = redirects and redirects.process_response(request, rendered)
         return plain if target is None or target is rendered else target
 
-    async def _render(self, request: Request, plain: Response, question: Question) -> Response | None:
+    async def _render(
+        self, request: Request, plain: Response, question: ExtractionRequest
+    ) -> Response | None:
         runtime, token = self._runtime, uuid.uuid4().hex
         site, job = runtime.site(request), self._job(request, plain, question)
         limits = job.pages, job.entries, runtime.config.since, job.reaches_known is not None
@@ -121,7 +123,7 @@ class RenderMiddleware:
         response.request = request
         return response
 
-    def _job(self, request: Request, plain: Response, question: Question) -> RenderJob:
+    def _job(self, request: Request, plain: Response, question: ExtractionRequest) -> RenderJob:
         config, visit = self._runtime.config, visit_of(request)
         pages = (
             config.max_pages - (visit.page - 1 if visit else 0)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..extraction.reading import Reading, Role
+    from ..extraction.page_result import PageResult, Role
 
 _SHORT_BODY = 400
 _FEW_ENTRIES = 10
@@ -56,16 +56,16 @@ class Verdicts(dict[str, Verdict]):
         return self.setdefault(shape, Verdict())
 
 
-def is_unfinished(reading: Reading) -> bool:
+def is_unfinished(reading: PageResult) -> bool:
     return not reading.is_list and reading.detail["status"] == "needs_rendering"
 
 
-def may_be_frame(reading: Reading) -> bool:
+def may_be_frame(reading: PageResult) -> bool:
     """Until a script brings the real list, a few links of the sidebar or footer can pass for it."""
     return reading.is_list and not reading.next_page and len(reading.entries) <= _FEW_ENTRIES
 
 
-def needs_browser(reading: Reading, role: Role | None, verdict: Verdict) -> bool:
+def needs_browser(reading: PageResult, role: Role | None, verdict: Verdict) -> bool:
     """*role* is ``None`` for a page that goes to the user's own callback, or that no list vouches for."""
     if reading.is_list:
         return role is not None and not reading.next_page and (reading.control is not None or reading.endless)
@@ -86,7 +86,7 @@ def needs_browser(reading: Reading, role: Role | None, verdict: Verdict) -> bool
     return blank or (thin and verdict.gains > 0)
 
 
-def has_gained(plain: Reading, rendered: Reading) -> bool:
+def has_gained(plain: PageResult, rendered: PageResult) -> bool:
     if rendered.is_list:
         more = len(rendered.entries) > (len(plain.entries) if plain.is_list else 0)
         return more or bool(rendered.next_page and not plain.next_page)

@@ -14,7 +14,7 @@ from scrapy.http import HtmlResponse
 
 from ..crawling.identity import url_key
 from ..crawling.service import Rendering
-from ..extraction.page import MAX_BYTES
+from ..extraction.document.page import MAX_BYTES
 from .job import RenderFailed
 from .need import is_unfinished
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Page
 
     from ..crawling.runtime import Runtime
-    from ..extraction.reading import Question, Reading
+    from ..extraction.page_result import ExtractionRequest, PageResult
     from ..extraction.results import Entry
     from .job import RenderJob
     from .traffic import Traffic
@@ -39,7 +39,7 @@ _DIGITS = re.compile(r"\d")
 class View:
     response: HtmlResponse
     rendering: Rendering
-    reading: Reading
+    reading: PageResult
 
     @property
     def gist(self) -> object:
@@ -56,7 +56,7 @@ class Tab:
     async def read(self) -> View:
         question = self._job.question
 
-        def is_there(reading: Reading) -> bool:
+        def is_there(reading: PageResult) -> bool:
             return not is_unfinished(reading)
 
         view = await self._settled(question, is_there, insist=True)
@@ -101,7 +101,7 @@ class Tab:
         return "interrupted" if self._runtime.stopping else None
 
     async def _more(self, view: View, gathered: dict[str, Entry]) -> View | None:
-        def has_new(reading: Reading) -> bool:
+        def has_new(reading: PageResult) -> bool:
             return any(url_key(entry["url"]) not in gathered for entry in reading.entries)
 
         question = replace(self._job.question, role="list")
@@ -116,7 +116,7 @@ class Tab:
         return None
 
     async def _settled(
-        self, question: Question, is_there: Callable[[Reading], bool], *, insist: bool
+        self, question: ExtractionRequest, is_there: Callable[[PageResult], bool], *, insist: bool
     ) -> View:
         """Return the page once it is quiet, or its content has stopped changing however restless the rest is.
 
@@ -164,7 +164,7 @@ class Tab:
             self._traffic.page_changed()
         return changed, timers
 
-    async def _view(self, question: Question) -> View | None:
+    async def _view(self, question: ExtractionRequest) -> View | None:
         snapshot = await self._call("snapshot")
         if snapshot is None:
             return None

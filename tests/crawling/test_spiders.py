@@ -150,7 +150,7 @@ def test_own_download_handler_and_fingerprinter_are_used_and_each_page_is_parsed
     import sys
     from collections import Counter
     from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
-    from scrapy_autoextract.extraction import page
+    from scrapy_autoextract.extraction.document import page
 
     parses, real_parse = Counter(), page.parse
     page.parse = lambda html, url, encoding: parses.update([url]) or real_parse(html, url, encoding)

@@ -1,7 +1,7 @@
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.detail import find_detail
-from scrapy_autoextract.extraction.layout import Layout
-from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.document.layout import Layout
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.results import DETAIL_FIELDS
 
 STORY = (

@@ -3,7 +3,7 @@ from lxml.html import fromstring
 
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.detail import find_detail
-from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.document.page import parse
 
 FORMATS = frozenset({"content", "content_html", "content_markdown"})
 

@@ -2,12 +2,12 @@ import pickle
 
 import pytest
 
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints import HintError
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.extraction.hints.files import append, read_file, read_tables
 from scrapy_autoextract.extraction.hints.selectors import Selectors
-from scrapy_autoextract.extraction.page import parse
-from scrapy_autoextract.extraction.reading import Question, read
+from scrapy_autoextract.extraction.page_result import ExtractionRequest, read
 from scrapy_autoextract.settings import Config
 from tests.sites import article, day, frame, listing, paragraphs, title
 
@@ -33,7 +33,7 @@ def hints(*tables):
 
 
 def hinted(html, role, **table):
-    return read(parse(html, URL), Question(role, Config().wanted, hint=hints(table).for_page(URL)))
+    return read(parse(html, URL), ExtractionRequest(role, Config().wanted, hint=hints(table).for_page(URL)))
 
 
 def paths(reading):

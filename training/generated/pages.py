@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from scrapy_autoextract.extraction.page import parse
+from scrapy_autoextract.extraction.document.page import parse
 
 from ..examples import NO_FOLD, Example, canonical
 from .records import LAYOUTS, body, cards, fill, rows, table, teasers

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import forest
+from ..document.markup import articles, is_article, json_ld, listed, meta_tags, strings_of, types_of
 from ..findings import Candidate
 from ..language import page_language
-from ..markup import articles, is_article, json_ld, listed, meta_tags, strings_of, types_of
 from ..names import named
 from .bylines import credited, is_capitalised, names_in, signature
 from .headline import heading_levels, letters, plain, title_tag
@@ -20,7 +20,7 @@ from .site import site_likeness
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .body import Body
 
     Credits = Iterator[tuple[list[str], int | None, dict[str, float]]]

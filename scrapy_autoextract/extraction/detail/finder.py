@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from ..context import Context
+    from ..document.tree import Tree
     from ..results import Detail, Status
-    from ..tree import Tree
     from .body import Body
     from .formats.document import Element
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..markup import meta_tags
+from ..document.markup import meta_tags
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Tree
+    from ..document.tree import Ints, Tree
 
 MAX_TITLE = 400
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -17,7 +17,7 @@ from .options import asides
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..tree import Mask, Tree
+    from ..document.tree import Mask, Tree
     from .body import Body
 
 _FILE = re.compile(

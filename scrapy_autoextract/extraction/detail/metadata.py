@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..markup import articles, json_ld, link_relations, listed, meta_tags, strings_of, types_of
+from ..document.markup import articles, json_ld, link_relations, listed, meta_tags, strings_of, types_of
 from ..names import named
 from .headline import letters, plain, title_tag
 from .options import asides, lines_near, nearest_first
@@ -17,7 +17,7 @@ from .title import title_parts
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .body import Body
 
 _MOST = 50

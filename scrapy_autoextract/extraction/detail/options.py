@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ..tree import Mask, Tree
+    from ..document.tree import Mask, Tree
     from .body import Body
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ import numpy as np
 from .options import asides
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .body import Body
 
 _WAITING = re.compile(

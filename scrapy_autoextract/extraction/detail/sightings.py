@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..dates import Moment, find_moments, machine_moment, url_day
+from ..document.markup import articles, is_article, item_properties, meta_tags, strings_of
 from ..language import date_locale
-from ..markup import articles, is_article, item_properties, meta_tags, strings_of
 from ..names import named
 from .options import Option, lines_near, nearest_first, place_of
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from datetime import datetime
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .body import Body
 
     Sightings = Iterator[Option[Moment]]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..markup import json_ld, meta_tags, strings_of, types_of
+from ..document.markup import json_ld, meta_tags, strings_of, types_of
 from .headline import leads_home, letters, plain
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _FIRST_LINKS = 8
 _HOST = re.compile(r"https?://(?:www\.)?([^/:?#]{1,253})")

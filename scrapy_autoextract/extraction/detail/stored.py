@@ -7,15 +7,15 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ..markup import articles, lenient_json, strings_of
-from ..page import parse
+from ..document.markup import articles, lenient_json, strings_of
+from ..document.page import parse
 from .body import Body, body_in_region
 from .headline import letters, plain, title_tag
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _AMPLE_BODY = 1000
 _SCANT_BODY = 300

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import forest
+from ..document.markup import articles, is_article, meta_tags, strings_of, types_of
 from ..findings import Candidate
-from ..markup import articles, is_article, meta_tags, strings_of, types_of
 from ..names import named
 from .headline import MAX_TITLE, heading_levels, leads_home, letters, likely_headline, plain, title_tag
 from .options import PLACE, Option, nearest_first, place_of, scores_of
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..context import Context
-    from ..layout import Layout
-    from ..tree import Mask, Tree
+    from ..document.layout import Layout
+    from ..document.tree import Mask, Tree
     from .body import Body
 
 _SOURCES = ("tag", "og", "twitter", "meta", "headline", "name")

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..markup import articles, is_article, meta_tags
+from ..document.markup import articles, is_article, meta_tags
 from ..names import named
 from .headline import likely_headline, title_tag
 from .title import title_parts
 
 if TYPE_CHECKING:
+    from ..document.tree import Tree
     from ..results import Status
-    from ..tree import Tree
     from .body import Body
 
 _LONGEST_WALL = 1500

@@ -17,13 +17,13 @@ from .zones import in_zone, zone_named
 
 if TYPE_CHECKING:
     from ..context import Context
+    from ..document.tree import Tree
     from ..findings import Candidate, DetailFinding, ListFinding, PagerFinding
-    from ..tree import Tree
 
 _NO_HINT = Hint()
 
 
-class Finder:
+class PageExtractor:
     """It notes each hint that matched nothing, as ``key = selector``."""
 
     def __init__(self, tree: Tree, context: Context, hint: Hint | None) -> None:

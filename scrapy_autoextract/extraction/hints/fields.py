@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from datetime import datetime
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .model import Rule
 
 

@@ -15,7 +15,7 @@ from .selectors import Selectors, previous_siblings
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _MOST_PLACES = 12
 _LONGEST_LABEL = 40

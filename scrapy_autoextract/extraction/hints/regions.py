@@ -16,7 +16,7 @@ from ..listing.links import page_links, without_anchor, written_address
 
 if TYPE_CHECKING:
     from ..context import Context
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _MOST_LINKS_OF_ENTRY = 4
 

@@ -14,7 +14,7 @@ from .steps import steps_of
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 # Any other bare tag is the only one on its page by chance.
 _LANDMARKS = frozenset({"html", "body", "title", "main", "article", "h1", "header", "footer", "aside", "nav"})

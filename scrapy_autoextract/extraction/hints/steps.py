@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .css import quoted
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]{0,60}")
 _PLAIN_NAME = re.compile(r"[^\W\d][\w-]{0,59}")

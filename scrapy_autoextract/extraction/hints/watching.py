@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..reading import Reading
+    from ..page_result import PageResult
 
 
 class HintWatch:
@@ -18,7 +18,7 @@ class HintWatch:
         self._said: set[tuple[str, str]] = set()
         self._has_dropped: dict[tuple[str, str], bool] = {}
 
-    def see(self, site: str, page: str, reading: Reading) -> None:
+    def see(self, site: str, page: str, reading: PageResult) -> None:
         for hint in reading.stale_hints:
             if (site, hint) not in self._said:
                 self._said.add((site, hint))

@@ -14,7 +14,7 @@ from .links import split_origin, without_anchor
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..tree import Ints
+    from ..document.tree import Ints
 
 _LONGEST = 400
 _KINDS = {

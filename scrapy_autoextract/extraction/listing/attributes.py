@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _LONGEST = 300
 

@@ -12,7 +12,7 @@ from .groups import Groups
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..layout import Layout
+    from ..document.layout import Layout
     from .scoring import FirstLook
     from .survey import Survey
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ..tree import Ints, Mask, Tree
+    from ..document.tree import Ints, Mask, Tree
     from .survey import Survey
 
 _FAINT = 0.08

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..context import Context
+    from ..document.tree import Tree
     from ..results import Entry
-    from ..tree import Tree
 
 
 def find_list(

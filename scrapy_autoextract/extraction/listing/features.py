@@ -12,7 +12,7 @@ from .marks import count_between, page_marks
 from .roles import ROLES
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Tree
+    from ..document.tree import Ints, Tree
     from .survey import Survey
 
 Features: TypeAlias = dict[str, NDArray[Any]]

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..context import Context
+    from ..document.tree import Ints, Tree
     from ..results import Entry
-    from ..tree import Ints, Tree
     from .survey import Survey
 
 _MOST_TRIES = 6

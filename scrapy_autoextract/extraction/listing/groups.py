@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ..tree import Ints
+    from ..document.tree import Ints
 
 
 class Groups:

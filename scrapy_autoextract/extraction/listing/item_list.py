@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..markup import json_ld, types_of
+from ..document.markup import json_ld, types_of
 from .links import without_anchor
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 
 def declared_lists(tree: Tree) -> list[set[str]]:

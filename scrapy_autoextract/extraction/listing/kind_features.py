@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..markup import json_ld, link_relations, meta_tags, types_of
+from ..document.markup import json_ld, link_relations, meta_tags, types_of
 from .links import split_origin
 from .marks import count_between, page_marks
 from .roles import ROLES
 from .structure import HEADINGS
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Mask, Tree
+    from ..document.tree import Ints, Mask, Tree
     from .scoring import FirstLook
 
 _URL_KINDS = [

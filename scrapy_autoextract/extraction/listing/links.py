@@ -12,7 +12,7 @@ import numpy as np
 from ..urls import MAX_URL_LENGTH, is_route
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Tree
+    from ..document.tree import Ints, Tree
 
 _NOT_WEB = re.compile(r"(?!https?:)[a-z][a-z0-9+.-]{0,30}:", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:)?//(?:www\.)?([^/?#]*)", re.IGNORECASE)

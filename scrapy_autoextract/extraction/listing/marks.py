@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Tree
+    from ..document.tree import Ints, Tree
 
 _LONGEST_STAMP = 100
 _DATE = re.compile(

@@ -10,7 +10,7 @@ from .page_numbers import Address, step_between
 from .pager_words import page_number
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .pager_links import Turner
 
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected|cur|curr|on|now|this\w{0,9})(?![a-z:])", re.I)

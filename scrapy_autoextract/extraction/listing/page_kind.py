@@ -11,7 +11,7 @@ from .kind_features import list_features, page_features
 from .scoring import first_look
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 SURE = 0.03
 """A page that a glance rates lower is a detail page, and its links are not scored."""

@@ -18,7 +18,7 @@ from .scoring import entry_probabilities
 
 if TYPE_CHECKING:
     from ..context import Context
-    from ..tree import Ints, Tree
+    from ..document.tree import Ints, Tree
     from .page_numbers import Step
 
 # Evidence is in points, which add up. A link needs `_ENOUGH`: a good label alone falls short.

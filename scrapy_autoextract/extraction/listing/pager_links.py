@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..markup import link_relations
+from ..document.markup import link_relations
 from .attributes import short_attrs
 from .links import address_in_script, page_links, without_anchor, written_address
 from .pager_words import Says, meaning, meaning_of_name, page_number
@@ -16,7 +16,7 @@ from .pager_words import Says, meaning, meaning_of_name, page_number
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 _LONGEST_LABEL = 45
 _LARGEST_CONTROL = 20  # elements

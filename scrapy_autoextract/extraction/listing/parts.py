@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..markup import link_relations
+from ..document.markup import link_relations
 from .links import page_links
 from .numbered_pagers import following_numbers
 from .page_numbers import Address, pages_comments, step_between
@@ -14,7 +14,7 @@ from .pager_words import Says
 
 if TYPE_CHECKING:
     from ..context import Context
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .page_numbers import Step
 
 _MOST_PARTS = 200

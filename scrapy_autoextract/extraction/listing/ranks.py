@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .survey import Survey
 
 _RANK = re.compile(r"\s{0,200}(?:#|No\.|TOP ?)?(\d{1,3})[.、)]?\s{0,200}")

@@ -9,7 +9,7 @@ import numpy as np
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .features import Features
     from .survey import Survey
 

@@ -15,7 +15,7 @@ from .survey import survey_page
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ..tree import Mask, Tree
+    from ..document.tree import Mask, Tree
     from .survey import Survey
 
 _HOPELESS = 0.01

@@ -13,7 +13,7 @@ from .groups import Groups
 from .roles import ROLE_BITS, ROLES, TAG_ROLES, describe
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Mask, Tree
+    from ..document.tree import Ints, Mask, Tree
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 

@@ -12,7 +12,7 @@ from .links import page_links
 from .structure import HEADINGS, Skeleton, find_records
 
 if TYPE_CHECKING:
-    from ..tree import Ints, Mask, Tree
+    from ..document.tree import Ints, Mask, Tree
     from .links import Links
 
 

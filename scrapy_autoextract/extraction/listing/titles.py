@@ -13,7 +13,7 @@ from .attributes import class_of
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 LONGEST_TITLE = 500
 _MOST_PARTS = 60

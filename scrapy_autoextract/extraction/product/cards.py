@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 if TYPE_CHECKING:
-    from ..tree import Mask, Tree
+    from ..document.tree import Mask, Tree
 
 
 def in_cards(tree: Tree, headline: int) -> Mask:

@@ -11,7 +11,7 @@ from .declared import GTIN_KEYS
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .declared import Properties
 
 _CODE = r"(?=[\w./-]{0,30}\d)[A-Za-z0-9][A-Za-z0-9._/-]{1,30}[A-Za-z0-9]"

@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..detail.headline import letters, likely_headline, plain, title_tag
+from ..document.markup import item_properties, json_ld, listed, meta_tags, strings_of, types_of
 from ..images import image_url
-from ..markup import item_properties, json_ld, listed, meta_tags, strings_of, types_of
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
 
 Properties: TypeAlias = dict[str, list[str]]
 """Values by the lower-case name of a schema.org property."""

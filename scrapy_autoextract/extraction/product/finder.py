@@ -9,9 +9,9 @@ import numpy as np
 from ..detail import metadata
 from ..detail.headline import likely_headline, plain, title_tag
 from ..detail.title import title_parts
+from ..document.markup import articles, is_article, json_ld, types_of
 from ..images import image_url, is_icon
 from ..language import country_of, page_language
-from ..markup import articles, is_article, json_ld, types_of
 from ..names import named
 from ..prices import currency_code
 from . import codes
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
     from ..context import Context
+    from ..document.tree import Tree
     from ..results import Product
-    from ..tree import Tree
     from .declared import Properties
     from .offer import Offer
 

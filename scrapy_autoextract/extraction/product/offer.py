@@ -16,7 +16,7 @@ from .cards import in_cards
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..tree import Mask, Tree
+    from ..document.tree import Mask, Tree
     from .declared import Properties
 
 _FORMER_NAMES = (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 if TYPE_CHECKING:
-    from ..tree import Tree
+    from ..document.tree import Tree
     from .declared import Properties
 
 _BUY = re.compile(

@@ -21,8 +21,8 @@ from .wholes import as_wholes
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ...layout import Layout
-    from ...tree import Ints, Mask, Tree
+    from ...document.layout import Layout
+    from ...document.tree import Ints, Mask, Tree
     from .outline import Floats
 
 _HOPELESS = 0.004

@@ -11,8 +11,8 @@ from .outline import outline_of
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ...layout import Layout
-    from ...tree import Tree
+    from ...document.layout import Layout
+    from ...document.tree import Tree
 
 _BESIDE_COLUMN = -8.0
 _OVERLOOKED_COLUMN = 4.0

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...markup import articles, json_ld, meta_tags, strings_of, types_of
+from ...document.markup import articles, json_ld, meta_tags, strings_of, types_of
 
 if TYPE_CHECKING:
-    from ...tree import Tree
+    from ...document.tree import Tree
     from .structure import Rows
 
 _THREAD_ADDRESS = re.compile(r"forum|thread|topic|/t/|/questions/|discuss|community|bbs")

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ...tree import Tree
+    from ...document.tree import Tree
 
 _LINE_START = 64
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from ...tree import Ints, Tree
+    from ...document.tree import Ints, Tree
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 LEVELS = 4

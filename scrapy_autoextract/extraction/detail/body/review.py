@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...markup import meta_tags
+from ...document.markup import meta_tags
 from ..headline import heading_levels, likely_headline
 from .outline import meeting_points, outline_of, running_total, shifted, window_totals
 from .structure import peer_groups
@@ -14,7 +14,7 @@ from .structure import peer_groups
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ...tree import Tree
+    from ...document.tree import Tree
     from .outline import Floats
     from .structure import Rows
 

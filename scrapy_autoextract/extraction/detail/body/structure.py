@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ...tree import Ints, Tree
+    from ...document.tree import Ints, Tree
     from .lexicon import Lexicon
     from .outline import Floats
 

@@ -11,7 +11,7 @@ from ..headline import heading_levels
 from .outline import outline_of, shifted
 
 if TYPE_CHECKING:
-    from ...tree import Mask, Tree
+    from ...document.tree import Mask, Tree
     from .outline import Floats
 
 

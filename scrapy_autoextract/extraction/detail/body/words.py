@@ -10,7 +10,7 @@ import numpy as np
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from ...tree import Ints
+    from ...document.tree import Ints
 
 _BATCH = 2000  # bounds the temporary arrays on a huge page
 _GAP, _LOWER, _UPPER, _WIDE = range(4)

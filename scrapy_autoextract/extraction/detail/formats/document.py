@@ -13,7 +13,7 @@ from ..headline import HEADINGS
 from .text import code_text, permalinks
 
 if TYPE_CHECKING:
-    from ...tree import Mask, Tree
+    from ...document.tree import Mask, Tree
     from ..body import Body
 
 INLINE_TAGS = frozenset({"a", "strong", "em", "code", "del", "sub", "sup", "img", "br"})

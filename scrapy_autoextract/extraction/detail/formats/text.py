@@ -14,7 +14,7 @@ from ..headline import HEADINGS
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ...tree import Ints, Tree
+    from ...document.tree import Ints, Tree
     from ..body import Body
 
 _ANCHOR_MARKS = frozenset({"#", "¶", "§", "\u200b", "🔗"})

@@ -9,21 +9,21 @@ import numpy as np
 
 from . import scripting
 from .context import Context
-from .hints.applying import Finder
+from .document.layout import Layout
+from .document.markup import link_relations
+from .hints.applying import PageExtractor
 from .kind import list_probability
-from .layout import Layout
 from .listing import find_next_part
-from .markup import link_relations
 from .product import find_product
 from .results import DETAIL_FIELDS, blank_detail
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from .document.layout import Box
+    from .document.tree import Tree
     from .hints import Hint
-    from .layout import Box
     from .results import Detail, Entry, Product
-    from .tree import Tree
 
 Role = Literal["list", "detail", "auto"]
 Place = tuple[str, int]
@@ -37,7 +37,7 @@ _SHOWS_ITSELF = ("ok", "empty", "partial", "paywalled")
 
 
 @dataclass(frozen=True)
-class Question:
+class ExtractionRequest:
     role: Role
     wanted: frozenset[str]
     entry: Entry | None = None
@@ -49,7 +49,7 @@ class Question:
 
 
 @dataclass
-class Reading:
+class PageResult:
     is_list: bool = False
     entries: list[Entry] = field(default_factory=list)
     doubtful: list[Entry] = field(default_factory=list)
@@ -82,68 +82,68 @@ def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
     return tree.without(np.flatnonzero(layout.hidden).tolist()), layout
 
 
-def read(tree: Tree, question: Question, boxes: Sequence[Box] = ()) -> Reading:
-    return read_with(finder_for(tree, question, boxes), question)
+def read(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageResult:
+    return read_with(extractor_for(tree, request, boxes), request)
 
 
-def finder_for(tree: Tree, question: Question, boxes: Sequence[Box] = ()) -> Finder:
+def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageExtractor:
     tree, layout = as_seen(tree, boxes)
-    return Finder(
-        tree, Context(entry=question.entry, template=question.template, layout=layout), question.hint
+    return PageExtractor(
+        tree, Context(entry=request.entry, template=request.template, layout=layout), request.hint
     )
 
 
-def read_with(finder: Finder, question: Question) -> Reading:
-    """Afterwards *finder* holds the findings behind the reading."""
-    tree, reading = finder.tree, Reading()
-    if question.role != "detail":
-        _read_list(reading, finder, certain=question.role == "list")
-    if not reading.is_list:
-        _read_detail(reading, finder, question.wanted)
+def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResult:
+    """Afterwards *extractor* holds the findings behind the result."""
+    tree, result = extractor.tree, PageResult()
+    if request.role != "detail":
+        _read_list(result, extractor, certain=request.role == "list")
+    if not result.is_list:
+        _read_detail(result, extractor, request.wanted)
         # Whichever model is the surer, a page that is no article and has entries is a list.
-        reading.is_list = bool(reading.entries) and reading.detail["status"] in ("list", "empty")
-        reading.scripted = scripting.has_vacancy(tree)
-    if question.explore:
+        result.is_list = bool(result.entries) and result.detail["status"] in ("list", "empty")
+        result.scripted = scripting.has_vacancy(tree)
+    if request.explore:
         hrefs = dict.fromkeys(tree.attr(node, "href") for node in tree.find("a", "area"))
-        reading.links = [url for href in hrefs if (url := tree.absolute(href))]
-        reading.feeds = _feeds(tree)
-    if question.hint:
-        _review_hints(reading, finder, question.role)
-    return reading
+        result.links = [url for href in hrefs if (url := tree.absolute(href))]
+        result.feeds = _feeds(tree)
+    if request.hint:
+        _review_hints(result, extractor, request.role)
+    return result
 
 
-def _read_list(reading: Reading, finder: Finder, *, certain: bool) -> None:
-    tree, listing, pager = finder.tree, finder.listing, finder.pager
-    certain = certain or finder.hinted_listing is not None
-    reading.entries = [found.entry for found in listing.entries]
-    reading.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
-    reading.next_page = pager.url
-    reading.control = None if pager.control is None else _place(tree, pager.control)
-    reading.is_list = bool(reading.entries) and (certain or list_probability(tree) > 0.5)
-    if reading.entries and not pager.url:
-        reading.last_entry = _place(tree, listing.entries[-1].link)
-        reading.endless = scripting.loads_on_scroll(tree, listing.entries[-1].link)
+def _read_list(result: PageResult, extractor: PageExtractor, *, certain: bool) -> None:
+    tree, listing, pager = extractor.tree, extractor.listing, extractor.pager
+    certain = certain or extractor.hinted_listing is not None
+    result.entries = [found.entry for found in listing.entries]
+    result.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
+    result.next_page = pager.url
+    result.control = None if pager.control is None else _place(tree, pager.control)
+    result.is_list = bool(result.entries) and (certain or list_probability(tree) > 0.5)
+    if result.entries and not pager.url:
+        result.last_entry = _place(tree, listing.entries[-1].link)
+        result.endless = scripting.loads_on_scroll(tree, listing.entries[-1].link)
 
 
-def _read_detail(reading: Reading, finder: Finder, wanted: frozenset[str]) -> None:
-    tree, context = finder.tree, finder.context
-    reading.detail = finder.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS).detail
-    reading.next_part = find_next_part(tree, context)
+def _read_detail(result: PageResult, extractor: PageExtractor, wanted: frozenset[str]) -> None:
+    tree, context = extractor.tree, extractor.context
+    result.detail = extractor.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS).detail
+    result.next_part = find_next_part(tree, context)
     if "product" in wanted:
-        reading.product = find_product(tree, context)
-    if finder.hint.extra and "extra" in wanted:
-        reading.extra = {name: found.value if found else None for name, found in finder.extra.items()}
+        result.product = find_product(tree, context)
+    if extractor.hint.extra and "extra" in wanted:
+        result.extra = {name: found.value if found else None for name, found in extractor.extra.items()}
 
 
-def _review_hints(reading: Reading, finder: Finder, role: Role) -> None:
-    status = reading.detail["status"]
-    if not reading.is_list and status not in (*_SHOWS_ITSELF, "list"):
+def _review_hints(result: PageResult, extractor: PageExtractor, role: Role) -> None:
+    status = result.detail["status"]
+    if not result.is_list and status not in (*_SHOWS_ITSELF, "list"):
         return
-    reading.drops = {selector: bool(nodes) for selector, nodes in finder.dropped.items()}
-    if reading.is_list or role == "list":
-        reading.stale_hints = finder.stale_for_list
+    result.drops = {selector: bool(nodes) for selector, nodes in extractor.dropped.items()}
+    if result.is_list or role == "list":
+        result.stale_hints = extractor.stale_for_list
     elif status in _SHOWS_ITSELF:
-        reading.stale_hints = finder.stale_for_detail
+        result.stale_hints = extractor.stale_for_detail
 
 
 def _place(tree: Tree, node: int) -> Place:

@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ..urls import absolute_url
 from . import characters
-from .urls import absolute_url
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable

@@ -1,33 +1,21 @@
-"""The public functions: findings turned into plain data."""
+"""The public functions for detail pages."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .context import Context
-from .detail import find_detail
-from .kind import list_probability
-from .listing import find_list, find_next_page
-from .page import tree_of
-from .product import find_product
-from .results import DETAIL_FIELDS, FORMATS
+from ..context import Context
+from ..detail import find_detail
+from ..document.page import tree_of
+from ..product import find_product
+from ..results import DETAIL_FIELDS, FORMATS
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
     from datetime import datetime
 
-    from .page import Source
-    from .results import Detail, Entry, Format, Product
-
-
-def extract_list(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Entry]:
-    """Return the page's main entries in page order, or ``[]`` if it has no list."""
-    return [found.entry for found in find_list(tree_of(html, base_url), Context(now=now)).entries]
-
-
-def extract_next_page(html: Source, base_url: str | None = None) -> str | None:
-    """Return the URL of the list's next page, or ``None`` on the last."""
-    return find_next_page(tree_of(html, base_url), Context()).url
+    from ..document.page import Source
+    from ..results import Detail, Format, Product
 
 
 def extract_detail(
@@ -68,27 +56,6 @@ def extract_content(html: Source, base_url: str | None = None) -> str | None:
 def extract_product(html: Source, base_url: str | None = None) -> Product | None:
     """Return what the page sells, or ``None`` if it is not a product's page."""
     return find_product(tree_of(html, base_url), Context())
-
-
-def probability_of_list(html: Source, base_url: str | None = None) -> float:
-    """Return the chance that the page is there to link to its entries."""
-    return list_probability(tree_of(html, base_url))
-
-
-def probability_of_detail(html: Source, base_url: str | None = None) -> float:
-    """Return the chance that the page is there for its own content."""
-    tree = tree_of(html, base_url)
-    return 1 - list_probability(tree) if tree.measures.length[0] else 0.0
-
-
-def is_list(html: Source, base_url: str | None = None) -> bool:
-    """Return whether the page is a list page."""
-    return probability_of_list(html, base_url) > 0.5
-
-
-def is_detail(html: Source, base_url: str | None = None) -> bool:
-    """Return whether the page is a detail page. A page with no text is neither kind."""
-    return probability_of_detail(html, base_url) >= 0.5
 
 
 def wanted_fields(fields: Iterable[str] | None, formats: Iterable[str]) -> frozenset[str]:

@@ -1,0 +1,1 @@
+"""The public functions, which turn findings into plain data."""

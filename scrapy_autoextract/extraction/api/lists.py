@@ -1,0 +1,47 @@
+"""The public functions for list pages, and for telling the kinds of page apart."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..context import Context
+from ..document.page import tree_of
+from ..kind import list_probability
+from ..listing import find_list, find_next_page
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from ..document.page import Source
+    from ..results import Entry
+
+
+def extract_list(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Entry]:
+    """Return the page's main entries in page order, or ``[]`` if it has no list."""
+    return [found.entry for found in find_list(tree_of(html, base_url), Context(now=now)).entries]
+
+
+def extract_next_page(html: Source, base_url: str | None = None) -> str | None:
+    """Return the URL of the list's next page, or ``None`` on the last."""
+    return find_next_page(tree_of(html, base_url), Context()).url
+
+
+def probability_of_list(html: Source, base_url: str | None = None) -> float:
+    """Return the chance that the page is there to link to its entries."""
+    return list_probability(tree_of(html, base_url))
+
+
+def probability_of_detail(html: Source, base_url: str | None = None) -> float:
+    """Return the chance that the page is there for its own content."""
+    tree = tree_of(html, base_url)
+    return 1 - list_probability(tree) if tree.measures.length[0] else 0.0
+
+
+def is_list(html: Source, base_url: str | None = None) -> bool:
+    """Return whether the page is a list page."""
+    return probability_of_list(html, base_url) > 0.5
+
+
+def is_detail(html: Source, base_url: str | None = None) -> bool:
+    """Return whether the page is a detail page. A page with no text is neither kind."""
+    return probability_of_detail(html, base_url) >= 0.5

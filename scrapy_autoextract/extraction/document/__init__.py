@@ -1,0 +1,1 @@
+"""The parsed page: its tree, measurements, markup and layout."""
