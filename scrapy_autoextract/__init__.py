@@ -21,7 +21,8 @@ from .extraction.api.lists import (
     probability_of_list,
 )
 from .extraction.document.page import Page
-from .extraction.results import Detail, Entry, Product
+from .extraction.entries import Entry
+from .extraction.results import Detail, Product
 from .version import __version__
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from .document.layout import Layout
-    from .results import Entry
+    from .entries import Entry
 
 
 @dataclass(frozen=True)

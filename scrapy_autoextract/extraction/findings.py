@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .results import Detail, Entry
+    from .entries import Entry
+    from .results import Detail
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Literal, TypedDict, cast, get_args
 
+from .entries import Entry as Entry
+
 Status = Literal[
     "ok",
     "empty",
@@ -18,17 +20,6 @@ Status = Literal[
     "error",
 ]
 Format = Literal["html", "markdown"]
-
-
-class Entry(TypedDict):
-    """One entry of a list page."""
-
-    title: str | None
-    url: str
-    datetime: str | None
-    summary: str | None
-    image: str | None
-    price: str | None
 
 
 class Product(TypedDict):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
-    from ..results import Entry
+    from ..entries import Entry
 
 
 def extract_list(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Entry]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..context import Context
     from ..document.tree import Tree
-    from ..results import Entry
+    from ..entries import Entry
 
 
 def find_list(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from ..context import Context
     from ..document.tree import Ints, Tree
-    from ..results import Entry
+    from ..entries import Entry
     from .survey import Survey
 
 _MOST_TRIES = 6

@@ -1,0 +1,16 @@
+"""The shapes of what the list functions return."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+
+class Entry(TypedDict):
+    """One entry of a list page."""
+
+    title: str | None
+    url: str
+    datetime: str | None
+    summary: str | None
+    image: str | None
+    price: str | None
