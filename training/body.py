@@ -9,7 +9,7 @@ import numpy as np
 
 from scrapy_autoextract.extraction.detail.body.lexicon import Lexicon, Table, line_words, name_words
 from scrapy_autoextract.extraction.detail.body.outline import outline_of
-from scrapy_autoextract.extraction.detail.body.review import review_features
+from scrapy_autoextract.extraction.detail.body.second_pass_features import second_pass_features
 from scrapy_autoextract.extraction.detail.body.structure import structure_features
 from scrapy_autoextract.extraction.names import names_of
 
@@ -30,7 +30,7 @@ _PRIOR_SITES = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class LabelledPage:
     """A page with a target and a weight for each line."""
 
     sample: Sample
@@ -39,7 +39,7 @@ class Lesson:
     weights: Floats
 
 
-def lesson_of(sample: Sample, tree: Tree) -> Lesson:
+def labelled_page(sample: Sample, tree: Tree) -> LabelledPage:
     label = sample.label
     size = np.array([len(tokens(text[:3000])) for text in tree.line_texts]) + 4.0
     if "content" in label:
@@ -56,41 +56,43 @@ def lesson_of(sample: Sample, tree: Tree) -> Lesson:
     is_title = np.array([len(text) < 300 and key(text) == title for text in tree.line_texts], np.bool_)
     weights *= _SOURCE_WEIGHTS.get(sample.source, 1.0)
     weights = np.minimum(weights, 0.4) * ~np.isnan(targets)
-    return Lesson(sample, tree, np.nan_to_num(targets) * ~is_title, weights / max(1, weights.sum() / 25))
+    return LabelledPage(
+        sample, tree, np.nan_to_num(targets) * ~is_title, weights / max(1, weights.sum() / 25)
+    )
 
 
-def train_body(lessons: list[Lesson], folds: Folds) -> None:
+def train_body(pages: list[LabelledPage], folds: Folds) -> None:
     """Each model learns from what the one before it says of sites that it has not seen."""
-    lexicons = _lexicons(lessons, folds)
-    structure = [structure_features(lesson.tree, lexicons[lesson.sample.fold]) for lesson in lessons]
-    rows = [_rows(lesson, table, 0.3) for lesson, table in zip(lessons, structure, strict=True)]
+    lexicons = _lexicons(pages, folds)
+    structure = [structure_features(page.tree, lexicons[page.sample.fold]) for page in pages]
+    rows = [_rows(page, table, 0.3) for page, table in zip(pages, structure, strict=True)]
     first = folds.fit("body_structure", rows, 120, learning_rate=0.14, **_OPTIONS)
     rows = []
-    for lesson, table in zip(lessons, structure, strict=True):
-        chance = first[lesson.sample.fold].probability(table)
-        both = np.concatenate([table, review_features(lesson.tree, chance)])
+    for page, table in zip(pages, structure, strict=True):
+        chance = first[page.sample.fold].probability(table)
+        both = np.concatenate([table, second_pass_features(page.tree, chance)])
         rows.append(
-            _rows(lesson, both, np.minimum(0.06 + 4 * np.maximum(chance, lesson.targets - chance), 1) * 0.6)
+            _rows(page, both, np.minimum(0.06 + 4 * np.maximum(chance, page.targets - chance), 1) * 0.6)
         )
-    folds.fit("body_review", rows, 320, learning_rate=0.07, **_OPTIONS)
+    folds.fit("body_second_pass", rows, 320, learning_rate=0.07, **_OPTIONS)
 
 
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}
 
 
-def _rows(lesson: Lesson, table: NDArray[np.float32], eagerness: Floats | float) -> Rows:
+def _rows(page: LabelledPage, table: NDArray[np.float32], eagerness: Floats | float) -> Rows:
     """Draw lines by their weight, to spend the time on those that matter."""
-    chance = np.minimum(lesson.weights * eagerness * 450, 1)
+    chance = np.minimum(page.weights * eagerness * 450, 1)
     kept = np.random.default_rng(len(chance)).random(len(chance)) < chance
-    return Rows(lesson.sample.fold, table[:, kept], lesson.targets[kept], lesson.weights[kept] / chance[kept])
+    return Rows(page.sample.fold, table[:, kept], page.targets[kept], page.weights[kept] / chance[kept])
 
 
-def _lexicons(lessons: list[Lesson], folds: Folds) -> dict[int | None, Lexicon]:
-    real = [lesson for lesson in lessons if lesson.sample.source != "generated" and lesson.weights.any()]
-    names, text = [_name_votes(lesson) for lesson in real], [_text_votes(lesson) for lesson in real]
+def _lexicons(pages: list[LabelledPage], folds: Folds) -> dict[int | None, Lexicon]:
+    real = [page for page in pages if page.sample.source != "generated" and page.weights.any()]
+    names, text = [_name_votes(page) for page in real], [_text_votes(page) for page in real]
     lexicons = {}
     for held_out, folder in folds.folders.items():
-        used = [number for number, lesson in enumerate(real) if lesson.sample.fold != held_out]
+        used = [number for number, page in enumerate(real) if page.sample.fold != held_out]
         sites = np.unique([real[number].sample.site for number in used], return_inverse=True)[1]
         name_table = _table([names[number] for number in used], sites, _LEAST_SITES)
         text_table = _table([text[number] for number in used], sites, 2 * _LEAST_SITES)
@@ -109,13 +111,13 @@ Votes = tuple["NDArray[np.uint32]", "Floats"]
 """The distinct words of a page, and rows of values with a column for each."""
 
 
-def _name_votes(lesson: Lesson) -> Votes:
-    tree = lesson.tree
+def _name_votes(page: LabelledPage) -> Votes:
+    tree = page.tree
     names, words, outline = tree.once(names_of), tree.once(name_words), tree.once(outline_of)
-    length = tree.lines.measures.length * (lesson.weights > 0)
+    length = tree.lines.measures.length * (page.weights > 0)
     holder = tree.lines.node
     body, known = (
-        tree.total(np.bincount(holder, part, tree.size)) for part in (length * lesson.targets, length)
+        tree.total(np.bincount(holder, part, tree.size)) for part in (length * page.targets, length)
     )
     # A wrapper of the whole page is neither for nor against.
     is_part = (known > 0) & (outline.stop - outline.first < 0.8 * len(length))
@@ -127,12 +129,12 @@ def _name_votes(lesson: Lesson) -> Votes:
     return _means(words.hashes[kept], np.array(by_name)[:, words.owner[kept]])
 
 
-def _text_votes(lesson: Lesson) -> Votes:
+def _text_votes(page: LabelledPage) -> Votes:
     """Vote by how a line differs from others of its length, so that a word does not just stand for prose."""
-    words, known = lesson.tree.once(line_words), lesson.weights > 0
-    usual = np.interp(lesson.tree.lines.measures.length, [10, 40, 150], [0.2, 0.4, 0.75])
+    words, known = page.tree.once(line_words), page.weights > 0
+    usual = np.interp(page.tree.lines.measures.length, [10, 40, 150], [0.2, 0.4, 0.75])
     kept = known[words.owner]
-    return _means(words.hashes[kept], (lesson.targets - usual)[None, words.owner[kept]])
+    return _means(words.hashes[kept], (page.targets - usual)[None, words.owner[kept]])
 
 
 def _means(keys: NDArray[Any], values: Floats) -> Votes:

@@ -12,7 +12,7 @@ from scrapy_autoextract.extraction.detail.formats import as_text
 
 from . import boosting
 from .alignment import key, tokens
-from .body import lesson_of, train_body
+from .body import labelled_page, train_body
 from .corpus import FOLDS
 from .fields import NOW, labelled_days, overlap, train_fields
 from .samples import samples
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 def train(corpus: Path, folds: Folds) -> None:
     parsed = [(sample, tree) for sample in samples(corpus) if (tree := sample.tree()).line_texts]
-    train_body([lesson_of(sample, tree) for sample, tree in parsed], folds)
+    train_body([labelled_page(sample, tree) for sample, tree in parsed], folds)
     train_fields(parsed, folds)
     for fold in FOLDS:
         with boosting.using(folds.folders[fold]):

@@ -12,9 +12,9 @@ import numpy as np
 
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.detail import authors, published, title
+from scrapy_autoextract.extraction.detail.candidates import FieldCandidate, feature_table
 from scrapy_autoextract.extraction.detail.finder import Reader
 from scrapy_autoextract.extraction.detail.formats import as_text
-from scrapy_autoextract.extraction.detail.options import Option, feature_table
 from scrapy_autoextract.extraction.detail.status import confidence_features
 
 from . import boosting
@@ -69,52 +69,55 @@ def _by_fold(
 
 
 def _rows(
-    sample: Sample, options: Sequence[Option[Any]], features: Sequence[str], targets: list[bool]
+    sample: Sample, candidates: Sequence[FieldCandidate[Any]], features: Sequence[str], targets: list[bool]
 ) -> Rows:
-    weights = np.full(len(options), _SOURCE_WEIGHTS[sample.source])
-    return Rows(sample.fold, feature_table(options, features), np.array(targets, float), weights)
+    weights = np.full(len(candidates), _SOURCE_WEIGHTS[sample.source])
+    return Rows(sample.fold, feature_table(candidates, features), np.array(targets, float), weights)
 
 
 def _title_rows(sample: Sample, page: Reader) -> Rows | None:
-    options = title.title_options(page.visible)
-    targets = [key(option.value) == key(sample.label.get("title")) for option in options]
+    candidates = title.title_candidates(page.visible)
+    targets = [key(candidate.value) == key(sample.label.get("title")) for candidate in candidates]
     is_untitled = sample.source == "generated" and sample.label.get("title", "") is None
     if not (any(targets) or is_untitled):
         return None
-    rows = _rows(sample, options, title.FEATURES, targets)
+    rows = _rows(sample, candidates, title.FEATURES, targets)
     # Two sets often label the title tag where the page shows another headline.
-    is_shown = any(option.node is not None for option in compress(options, targets))
+    is_shown = any(candidate.node is not None for candidate in compress(candidates, targets))
     is_doubtful = sample.source in ("mixed", "snippets") and not is_shown
     return replace(rows, weights=0.4 * rows.weights) if is_doubtful else rows
 
 
 def _date_rows(sample: Sample, page: Reader) -> Rows | None:
-    options, days = published.date_options(page.visible, page.headline, NOW), labelled_days(sample.label)
+    candidates, days = published.compared_dates(page.visible, page.headline, NOW), labelled_days(sample.label)
     # A date with no year is right if it would have been on the day that the page was saved.
     targets = [
-        any(str(option.value.day)[5 * (option.value.form == "yearless") :] in day for day in days)
-        for option in options
+        any(str(candidate.value.day)[5 * (candidate.value.form == "yearless") :] in day for day in days)
+        for candidate in candidates
     ]
     # A corpus label may lack a date that the page has, so only generated pages teach that there is none.
     return (
-        _rows(sample, options, published.FEATURES, targets)
+        _rows(sample, candidates, published.FEATURES, targets)
         if any(targets) or sample.source == "generated"
         else None
     )
 
 
 def _author_rows(sample: Sample, page: Reader) -> Rows | None:
-    options, credit = authors.author_options(page.visible, page.headline), sample.label.get("author") or ""
+    candidates, credit = (
+        authors.author_candidates(page.visible, page.headline),
+        sample.label.get("author") or "",
+    )
     names = {key(name) for name in credit.replace(";", ",").replace(" and ", ",").split(",")}
-    targets = [key(option.value) in names for option in options]
+    targets = [key(candidate.value) in names for candidate in candidates]
     is_unsigned = not credit and (
         sample.source == "generated" or sample.label.get("type") in ("service", "product")
     )
-    return _rows(sample, options, authors.FEATURES, targets) if any(targets) or is_unsigned else None
+    return _rows(sample, candidates, authors.FEATURES, targets) if any(targets) or is_unsigned else None
 
 
 def _confidence_rows(sample: Sample, page: Reader) -> Rows | None:
-    if "content" not in sample.label or not page.visible.length or page.stored:
+    if "content" not in sample.label or not page.visible.length or page.from_json:
         return None
     is_right = overlap(tokens(as_text(page.body)), tokens(sample.label["content"])) >= 0.9
     weight = 0.2 if sample.source == "generated" else 1.0

@@ -65,6 +65,8 @@ class Detail(TypedDict):
 
 
 STATUSES: tuple[Status, ...] = get_args(Status)
+USABLE_STATUSES: tuple[Status, ...] = ("ok", "partial", "paywalled")
+"""The statuses of a page whose content, or a part of it, was read."""
 FORMATS: tuple[Format, ...] = get_args(Format)
 DETAIL_FIELDS = tuple(Detail.__annotations__)
 LIST_VALUED = ("authors", "tags", "breadcrumbs", "images", "videos", "embeds", "links", "attachments")

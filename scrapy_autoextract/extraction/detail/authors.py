@@ -13,8 +13,8 @@ from ..findings import Candidate
 from ..language import page_language
 from ..names import named
 from .bylines import credited, is_capitalised, names_in, signature
+from .candidates import PLACE, FieldCandidate, lines_near, nearest_first, place_of, scores_of
 from .headline import heading_levels, letters, plain, title_tag
-from .options import PLACE, Option, lines_near, nearest_first, place_of, scores_of
 from .site import site_likeness
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ FEATURES = (
     *PLACE,
     *_SOURCES,
     *(f"other_{source}" for source in _SOURCES),
-    *("person", "organisation", "sources", "fewer_sources", "sightings", "position", "company"),
+    *("person", "organisation", "sources", "fewer_sources", "mentions", "position", "company"),
     *("credit_at", "words", "length", "capitalised", "upper", "dotted", "site", "in_title", "holds"),
     *("held", "order", "shown", "rivals"),
 )
@@ -57,55 +57,63 @@ _SURE, _LEAST_CHANCE = 0.45, 0.3
 _OUTLET = 0.8
 
 
-def author_candidates(body: Body, headline: int) -> tuple[list[Candidate], list[str]]:
+def find_authors(body: Body, headline: int) -> tuple[list[Candidate], list[str]]:
     """Return the possible authors with the chosen ones first, and the names of those."""
-    options = author_options(body, headline)
-    chances = forest.sigmoid(scores_of("authors", options, FEATURES)).tolist()
-    pairs = list(zip(options, chances, strict=True))
+    candidates = author_candidates(body, headline)
+    chances = forest.sigmoid(scores_of("authors", candidates, FEATURES)).tolist()
+    pairs = list(zip(candidates, chances, strict=True))
     people = [pair for pair in pairs if not _is_outlet(pair[0])]
     best = max((chance for _, chance in people), default=0.0)
-    chosen = [option for option, chance in people if chance >= max(min(_SURE, 0.8 * best), _LEAST_CHANCE)]
+    chosen = [
+        candidate for candidate, chance in people if chance >= max(min(_SURE, 0.8 * best), _LEAST_CHANCE)
+    ]
     # An unsigned piece may be credited to the outlet itself. A meta tag alone says so on every page of a site.
     chosen = (
         chosen
-        or [option for option, _ in pairs if _is_outlet(option) and option.evidence.get("json_ld") == 2][:1]
+        or [
+            candidate
+            for candidate, _ in pairs
+            if _is_outlet(candidate) and candidate.evidence.get("json_ld") == 2
+        ][:1]
     )
-    chosen = [option for option in chosen if not _repeats(option, chosen)]
+    chosen = [candidate for candidate in chosen if not _repeats(candidate, chosen)]
     pairs.sort(key=lambda pair: -1.0 if pair[0] in chosen else -pair[1])
-    candidates = [Candidate(option.value, chance, option.node) for option, chance in pairs[: len(chosen) + 4]]
-    return candidates, [option.value for option in chosen]
+    found = [
+        Candidate(candidate.value, chance, candidate.node) for candidate, chance in pairs[: len(chosen) + 4]
+    ]
+    return found, [candidate.value for candidate in chosen]
 
 
-def author_options(body: Body, headline: int) -> list[Option[str]]:
-    tree, options = body.tree, dict[str, Option[str]]()
+def author_candidates(body: Body, headline: int) -> list[FieldCandidate[str]]:
+    tree, candidates = body.tree, dict[str, FieldCandidate[str]]()
     kana = (page_language(tree) or "").startswith("ja")
     for names, node, evidence in (*_in_markup(tree, kana), *_in_page(body, headline, kana)):
         for position, name in enumerate(names[:20]):
-            first = {"position": position, "company": len(names), "order": len(options)}
-            option = options.setdefault(letters(name), Option(name, None, dict(first)))
-            option.evidence |= evidence | {"sightings": option.evidence.get("sightings", 0) + 1}
-            if option.value.isupper() and not name.isupper():
-                option.value = name
+            first = {"position": position, "company": len(names), "order": len(candidates)}
+            candidate = candidates.setdefault(letters(name), FieldCandidate(name, None, dict(first)))
+            candidate.evidence |= evidence | {"mentions": candidate.evidence.get("mentions", 0) + 1}
+            if candidate.value.isupper() and not name.isupper():
+                candidate.value = name
             if node is not None:
                 place = place_of(body, node, headline)
-                if option.node is None or place["from_headline"] < option.evidence["from_headline"]:
-                    option.node = node
-                    option.evidence |= place
-    _compare(body, headline, options)
-    return list(options.values())
+                if candidate.node is None or place["from_headline"] < candidate.evidence["from_headline"]:
+                    candidate.node = node
+                    candidate.evidence |= place
+    _compare(body, headline, candidates)
+    return list(candidates.values())
 
 
-def _is_outlet(option: Option[str]) -> bool:
+def _is_outlet(candidate: FieldCandidate[str]) -> bool:
     """A personal site bears its writer's name, so a name that is credited as a person's is no outlet."""
-    evidence = option.evidence
+    evidence = candidate.evidence
     is_credited = evidence.get("person") or evidence.get("credit")
     is_writer = is_credited and evidence["words"] > 1 and not evidence.get("organisation")
-    return evidence["site"] >= _OUTLET and not (is_writer and not _OUTLET_WORD.search(option.value))
+    return evidence["site"] >= _OUTLET and not (is_writer and not _OUTLET_WORD.search(candidate.value))
 
 
-def _repeats(option: Option[str], chosen: list[Option[str]]) -> bool:
-    """Return whether *option* is another chosen name with something added or cut off."""
-    key, standing = letters(option.value), (option.evidence["sources"], -option.evidence["order"])
+def _repeats(candidate: FieldCandidate[str], chosen: list[FieldCandidate[str]]) -> bool:
+    """Return whether *candidate* is another chosen name with something added or cut off."""
+    key, standing = letters(candidate.value), (candidate.evidence["sources"], -candidate.evidence["order"])
     return any(
         (key in letters(other.value) or letters(other.value) in key)
         and (other.evidence["sources"], -other.evidence["order"]) > standing
@@ -183,16 +191,19 @@ def _bracketed_credit(paragraph: str) -> str:
     return next((end.partition("（")[2].partition("）")[0] for end in ends if "（" in end), "")
 
 
-def _compare(body: Body, headline: int, options: dict[str, Option[str]]) -> None:
+def _compare(body: Body, headline: int, candidates: dict[str, FieldCandidate[str]]) -> None:
     tree = body.tree
     title = letters(title_tag(tree))
     shown = " ".join(tree.line_texts[line][:200] for line in lines_near(body, headline, 10)).casefold()
-    counts = {source: sum(source in option.evidence for option in options.values()) for source in _SOURCES}
+    counts = {
+        source: sum(source in candidate.evidence for candidate in candidates.values()) for source in _SOURCES
+    }
     most = max(
-        (sum(source in option.evidence for source in _SOURCES) for option in options.values()), default=0
+        (sum(source in candidate.evidence for source in _SOURCES) for candidate in candidates.values()),
+        default=0,
     )
-    for key, option in options.items():
-        name, evidence = option.value, option.evidence
+    for key, candidate in candidates.items():
+        name, evidence = candidate.value, candidate.evidence
         sources = sum(source in evidence for source in _SOURCES)
         evidence |= {
             f"other_{source}": 0 if source in evidence else count for source, count in counts.items()
@@ -207,8 +218,8 @@ def _compare(body: Body, headline: int, options: dict[str, Option[str]]) -> None
             dotted="." in name,
             site=site_likeness(tree, key),
             in_title=key in title,
-            holds=any(other in key != other for other in options),
-            held=any(other != key in other for other in options),
+            holds=any(other in key != other for other in candidates),
+            held=any(other != key in other for other in candidates),
             shown=name.casefold() in shown,
-            rivals=len(options),
+            rivals=len(candidates),
         )

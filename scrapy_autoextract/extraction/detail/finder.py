@@ -12,14 +12,14 @@ from ..language import page_language
 from ..listing import find_list
 from ..results import blank_detail
 from . import media, metadata
-from .authors import author_candidates
+from .authors import find_authors
 from .body import body_in_region, find_body
 from .formats import as_html, as_markdown, as_text, document_of, without_template
 from .headline import letters, likely_headline
+from .json_body import json_body
 from .published import find_times
 from .status import confidence_of, status_of
-from .stored import stored_body
-from .title import title_candidates
+from .title import find_titles
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .formats.document import Element
 
 _SURE_BODY = 0.45
-_STORED_CONFIDENCE = 0.75
+_JSON_CONFIDENCE = 0.75
 _PLAIN_HEADLINE = 1.0
 _SCRAP_SHARE = 0.2
 
@@ -49,7 +49,7 @@ def find_detail(
     fields = {name: read(reader) for name, read in _FIELDS.items() if name in wanted}
     detail = cast("Detail", {**blank_detail(status), **fields, "confidence": confidence})
     candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in wanted}
-    return DetailFinding(detail, [] if reader.stored else reader.body.lines.tolist(), candidates)
+    return DetailFinding(detail, [] if reader.from_json else reader.body.lines.tolist(), candidates)
 
 
 class Reader:
@@ -58,13 +58,13 @@ class Reader:
     def __init__(self, tree: Tree, context: Context, region: Sequence[int] | None = None) -> None:
         self.tree, self.context, self.is_hinted = tree, context, region is not None
         self.visible = find_body(tree, context.layout) if region is None else body_in_region(tree, region)
-        self.stored = None if self.is_hinted else stored_body(self.visible)
+        self.from_json = None if self.is_hinted else json_body(self.visible)
         if not self.is_hinted and self.visible.sureness < _SURE_BODY and self.visible.length < 300:
             self.visible = media.as_picture_post(self.visible) or self.visible
 
     def verdict(self) -> tuple[Status, float]:
-        if self.stored:
-            return "ok", _STORED_CONFIDENCE
+        if self.from_json:
+            return "ok", _JSON_CONFIDENCE
         if self.is_hinted and self.visible.length:
             return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
         status = status_of(self.visible)
@@ -79,9 +79,9 @@ class Reader:
 
     @cached_property
     def body(self) -> Body:
-        body = self.stored.body if self.stored else self.visible
+        body = self.from_json.body if self.from_json else self.visible
         # Where the markup does not name the headline, only the title model can keep it out of the body.
-        if not (self.is_hinted or self.stored) and self.tree.once(likely_headline)[1] <= _PLAIN_HEADLINE:
+        if not (self.is_hinted or self.from_json) and self.tree.once(likely_headline)[1] <= _PLAIN_HEADLINE:
             body = self._without_title(body)
         return without_template(body, self.context.template) if self.context.template else body
 
@@ -97,9 +97,9 @@ class Reader:
 
     @cached_property
     def titles(self) -> list[Candidate]:
-        found = title_candidates(self.visible, self.context)
-        if self.stored and self.stored.title and not (found and found[0].node is not None):
-            found.insert(0, Candidate(self.stored.title, _STORED_CONFIDENCE))
+        found = find_titles(self.visible, self.context)
+        if self.from_json and self.from_json.title and not (found and found[0].node is not None):
+            found.insert(0, Candidate(self.from_json.title, _JSON_CONFIDENCE))
         return found
 
     @property
@@ -117,13 +117,13 @@ class Reader:
     @cached_property
     def times(self) -> tuple[list[Candidate], str | None, str | None]:
         candidates, published, modified = find_times(self.visible, self.headline, self.context)
-        if not published and self.stored and (moment := machine_moment(self.stored.date or "")):
-            return [Candidate(str(moment), _STORED_CONFIDENCE), *candidates], str(moment), modified
+        if not published and self.from_json and (moment := machine_moment(self.from_json.date or "")):
+            return [Candidate(str(moment), _JSON_CONFIDENCE), *candidates], str(moment), modified
         return candidates, published, modified
 
     @cached_property
     def authors(self) -> tuple[list[Candidate], list[str]]:
-        return author_candidates(self.visible, self.headline)
+        return find_authors(self.visible, self.headline)
 
     @cached_property
     def media(self) -> dict[int, str]:
@@ -164,8 +164,8 @@ _CANDIDATES: dict[str, Callable[[Reader], list[Candidate]]] = {
     "datetime": lambda page: page.times[0],
     "authors": lambda page: page.authors[0],
     "content": lambda page: (
-        [Candidate(page.body.opening_text(120), _STORED_CONFIDENCE)]
-        if page.stored
+        [Candidate(page.body.opening_text(120), _JSON_CONFIDENCE)]
+        if page.from_json
         else page.body.candidates()
     ),
 }

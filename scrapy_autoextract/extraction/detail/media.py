@@ -11,8 +11,8 @@ import numpy as np
 from ..images import image_url, is_icon
 from ..names import in_named
 from .body.outline import outline_of
+from .candidates import asides
 from .headline import likely_headline
-from .options import asides
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..document.markup import articles, json_ld, link_relations, listed, meta_tags, strings_of, types_of
 from ..names import named
+from .candidates import asides, lines_near, nearest_first
 from .headline import letters, plain, title_tag
-from .options import asides, lines_near, nearest_first
 from .site import declared_site_names
 from .title import title_parts
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from .. import forest
 from ..dates import Moment, machine_moment
 from ..findings import Candidate
-from .options import PLACE, Option, scores_of
-from .sightings import sightings
+from .candidates import PLACE, FieldCandidate, scores_of
+from .date_candidates import date_candidates
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -30,22 +30,23 @@ _LEAST_CHANCE = 0.2
 _ENTRY_BONUS = 2.5
 
 
-def date_options(body: Body, headline: int, now: datetime | None) -> list[Option[Moment]]:
-    options = sightings(body, headline, now)
-    days = Counter(option.value.day for option in options)
+def compared_dates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
+    candidates = date_candidates(body, headline, now)
+    days = Counter(candidate.value.day for candidate in candidates)
     said = {
-        name: {o.value.day for o in options if o.evidence.get(name)}
+        name: {o.value.day for o in candidates if o.evidence.get(name)}
         for name in (*_SOURCES, "published", "updated")
     }
     shown = sorted(
-        (o for o in options if "visible" in o.evidence), key=lambda o: abs(o.evidence["after_headline"] - 0.7)
+        (o for o in candidates if "visible" in o.evidence),
+        key=lambda o: abs(o.evidence["after_headline"] - 0.7),
     )
-    for rank, option in enumerate(shown, 1):
-        option.evidence["closeness_rank"] = rank
-    for option in options:
-        moment, day = option.value, option.value.day
-        option.evidence |= {f"{name}_agrees": day in found for name, found in said.items()}
-        option.evidence.update(
+    for rank, candidate in enumerate(shown, 1):
+        candidate.evidence["closeness_rank"] = rank
+    for candidate in candidates:
+        moment, day = candidate.value, candidate.value.day
+        candidate.evidence |= {f"{name}_agrees": day in found for name, found in said.items()}
+        candidate.evidence.update(
             precision=moment.precision,
             yearless=moment.form == "yearless",
             relative=moment.form == "relative",
@@ -57,50 +58,52 @@ def date_options(body: Body, headline: int, now: datetime | None) -> list[Option
             url_differs=min((abs((day - filed).days) for filed in said["url"]), default=-1),
             has_markup=bool(said["meta"] or said["json_ld"]),
         )
-    return options
+    return candidates
 
 
 def find_times(body: Body, headline: int, context: Context) -> tuple[list[Candidate], str | None, str | None]:
     """Return the candidates for the time of publication, the choice among them, and the time of the last change."""
-    options = date_options(body, headline, context.now)
+    candidates = compared_dates(body, headline, context.now)
     listed = machine_moment((context.entry and context.entry["datetime"]) or "")
-    scores = scores_of("published", options, FEATURES)
+    scores = scores_of("published", candidates, FEATURES)
     if listed:
-        scores += [_ENTRY_BONUS * (option.value.day == listed.day) for option in options]
-    ranked = sorted(zip(forest.sigmoid(scores).tolist(), options, strict=True), key=lambda pair: -pair[0])
+        scores += [_ENTRY_BONUS * (candidate.value.day == listed.day) for candidate in candidates]
+    ranked = sorted(zip(forest.sigmoid(scores).tolist(), candidates, strict=True), key=lambda pair: -pair[0])
     if listed:
         # The list's date is sure enough to beat a doubtful one of the page's.
-        ranked = sorted([*ranked, (0.5, Option(listed))], key=lambda pair: -pair[0])
-    candidates = [Candidate(str(option.value), chance, option.node) for chance, option in ranked]
+        ranked = sorted([*ranked, (0.5, FieldCandidate(listed))], key=lambda pair: -pair[0])
+    found = [Candidate(str(candidate.value), chance, candidate.node) for chance, candidate in ranked]
     if not ranked or ranked[0][0] < _LEAST_CHANCE:
-        return candidates[:5], None, _modified(options, None)
-    likely = [option for chance, option in ranked if chance >= _LEAST_CHANCE]
+        return found[:5], None, _modified(candidates, None)
+    likely = [candidate for chance, candidate in ranked if chance >= _LEAST_CHANCE]
     best = _most_precise(likely)
-    candidates.insert(0, Candidate(str(best.value), ranked[0][0], best.node or ranked[0][1].node))
-    distinct = {candidate.value: candidate for candidate in reversed(candidates)}
-    ordered = [distinct[value] for value in dict.fromkeys(candidate.value for candidate in candidates)]
-    return ordered[:5], str(best.value), _modified(options, best.value)
+    found.insert(0, Candidate(str(best.value), ranked[0][0], best.node or ranked[0][1].node))
+    distinct = {each.value: each for each in reversed(found)}
+    ordered = [distinct[value] for value in dict.fromkeys(each.value for each in found)]
+    return ordered[:5], str(best.value), _modified(candidates, best.value)
 
 
-def _most_precise(likely: list[Option[Moment]]) -> Option[Moment]:
-    """Return the fullest statement of the moment that the first option names."""
+def _most_precise(likely: list[FieldCandidate[Moment]]) -> FieldCandidate[Moment]:
+    """Return the fullest statement of the moment that the first candidate names."""
     first = likely[0]
     same = [
         o for o in likely if o is first or (o.value.day == first.value.day and not o.evidence.get("updated"))
     ]
-    timed = [option for option in same if _has_time(option.value)]
-    timed.sort(key=lambda option: not (option.evidence.get("published") or option.evidence.get("script")))
+    timed = [candidate for candidate in same if _has_time(candidate.value)]
+    timed.sort(
+        key=lambda candidate: not (candidate.evidence.get("published") or candidate.evidence.get("script"))
+    )
     if not timed:
-        return min(same, key=lambda option: (option.value.form != "full", option.value.precision))
+        return min(same, key=lambda candidate: (candidate.value.form != "full", candidate.value.precision))
     # What the reader is shown outranks markup that disagrees with it; "3 hours ago" is only roughly right.
     shown = [o for o in timed if o.evidence.get("text") and o.value.form != "relative"]
-    stated = {str(option.value)[:16] for option in timed if "visible" not in option.evidence}
-    shown.sort(key=lambda option: str(option.value)[:16] not in stated)
+    stated = {str(candidate.value)[:16] for candidate in timed if "visible" not in candidate.evidence}
+    shown.sort(key=lambda candidate: str(candidate.value)[:16] not in stated)
     lead = (shown or [o for o in timed if o.value.form != "relative"] or timed)[0]
-    matching = [option for option in timed if str(option.value)[:16] == str(lead.value)[:16]]
+    matching = [candidate for candidate in timed if str(candidate.value)[:16] == str(lead.value)[:16]]
     if lead.value.precision == 1 and len(matching) == 1:
         matching += [o for o in timed if _is_same_in_another_zone(o.value, lead.value)]
-    return max(matching, key=lambda option: option.value.precision)
+    return max(matching, key=lambda candidate: candidate.value.precision)
 
 
 def _has_time(moment: Moment) -> bool:
@@ -117,13 +120,13 @@ def _is_same_in_another_zone(zoned: Moment, shown: Moment) -> bool:
     return not apart % timedelta(minutes=30)
 
 
-def _modified(options: list[Option[Moment]], published: Moment | None) -> str | None:
+def _modified(candidates: list[FieldCandidate[Moment]], published: Moment | None) -> str | None:
     updates = [
-        option.value
-        for option in options
-        if option.evidence.get("updated")
-        and not option.evidence.get("aside")
-        and (published is None or option.value.day >= published.day - timedelta(days=1))
+        candidate.value
+        for candidate in candidates
+        if candidate.evidence.get("updated")
+        and not candidate.evidence.get("aside")
+        and (published is None or candidate.value.day >= published.day - timedelta(days=1))
     ]
     same = [moment for moment in updates if moment.day == updates[0].day]
     return str(max(same, key=lambda moment: moment.precision)) if same else None

@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import forest
 from ..kind import list_probability
-from .body.review import container_fit
+from .blocked_pages import blocked_status
+from .body.second_pass_features import container_fit
 from .headline import likely_headline
-from .shell import needs_rendering
-from .walls import wall_status
+from .needs_js import needs_rendering
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -30,8 +30,8 @@ def status_of(body: Body) -> Status:
     has_body = bool(body.region or (body.length and is_likely))
     if body.tree.truncated:
         return "partial" if body.length else "too_large"
-    if wall := wall_status(body):
-        return wall
+    if blocked := blocked_status(body):
+        return blocked
     if needs_rendering(body):
         return "needs_rendering"
     if _is_list(body):

@@ -11,8 +11,8 @@ from .. import forest
 from ..document.markup import articles, is_article, meta_tags, strings_of, types_of
 from ..findings import Candidate
 from ..names import named
+from .candidates import PLACE, FieldCandidate, nearest_first, place_of, scores_of
 from .headline import MAX_TITLE, heading_levels, leads_home, letters, likely_headline, plain, title_tag
-from .options import PLACE, Option, nearest_first, place_of, scores_of
 from .site import site_likeness
 
 if TYPE_CHECKING:
@@ -48,42 +48,44 @@ _LARGEST_BONUS = 4.0
 _DOUBTFUL = 0.25
 
 
-def title_candidates(body: Body, context: Context) -> list[Candidate]:
+def find_titles(body: Body, context: Context) -> list[Candidate]:
     """Return the possible titles, best first."""
     listed = plain((context.entry and context.entry["title"]) or "")
-    options = title_options(body, letters(listed))
-    scores = scores_of("title", options, FEATURES)
-    agrees = np.array([_agrees(option.value, listed) for option in options], np.bool_)
-    is_heading = np.array([option.evidence.get("level", 0) > 1 for option in options], np.bool_)
-    scores += _ENTRY_BONUS * agrees * (1 + is_heading) + _LARGEST_BONUS * _is_largest(options, context.layout)
+    candidates = title_candidates(body, letters(listed))
+    scores = scores_of("title", candidates, FEATURES)
+    agrees = np.array([_agrees(candidate.value, listed) for candidate in candidates], np.bool_)
+    is_heading = np.array([candidate.evidence.get("level", 0) > 1 for candidate in candidates], np.bool_)
+    scores += _ENTRY_BONUS * agrees * (1 + is_heading) + _LARGEST_BONUS * _is_largest(
+        candidates, context.layout
+    )
     chances = forest.sigmoid(scores).tolist()
     found = [
-        Candidate(option.value, chance, option.node)
-        for option, chance in zip(options, chances, strict=True)
-        if chance > _DOUBTFUL or not _is_mere_sentence(option)
+        Candidate(candidate.value, chance, candidate.node)
+        for candidate, chance in zip(candidates, chances, strict=True)
+        if chance > _DOUBTFUL or not _is_mere_sentence(candidate)
     ]
     if listed and not agrees.any():
         found.append(Candidate(listed, 0.02 if _CUT_SHORT.search(listed) else _DOUBTFUL))
     return sorted(found, key=lambda candidate: -candidate.score)[:5]
 
 
-def title_options(body: Body, listed: str = "") -> list[Option[str]]:
-    tree, options = body.tree, dict[str, Option[str]]()
+def title_candidates(body: Body, listed: str = "") -> list[FieldCandidate[str]]:
+    tree, candidates = body.tree, dict[str, FieldCandidate[str]]()
     declared = list(_declared(tree))
     for source, title in declared:
         for part, evidence in _parts(source, title):
             if key := letters(part):
-                options.setdefault(key, Option(part)).evidence.update(evidence)
+                candidates.setdefault(key, FieldCandidate(part)).evidence.update(evidence)
     for text, node, evidence in _shown(body, [title for _, title in declared], listed):
         if key := letters(text):
-            option = options.setdefault(key, Option(text))
-            copies = option.evidence.get("copies", 0) + (option.node != node)
-            if option.node is None or evidence["level"] > option.evidence["level"]:
-                option.value, option.node = text, node
-                option.evidence |= evidence | place_of(body, node)
-            option.evidence["copies"] = copies
-    _compare(body, options, [letters(title) for _, title in declared])
-    return list(options.values())
+            candidate = candidates.setdefault(key, FieldCandidate(text))
+            copies = candidate.evidence.get("copies", 0) + (candidate.node != node)
+            if candidate.node is None or evidence["level"] > candidate.evidence["level"]:
+                candidate.value, candidate.node = text, node
+                candidate.evidence |= evidence | place_of(body, node)
+            candidate.evidence["copies"] = copies
+    _compare(body, candidates, [letters(title) for _, title in declared])
+    return list(candidates.values())
 
 
 def title_parts(title: str) -> list[str]:
@@ -158,15 +160,15 @@ def _lines_to_date(tree: Tree, line: int) -> int:
     return next((step for step, text in following if len(text) < 100 and _YEAR.search(text)), 0)
 
 
-def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -> None:
-    """Add the evidence that comes from an option's text, and from the other options."""
+def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: list[str]) -> None:
+    """Add the evidence that comes from a candidate's text, and from the other candidates."""
     tree, opening = body.tree, body.opening_text().casefold()
     slug = letters((tree.url or "").partition("//")[2].partition("/")[2])
-    headings = [key for key, option in options.items() if option.evidence.get("level") == 7]
+    headings = [key for key, candidate in candidates.items() if candidate.evidence.get("level") == 7]
     footer = " ".join(text[:300] for text in tree.line_texts[max(body.span[1] + 1, len(body.kept) - 6) :])
     above = tree.lines.measures.length[max(0, body.span[0] - 6) : body.span[0]].max(initial=1)
-    for key, option in options.items():
-        text, evidence = option.value, option.evidence
+    for key, candidate in candidates.items():
+        text, evidence = candidate.value, candidate.evidence
         pieces = [key[start : start + 5] for start in range(0, min(len(key), 60), 5)]
         pairs = (
             text.casefold().split()[:12]
@@ -195,20 +197,22 @@ def _compare(body: Body, options: dict[str, Option[str]], declared: list[str]) -
             longest_above=evidence.get("line_length", 0) / above,
             h1_count=len(tree.find("h1")),
         )
-    shown = [option.evidence for option in options.values() if option.evidence.get("level", 0) > 1]
+    shown = [
+        candidate.evidence for candidate in candidates.values() if candidate.evidence.get("level", 0) > 1
+    ]
     backed = max((evidence["in_declared"] * (evidence["site"] < 0.8) for evidence in shown), default=0)
     is_news = any("newsarticle" in types_of(thing) for thing in tree.once(articles))
     # A heading right above the body is a rival to any title that only the markup gives.
     opener = max((e["level"] for e in shown if -3 <= e["after_start"] <= 0 and not e["home"]), default=0)
-    most = max((option.evidence["sources"] for option in options.values()), default=0)
-    for option in options.values():
-        option.evidence.update(rival_heading=backed, rival_sources=most - option.evidence["sources"])
-        option.evidence.update(is_news=is_news, opener=opener)
+    most = max((candidate.evidence["sources"] for candidate in candidates.values()), default=0)
+    for candidate in candidates.values():
+        candidate.evidence.update(rival_heading=backed, rival_sources=most - candidate.evidence["sources"])
+        candidate.evidence.update(is_news=is_news, opener=opener)
 
 
-def _is_mere_sentence(option: Option[str]) -> bool:
+def _is_mere_sentence(candidate: FieldCandidate[str]) -> bool:
     """A page with no title starts with its body."""
-    evidence = option.evidence
+    evidence = candidate.evidence
     return bool(evidence["full_stop"] and not evidence["sources"] and evidence.get("level") == 1)
 
 
@@ -217,12 +221,16 @@ def _agrees(title: str, listed: str) -> bool:
     return bool(wanted) and (key == wanted or (bool(_CUT_SHORT.search(listed)) and key.startswith(wanted)))
 
 
-def _is_largest(options: list[Option[str]], layout: Layout | None) -> Mask:
-    """Return which options the browser drew in the largest type. A site's own name does not compete."""
-    sizes = np.zeros(len(options))
-    for number, option in enumerate(options):
-        is_site = option.evidence["site"] > 0.8 or option.evidence.get("logo") or option.evidence.get("home")
-        if layout is not None and option.node is not None and not is_site:
-            sizes[number] = layout.font_size[option.node]
+def _is_largest(candidates: list[FieldCandidate[str]], layout: Layout | None) -> Mask:
+    """Return which candidates the browser drew in the largest type. A site's own name does not compete."""
+    sizes = np.zeros(len(candidates))
+    for number, candidate in enumerate(candidates):
+        is_site = (
+            candidate.evidence["site"] > 0.8
+            or candidate.evidence.get("logo")
+            or candidate.evidence.get("home")
+        )
+        if layout is not None and candidate.node is not None and not is_site:
+            sizes[number] = layout.font_size[candidate.node]
     is_largest: Mask = (sizes == sizes.max(initial=0)) & (sizes > 17)
     return is_largest

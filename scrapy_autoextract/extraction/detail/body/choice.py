@@ -12,11 +12,11 @@ from ... import forest
 from ...findings import Candidate
 from ..headline import likely_headline
 from .column import with_layout
+from .keep_together import keep_together
 from .lexicon import load_lexicon
 from .outline import meeting_points, outline_of
-from .review import container_fit, review_features
+from .second_pass_features import container_fit, second_pass_features
 from .structure import structure_features
-from .wholes import as_wholes
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -92,7 +92,7 @@ class Body:
 def find_body(tree: Tree, layout: Layout | None) -> Body:
     if not len(tree.lines.start):
         return Body(tree, np.zeros(0), np.zeros(0, np.bool_))
-    chance = as_wholes(tree, _line_chances(tree, layout))
+    chance = keep_together(tree, _line_chances(tree, layout))
     headline, sureness = tree.once(likely_headline)
     if sureness > 1:
         chance[headline] = 0
@@ -109,7 +109,9 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
     scores = forest.load("body_structure").score(structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
     hopeful = np.flatnonzero(first > _HOPELESS * first.max())
-    scores[hopeful] = forest.load("body_review").score(structure, review_features(tree, first), only=hopeful)
+    scores[hopeful] = forest.load("body_second_pass").score(
+        structure, second_pass_features(tree, first), only=hopeful
+    )
     return forest.sigmoid(with_layout(tree, layout, scores))
 
 
@@ -117,6 +119,6 @@ def _best_lines(chance: Floats, length: Ints) -> Mask:
     order = np.argsort(-chance, kind="stable")
     found, taken = np.cumsum((chance * length).take(order)), np.cumsum(length.take(order))
     expected = 2 * found / (taken + found[-1])
-    # A line pays its way if its chance is above half of the F1 that can be reached. The chances
-    # promise a little more than is reached.
+    # Adding a line raises the expected F1 when its probability is above F1 / 2. The threshold is a
+    # little lower, because the expected F1 overstates the real one.
     return chance > max(0.45 * float(expected.max()), _LEAST_CHANCE)

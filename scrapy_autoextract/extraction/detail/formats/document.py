@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..body.wholes import data_rows
+from ..body.keep_together import data_rows
 from ..headline import HEADINGS
 from .text import code_text, permalinks
 

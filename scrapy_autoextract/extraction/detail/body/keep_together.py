@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .outline import Floats
 
 
-def as_wholes(tree: Tree, chance: Floats) -> Floats:
+def keep_together(tree: Tree, chance: Floats) -> Floats:
     """Return the lines' chances, with one for each block of code or row of data."""
     if tree.find("pre", "tr"):
         lines, length = tree.lines, tree.lines.measures.length

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .structure import Rows
 
 
-def review_features(tree: Tree, chance: Floats) -> NDArray[np.float32]:
+def second_pass_features(tree: Tree, chance: Floats) -> NDArray[np.float32]:
     """Return a row for each feature and a column for each line, given each line's first *chance*."""
     parts = _neighbours(tree, chance), _relatives(tree, chance), _main_container(tree, chance)
     return np.array([row for part in parts for row in part], np.float32)

@@ -12,7 +12,7 @@ from ..dates import Moment, find_moments, machine_moment, url_day
 from ..document.markup import articles, is_article, item_properties, meta_tags, strings_of
 from ..language import date_locale
 from ..names import named
-from .options import Option, lines_near, nearest_first, place_of
+from .candidates import FieldCandidate, lines_near, nearest_first, place_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
     from .body import Body
 
-    Sightings = Iterator[Option[Moment]]
+    Dates = Iterator[FieldCandidate[Moment]]
 
 _PUBLISHED = re.compile(
     r"publi|pub_?date|pubtime|posted|creat|issued|release|veröffentl|erstellt|erschienen|gepubliceerd|opublik"
@@ -46,29 +46,29 @@ _SENTENCE_BYTES = 60
 _MAYBE_BODY = 0.1
 
 
-def sightings(body: Body, headline: int, now: datetime | None) -> list[Option[Moment]]:
+def date_candidates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
     tree = body.tree
     language = date_locale(tree)
     found = list(_in_markup(tree, language))
     found += _in_attributes(body, headline, language, is_declared=bool(found))
     found += _in_text(body, headline, now, language)
-    full = (option.evidence for option in found if option.value.form != "yearless")
+    full = (candidate.evidence for candidate in found if candidate.value.form != "yearless")
     if not any(evidence.get("published") or evidence.get("from_headline", 9) < 9 for evidence in full):
         found += _in_scripts(tree, language)
     if day := url_day(tree.url or ""):
-        found.append(Option(Moment(day), None, {"url": 1}))
+        found.append(FieldCandidate(Moment(day), None, {"url": 1}))
     _lend_years(found)
     return found
 
 
-def _lend_years(found: list[Option[Moment]]) -> None:
+def _lend_years(found: list[FieldCandidate[Moment]]) -> None:
     """Give a date with no year that of a full date which names the same day."""
-    days = [option.value.day for option in reversed(found) if option.value.form == "full"]
+    days = [candidate.value.day for candidate in reversed(found) if candidate.value.form == "full"]
     full = {(day.month, day.day): day for day in days}
-    for option in found:
-        moment = option.value
+    for candidate in found:
+        moment = candidate.value
         if moment.form == "yearless" and (day := full.get((moment.day.month, moment.day.day))):
-            option.value = replace(moment, day=day)
+            candidate.value = replace(moment, day=day)
 
 
 def _role(label: str) -> dict[str, float]:
@@ -82,23 +82,25 @@ def _role(label: str) -> dict[str, float]:
     }
 
 
-def _in_markup(tree: Tree, language: str | None) -> Sightings:
+def _in_markup(tree: Tree, language: str | None) -> Dates:
     names = [name for name in tree.once(meta_tags) if len(name) < 60 and _META_NAME.search(name)]
     for name in names[:16]:
         values = tree.once(meta_tags)[name]
         if moment := machine_moment(values[0], language):
             standard = name in ("article:published_time", "datepublished", "pubdate")
-            yield Option(moment, None, _role(name) | {"meta": 1 + standard, "siblings": len(set(values))})
+            yield FieldCandidate(
+                moment, None, _role(name) | {"meta": 1 + standard, "siblings": len(set(values))}
+            )
     things = tree.once(articles)
     for number, thing in enumerate(things[:4]):
         for name in "datePublished", "dateCreated", "dateModified":
             for value in strings_of(thing.get(name))[:1]:
                 if moment := machine_moment(value, language):
                     rank = 1 + is_article(thing) + (name == "datePublished")
-                    yield Option(moment, None, _role(name) | {"json_ld": rank, "order": number})
+                    yield FieldCandidate(moment, None, _role(name) | {"json_ld": rank, "order": number})
 
 
-def _in_attributes(body: Body, headline: int, language: str | None, *, is_declared: bool) -> Sightings:
+def _in_attributes(body: Body, headline: int, language: str | None, *, is_declared: bool) -> Dates:
     tree = body.tree
     nodes = {
         *tree.find("time", "relative-time"),
@@ -118,11 +120,11 @@ def _in_attributes(body: Body, headline: int, language: str | None, *, is_declar
             role = _role("published" if "published" in name.lower() else name)
             role = role if not any((said := _role(before)).values()) else said
             evidence = place_of(body, node, headline) | role | {"attribute": 1 + ("datetime" in attrs)}
-            yield Option(moment, node, evidence | {"order": order})
+            yield FieldCandidate(moment, node, evidence | {"order": order})
             order += 1
 
 
-def _in_text(body: Body, headline: int, now: datetime | None, language: str | None) -> Sightings:
+def _in_text(body: Body, headline: int, now: datetime | None, language: str | None) -> Dates:
     tree, measures = body.tree, body.tree.lines.measures
     if not len(measures.length):
         return
@@ -155,7 +157,7 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             evidence = place_of(body, node, headline) | _role(label + after)
             evidence.update(text=1 + in_dated[line], order=order, rest=len(text) - moment.stop + moment.start)
             evidence.update(sentence=text.endswith(("。", ".")), line_links=measures.link_length[line])
-            yield Option(moment, node, evidence)
+            yield FieldCandidate(moment, node, evidence)
             previous, order = moment.stop, order + 1
 
 
@@ -171,9 +173,9 @@ def _moments_of_line(tree: Tree, line: int, now: datetime | None, language: str 
     return find_moments(apart, now, language) if apart != tree.line_texts[line] else []
 
 
-def _in_scripts(tree: Tree, language: str | None) -> Sightings:
+def _in_scripts(tree: Tree, language: str | None) -> Dates:
     scripts = "\n".join(tree.raw_text(node)[:200_000] for node in tree.find("script")[:100])
     values = list(dict.fromkeys(_SCRIPT_DATE.findall(scripts)))
     for order, value in enumerate(values[:2]):
         if moment := machine_moment(value, language):
-            yield Option(moment, None, {"script": 1, "order": order, "siblings": len(values)})
+            yield FieldCandidate(moment, None, {"script": 1, "order": order, "siblings": len(values)})

@@ -38,20 +38,22 @@ _ASIDE_NAMES = ("comment", "related", "sidebar", "widget", "teaser", "card", "re
 
 
 @dataclass(eq=False)
-class Option(Generic[T]):
+class FieldCandidate(Generic[T]):
     value: T
     node: int | None = None
     evidence: dict[str, float] = field(default_factory=dict)
     """Features by name; one that is missing is 0."""
 
 
-def feature_table(options: Sequence[Option[T]], features: Sequence[str]) -> NDArray[np.float32]:
-    rows = [[option.evidence.get(name, 0) for name in features] for option in options]
-    return np.array(rows, np.float32).reshape(len(options), len(features)).T
+def feature_table(candidates: Sequence[FieldCandidate[T]], features: Sequence[str]) -> NDArray[np.float32]:
+    rows = [[candidate.evidence.get(name, 0) for name in features] for candidate in candidates]
+    return np.array(rows, np.float32).reshape(len(candidates), len(features)).T
 
 
-def scores_of(model: str, options: Sequence[Option[T]], features: Sequence[str]) -> NDArray[np.float32]:
-    return forest.load(model).score(feature_table(options, features))
+def scores_of(
+    model: str, candidates: Sequence[FieldCandidate[T]], features: Sequence[str]
+) -> NDArray[np.float32]:
+    return forest.load(model).score(feature_table(candidates, features))
 
 
 def place_of(body: Body, node: int, headline: int | None = None) -> dict[str, float]:

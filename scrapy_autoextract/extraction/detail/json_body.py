@@ -32,15 +32,15 @@ _DATE_KEY = re.compile(r"(?i)(?:date_?)?pub(?:lish(?:ed)?)?_?(?:at|date|time)?|c
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
+class JsonBody:
     body: Body
     """On a tree of its own."""
     title: str | None
     date: str | None
 
 
-def stored_body(visible: Body) -> Stored | None:
-    """Return the stored body if the page shows little or nothing of it."""
+def json_body(visible: Body) -> JsonBody | None:
+    """Return the body from embedded JSON, if the page shows little or nothing of it."""
     tree = visible.tree
     if visible.length >= _AMPLE_BODY:
         return None
@@ -56,7 +56,7 @@ def stored_body(visible: Body) -> Stored | None:
     if body.length < max(_LEAST_LENGTH, 2.5 * visible.length * visible.sureness):
         return None
     dates = (value for key in owner if _DATE_KEY.fullmatch(key[:30]) for value in strings_of(owner[key]))
-    return Stored(body, _title_of(owner), next(dates, None))
+    return JsonBody(body, _title_of(owner), next(dates, None))
 
 
 def _in_state(tree: Tree) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -94,7 +94,7 @@ def _title_of(owner: dict[str, Any]) -> str | None:
 
 
 def _is_of_this_page(tree: Tree, owner: dict[str, Any], visible: Body) -> bool:
-    """State also holds other articles and dialogs; a shell with no text holds little but its own."""
+    """Embedded state also holds other articles, so the title must match, unless the page has no text."""
     title = letters(_title_of(owner) or "")
     return bool(title) and (
         title in tree.once(_page_titles) or visible.tree.measures.length[0] < _LEAST_LENGTH

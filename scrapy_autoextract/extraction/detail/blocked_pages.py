@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from ..results import Status
     from .body import Body
 
-_LONGEST_WALL = 1500
+_LONGEST_BLOCK_PAGE = 1500
 _LONGEST_ERROR = 500
 _LONGEST_TEASER = 2500
 _BARE_PAGE_LINKS = 15
 
 # These patterns are compiled on first use, which a page with an ample body never comes to.
-_WALL_HEADING = (
+_BLOCK_HEADING = (
     r"just a moment|one moment|one more step|attention required|access (?:to this page has been )?denied"
     r"|(?:403 )?forbidden|(?:security|browser|bot|human) (?:check|verification)"
     r"|are you (?:a )?(?:robot|human)|(?:please )?(?:verify|confirm)(?:ing)? (?:that )?you.{0,20}"
@@ -31,7 +31,7 @@ _WALL_HEADING = (
     r"|acceso denegado|доступ (?:запрещ[её]н|ограничен)|вы не робот|вход|安全验证|人机验证|访问验证|验证码"
     r"|访问被拒绝|访问受限|环境异常|(?:用户|请先?)?登录|ログイン|アクセスが拒否されました"
 )
-_WALL_TEXT = (
+_BLOCK_TEXT = (
     r"(?:verify|confirm|prove|sure|check)\w* (?:that )?you(?: a|['’])re (?:a )?(?:human|not a|real)"
     r"|not a (?:ro)?bot\b|checking (?:your browser|if the site)|unusual (?:traffic|activity)"
     r"|automated (?:requests|traffic|access|queries)|enable (?:javascript and )?cookies to"
@@ -74,11 +74,11 @@ _PAYWALL_TEXT = (
 )
 
 
-def wall_status(body: Body) -> Status | None:
+def blocked_status(body: Body) -> Status | None:
     tree = body.tree
     if body.length > _LONGEST_TEASER:
         return None
-    if body.length <= _LONGEST_WALL and _is_blocked(body):
+    if body.length <= _LONGEST_BLOCK_PAGE and _is_blocked(body):
         return "blocked"
     if body.length <= _LONGEST_ERROR and _is_error_page(body):
         return "not_found"
@@ -116,9 +116,9 @@ def _is_blocked(body: Body) -> bool:
         return True
     if _is_published(tree):
         return False
-    if any(re.fullmatch(_WALL_HEADING, heading) for heading in tree.once(_headings)):
+    if any(re.fullmatch(_BLOCK_HEADING, heading) for heading in tree.once(_headings)):
         return True
-    signs = set(re.findall(_WALL_TEXT, text))
+    signs = set(re.findall(_BLOCK_TEXT, text))
     has_password = any(tree.attr(node, "type").lower() == "password" for node in tree.find("input")[:50])
     is_consent = "cookie" in body.opening_text().lower() or body.sureness < 0.5
     return is_bare and (

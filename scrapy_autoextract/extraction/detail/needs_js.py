@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .options import asides
+from .candidates import asides
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
