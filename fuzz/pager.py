@@ -3,7 +3,7 @@
 from scrapy_autoextract import Page, extract_list, extract_next_page, is_list
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.document.page import tree_of
-from scrapy_autoextract.extraction.listing import find_next_part
+from scrapy_autoextract.extraction.pagination import find_next_part
 
 from .texts import texts
 

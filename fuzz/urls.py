@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from scrapy_autoextract.extraction.hints.model import site_name
 from scrapy_autoextract.extraction.listing.addresses import describe_addresses
 from scrapy_autoextract.extraction.listing.links import address_in_script
-from scrapy_autoextract.extraction.listing.page_numbers import Address, names_a_page, step_between
+from scrapy_autoextract.extraction.pagination.page_numbers import Address, names_a_page, step_between
 from scrapy_autoextract.extraction.urls import absolute_url
 
 from .texts import texts

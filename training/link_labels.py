@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from scrapy_autoextract.extraction.document.tree import Ints, Mask
-    from scrapy_autoextract.extraction.listing.survey import Survey
+    from scrapy_autoextract.extraction.listing.link_table import LinkTable
 
     from .examples import Example
 
@@ -32,15 +32,15 @@ class LinkLabels:
     """For each of the sample."""
 
 
-def label_links(example: Example, survey: Survey) -> LinkLabels:
+def label_links(example: Example, table: LinkTable) -> LinkLabels:
     entries = example.entries or frozenset()
-    resolved = {href: canonical(example.tree.absolute(href)) for href in set(survey.links.href) if entries}
-    urls = [resolved.get(href, "") for href in survey.links.href]
+    resolved = {href: canonical(example.tree.absolute(href)) for href in set(table.links.href) if entries}
+    urls = [resolved.get(href, "") for href in table.links.href]
     is_entry = np.array([url in entries for url in urls])
     is_known = np.where(
-        is_entry, _in_main_list(example, survey, is_entry), [url not in example.optional for url in urls]
+        is_entry, _in_main_list(example, table, is_entry), [url not in example.optional for url in urls]
     )
-    alike = survey.same_style.split(is_entry + 2 * is_known)
+    alike = table.same_style.split(is_entry + 2 * is_known)
     place = np.empty(len(urls), np.int64)
     place[alike.order] = np.arange(len(urls))
     stride = -(-alike.size // _LINKS_OF_A_GROUP)
@@ -49,17 +49,17 @@ def label_links(example: Example, survey: Survey) -> LinkLabels:
     page_weight = example.weight * (20 / (len(entries) + 5) if entries else _NO_LIST_WEIGHT)
     page_weight *= _GENERATED_WEIGHT if example.source == "generated" else 1
     weight = np.where(
-        is_entry, stride / np.sqrt(survey.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
+        is_entry, stride / np.sqrt(table.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
     )
     return LinkLabels(urls, is_entry, sample, page_weight * weight[sample])
 
 
-def _in_main_list(example: Example, survey: Survey, is_entry: Mask) -> Mask:
+def _in_main_list(example: Example, table: LinkTable, is_entry: Mask) -> Mask:
     """Return the entries' links in the list itself; a side box that repeats some of them teaches nothing."""
-    style, records, opening = survey.same_style, survey.records, example.tree.opening[survey.node]
+    style, records, opening = table.same_style, table.records, example.tree.opening[table.node]
     merit = style.mean(is_entry * 1.0) * style.sum(is_entry * np.log(2 + records.stop - records.start))
-    is_best = is_entry & (merit == survey.same_target.max(merit))
-    start = survey.same_target.max(np.where(is_best, records.start, 0))
-    stop = survey.same_target.max(np.where(is_best, records.stop, 0))
+    is_best = is_entry & (merit == table.same_target.max(merit))
+    start = table.same_target.max(np.where(is_best, records.start, 0))
+    stop = table.same_target.max(np.where(is_best, records.stop, 0))
     in_main_list: Mask = is_best | (is_entry & (start <= opening) & (opening < stop))
     return in_main_list

@@ -12,9 +12,14 @@ import numpy as np
 from scrapy_autoextract.extraction.listing.choice import choose, stands_out
 from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
 from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
+from scrapy_autoextract.extraction.listing.link_table import page_link_table
 from scrapy_autoextract.extraction.listing.page_kind import SURE
-from scrapy_autoextract.extraction.listing.scoring import FirstLook, contenders, second_features, second_look
-from scrapy_autoextract.extraction.listing.survey import survey_page
+from scrapy_autoextract.extraction.listing.scoring import (
+    FirstPass,
+    second_features,
+    second_pass,
+    second_pass_links,
+)
 
 from . import boosting
 from .corpus import FOLDS
@@ -29,7 +34,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from scrapy_autoextract.extraction.forest import Forest
-    from scrapy_autoextract.extraction.listing.survey import Survey
+    from scrapy_autoextract.extraction.listing.link_table import LinkTable
 
     from .folds import Folds
 
@@ -52,7 +57,7 @@ Models = dict[str, "Forest"]
 @dataclass(frozen=True, eq=False)
 class Prepared:
     example: Example
-    survey: Survey
+    table: LinkTable
     link_features: NDArray[np.float32]
     page_features: list[float]
     labels: LinkLabels | None
@@ -79,11 +84,11 @@ def prepare(corpus: Path) -> list[Prepared]:
     )
     pages = []
     for number, example in enumerate(examples):
-        if (survey := example.tree.once(survey_page)) and example.tree.measures.length[0]:
-            features = as_matrix(link_features(example.tree, survey))
-            labels = None if example.entries is None else label_links(example, survey)
+        if (table := example.tree.once(page_link_table)) and example.tree.measures.length[0]:
+            features = as_matrix(link_features(example.tree, table))
+            labels = None if example.entries is None else label_links(example, table)
             part = number % len(FOLDS) if example.fold == NO_FOLD else example.fold
-            pages.append(Prepared(example, survey, features, page_features(example.tree), labels, part))
+            pages.append(Prepared(example, table, features, page_features(example.tree), labels, part))
     return pages
 
 
@@ -96,12 +101,12 @@ class Trainer:
 
     def fit(self, held_out: int | None) -> Models:
         pages = [page for page in self._pages if page.example.fold != held_out]
-        looks = [look_at(self._first(held_out, page.part), page) for page in pages]
+        passes = [first_pass_of(self._first(held_out, page.part), page) for page in pages]
         return {
             "list_first": self._first(held_out),
-            "list_second": _fit_second(pages, looks),
+            "list_second": _fit_second(pages, passes),
             "kind_glance": _fit_kind(pages, [page.page_features for page in pages]),
-            "kind_close": _fit_kind(pages, list(map(_close_features, pages, looks))),
+            "kind_close": _fit_kind(pages, list(map(_close_features, pages, passes))),
         }
 
     def _first(self, *parts: int | None) -> Forest:
@@ -116,19 +121,19 @@ class Trainer:
         return self._firsts[left_out]
 
 
-def look_at(first: Forest, page: Prepared) -> FirstLook:
-    return FirstLook(page.survey, page.link_features, first.probability(page.link_features))
+def first_pass_of(first: Forest, page: Prepared) -> FirstPass:
+    return FirstPass(page.table, page.link_features, first.probability(page.link_features))
 
 
-def _fit_second(pages: list[Prepared], looks: list[FirstLook]) -> Forest:
+def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
     rows = []
-    for page, look in zip(pages, looks, strict=True):
+    for page, scored in zip(pages, passes, strict=True):
         if labels := page.labels:
-            kept = contenders(look)[labels.sample]
+            kept = second_pass_links(scored)[labels.sample]
             sample = labels.sample[kept]
             rows.append(
                 (
-                    second_features(page.example.tree, look)[:, sample],
+                    second_features(page.example.tree, scored)[:, sample],
                     labels.is_entry[sample],
                     labels.weight[kept],
                 )
@@ -141,8 +146,8 @@ def _fit_rows(rows: list[Any], options: dict[str, Any]) -> Forest:
     return boosting.fit(features, targets.astype(np.float32), weights, **options)
 
 
-def _close_features(page: Prepared, look: FirstLook) -> list[float]:
-    return page.page_features + list_features(page.example.tree, look)
+def _close_features(page: Prepared, scored: FirstPass) -> list[float]:
+    return page.page_features + list_features(page.example.tree, scored)
 
 
 def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
@@ -155,16 +160,16 @@ def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
 def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
     values: dict[str, list[float]] = {}
     for page in pages:
-        example, look = page.example, look_at(models["list_first"], page)
-        glance = models["kind_glance"].probability(np.array(page.page_features)[:, None])[0]
-        close = models["kind_close"].probability(np.array(_close_features(page, look))[:, None])[0]
+        example, scored = page.example, first_pass_of(models["list_first"], page)
+        quick = models["kind_glance"].probability(np.array(page.page_features)[:, None])[0]
+        close = models["kind_close"].probability(np.array(_close_features(page, scored))[:, None])[0]
         kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
-        is_list = glance >= SURE and close > 0.5
+        is_list = quick >= SURE and close > 0.5
         values.setdefault(kind, []).append(float(is_list == example.is_list))
         if example.entries:
-            probability = second_look(example.tree, look, models["list_second"])
+            probability = second_pass(example.tree, scored, models["list_second"])
             has_list = stands_out(probability) or is_list
-            f1 = _f1(example, choose(example.tree, page.survey, probability * has_list))
+            f1 = _f1(example, choose(example.tree, page.table, probability * has_list))
             values.setdefault(f"{example.source}_f1", []).append(f1)
             values.setdefault(f"{example.source}_clean", []).append(float(f1 >= 0.95))
     return {name: mean(values[name]) for name in sorted(values)}

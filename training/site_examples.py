@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urlsplit
 
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.listing.survey import survey_page
+from scrapy_autoextract.extraction.listing.link_table import page_link_table
 
 from .corpus import FOLDS
 from .examples import Example, canonical
@@ -84,11 +84,11 @@ class Site:
 
     def _links(self, tree: Tree) -> Iterator[tuple[int, str, str, int]]:
         """Yield each link's group, the classes above it, the page that it leads to and its node."""
-        survey = tree.once(survey_page)
-        if survey is None:
+        table = tree.once(page_link_table)
+        if table is None:
             return
-        groups, nodes = survey.same_style.number.tolist(), survey.node.tolist()
-        for group, node, href in zip(groups, nodes, survey.links.href, strict=True):
+        groups, nodes = table.same_style.number.tolist(), table.node.tolist()
+        for group, node, href in zip(groups, nodes, table.links.href, strict=True):
             parent = tree.parents[node]
             place = "/".join(
                 tree.tags[each] + tree.attr(each, "class") for each in (parent, tree.parents[parent])

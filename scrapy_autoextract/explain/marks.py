@@ -11,7 +11,7 @@ import numpy as np
 
 from ..extraction.dates import find_date
 from ..extraction.language import date_locale
-from ..extraction.listing.pager_links import find_turners
+from ..extraction.pagination.links import find_turners
 
 if TYPE_CHECKING:
     from ..extraction.document.tree import Mask, Tree

@@ -11,6 +11,12 @@ _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
 _BREAKS = re.compile(r"[\t\r\n]")
 _PLAIN_URL = re.compile(r"https?://[\w.-]+(?::[1-5]?\d{1,4})?(?:[/?#]|$)", re.ASCII)
+_TRACKING_PARAMETER = re.compile(
+    r"(?:utm_\w+|mc_[ce]id|[fg]b?clid|[gw]braid|dclid|msclkid|yclid|igshid|_ga|_gl|_hs\w+|mkt_tok|spm|pk_\w+"
+    r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken|oscsid|zenid)(?:=.*)?"
+    r"|(?:s|sid|sess|session)=[0-9a-f]{32}",
+    re.IGNORECASE,
+)
 
 
 def absolute_url(href: str, base: str | None) -> str | None:
@@ -39,6 +45,17 @@ def absolute_url(href: str, base: str | None) -> str | None:
     except ValueError:
         return None
     return url if not parts.scheme or (parts.scheme in ("http", "https") and host) else None
+
+
+def is_tracking_parameter(pair: str) -> bool:
+    """Return whether one ``name=value`` pair of a query names a campaign or a session, and not the page.
+
+    Stored keys leave these pairs out, so a change here changes the keys of pages that were already seen.
+
+    >>> is_tracking_parameter("utm_source=mail"), is_tracking_parameter("s=ferry")
+    (True, False)
+    """
+    return bool(_TRACKING_PARAMETER.fullmatch(pair))
 
 
 def is_route(fragment: str) -> bool:

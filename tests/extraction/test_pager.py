@@ -3,7 +3,7 @@ import pytest
 from scrapy_autoextract import extract_next_page
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.listing import find_next_page, find_next_part
+from scrapy_autoextract.extraction.pagination import find_next_page, find_next_part
 from scrapy_autoextract.extraction.urls import absolute_url
 
 SITE = "https://news.example"

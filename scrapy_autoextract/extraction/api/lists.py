@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from ..context import Context
 from ..document.page import tree_of
 from ..kind import list_probability
-from ..listing import find_list, find_next_page
+from ..listing import find_list
+from ..pagination import find_next_page
 
 if TYPE_CHECKING:
     from datetime import datetime

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from ..detail import find_detail
-from ..listing import find_list, find_next_page
+from ..listing import find_list
+from ..pagination import find_next_page
 from .css import select
 from .fields import values
 from .model import MANY_VALUED_FIELDS, Hint

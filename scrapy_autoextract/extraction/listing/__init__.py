@@ -1,7 +1,6 @@
-"""A list page's entries and its next page."""
+"""A list page's entries."""
 
+from ..pagination.next_part import find_next_part
 from .entries import find_list
-from .pager import find_next_page
-from .parts import find_next_part
 
-__all__ = ["find_list", "find_next_page", "find_next_part"]
+__all__ = ["find_list", "find_next_part"]

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ..document.layout import Layout
-    from .scoring import FirstLook
-    from .survey import Survey
+    from .link_table import LinkTable
+    from .scoring import FirstPass
 
 _SIDE_COLUMN_WIDTH = 0.33  # of the page
 _FULL_WIDTH = 0.9
@@ -24,22 +24,22 @@ _PROMOTED = 0.8
 _PIXELS = 4  # boxes that differ by less are of one size
 
 
-def adjusted(probability: NDArray[np.float32], look: FirstLook, layout: Layout) -> NDArray[np.float32]:
+def adjusted(probability: NDArray[np.float32], scored: FirstPass, layout: Layout) -> NDArray[np.float32]:
     """Prefer the wide central column to a narrow one beside it, and join aligned boxes of one size."""
-    return _with_aligned(_centre_over_side(probability, look, layout), look.survey, layout)
+    return _with_aligned(_centre_over_side(probability, scored, layout), scored.table, layout)
 
 
 def _centre_over_side(
-    probability: NDArray[np.float32], look: FirstLook, layout: Layout
+    probability: NDArray[np.float32], scored: FirstPass, layout: Layout
 ) -> NDArray[np.float32]:
-    record, style = look.survey.records.node, look.survey.same_style
+    record, style = scored.table.records.node, scored.table.same_style
     left, width = layout.left[record] / layout.page_width, layout.width[record] / layout.page_width
     is_drawn = width > 0
     start, stop = style.min(np.where(is_drawn, left, 1)), style.max(np.where(is_drawn, left + width, 0))
     top = style.min(np.where(is_drawn, layout.top[record], np.inf))
     bottom = style.max(layout.top[record] + layout.height[record])
     # The first model's view: the second has already marked down whatever lost to the side column.
-    promise = np.maximum(look.probability, probability)
+    promise = np.maximum(scored.probability, probability)
     is_central = is_drawn & (start < 0.45) & (stop > 0.55) & (style.mean(promise) > _PLAUSIBLE)
     if not is_central.any():
         return probability
@@ -54,11 +54,11 @@ def _centre_over_side(
     return np.where(is_promoted, np.maximum(demoted, _PROMOTED), demoted)
 
 
-def _with_aligned(probability: NDArray[np.float32], survey: Survey, layout: Layout) -> NDArray[np.float32]:
-    record = survey.records.node
+def _with_aligned(probability: NDArray[np.float32], table: LinkTable, layout: Layout) -> NDArray[np.float32]:
+    record = table.records.node
     box = np.array([layout.left[record], layout.width[record], layout.height[record]])
     left, width, height = np.rint(box / _PIXELS).astype(np.int64)
-    aligned = Groups((left * 4096 + width) * 4096 + height).split(survey.addresses.shape)
+    aligned = Groups((left * 4096 + width) * 4096 + height).split(table.addresses.shape)
     # Rows that span the page line up whatever they are, as on a page whose styles did not load.
     is_boxed = (width > 0) & (layout.width[record] < _FULL_WIDTH * layout.page_width)
     is_among_entries = is_boxed & (aligned.size > 2) & (aligned.mean((probability > 0.5) * 1.0) >= 0.5)

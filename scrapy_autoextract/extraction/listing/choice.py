@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ..document.tree import Ints, Mask, Tree
-    from .survey import Survey
+    from .link_table import LinkTable
 
 _FAINT = 0.08
 _LEAST_BEST = 0.02
@@ -34,31 +34,31 @@ def stands_out(probability: NDArray[np.float32]) -> bool:
     return bool(probability.max() > 0.5 or (probability >= _FAINT).sum() > 1)
 
 
-def choose(tree: Tree, survey: Survey, probability: NDArray[np.float32]) -> dict[str, int]:
+def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> dict[str, int]:
     """Return each entry's URL and the position of its link."""
     # Like links are entries together or not at all, unless the model is sure of the difference.
-    probability = (probability + survey.same_run.mean(probability)) / 2
-    probability = np.where(survey.addresses.features["url_is_own"], 0, probability)
+    probability = (probability + table.same_run.mean(probability)) / 2
+    probability = np.where(table.addresses.features["url_is_own"], 0, probability)
     best = float(probability.max())
     is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
-    is_chosen &= ~_is_outranked(tree, survey, probability, is_chosen)
+    is_chosen &= ~_is_outranked(tree, table, probability, is_chosen)
     # Of the links to one page, those in a sidebar must not decide its place in the order.
-    is_likeliest = probability >= 0.75 * survey.same_target.max(probability)
-    chosen = resolve(tree, survey, (is_chosen & is_likeliest).nonzero()[0].tolist())
-    if ranked := missing_ranks(tree, survey, list(chosen.values())):
-        chosen = resolve(tree, survey, sorted([*chosen.values(), *ranked]))
+    is_likeliest = probability >= 0.75 * table.same_target.max(probability)
+    chosen = resolve(tree, table, (is_chosen & is_likeliest).nonzero()[0].tolist())
+    if ranked := missing_ranks(tree, table, list(chosen.values())):
+        chosen = resolve(tree, table, sorted([*chosen.values(), *ranked]))
     for declared in declared_lists(tree):
         if len(declared) > 1 and declared - chosen.keys():
-            chosen = _completed(tree, survey, probability, chosen, declared)
+            chosen = _completed(tree, table, probability, chosen, declared)
     return chosen
 
 
-def resolve(tree: Tree, survey: Survey, positions: Iterable[int]) -> dict[str, int]:
+def resolve(tree: Tree, table: LinkTable, positions: Iterable[int]) -> dict[str, int]:
     """Return the URL of each link with its first position, leaving out the page itself."""
     found: dict[str, int] = {}
     folders: dict[str, str | None] = {}
     for position in positions:
-        href = survey.links.href[position]
+        href = table.links.href[position]
         # Joining costs a lot, so the addresses that start alike share one join.
         if plain := _PLAIN_PATH.fullmatch(href) if tree.base_url else None:
             if plain[1] not in folders:
@@ -72,9 +72,9 @@ def resolve(tree: Tree, survey: Survey, positions: Iterable[int]) -> dict[str, i
     return found
 
 
-def runner_up_groups(survey: Survey, probability: NDArray[np.float32], chosen: Ints) -> list[list[int]]:
+def runner_up_groups(table: LinkTable, probability: NDArray[np.float32], chosen: Ints) -> list[list[int]]:
     """Return the positions of the likeliest groups of links that were left out."""
-    style, targets = survey.same_style, survey.addresses.target
+    style, targets = table.same_style, table.addresses.target
     is_taken = np.zeros(len(targets), np.bool_)
     is_taken[targets[chosen]] = True
     is_left = ~is_taken[targets]
@@ -83,14 +83,14 @@ def runner_up_groups(survey: Survey, probability: NDArray[np.float32], chosen: I
     return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
 
 
-def _is_outranked(tree: Tree, survey: Survey, probability: NDArray[np.float32], is_chosen: Mask) -> Mask:
+def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32], is_chosen: Mask) -> Mask:
     """Return the links that belong to another entry: its author, category, swatches or links in its text."""
-    address, records, opening = survey.addresses.features, survey.records, tree.opening[survey.node]
-    is_headline = survey.same_target.max(survey.headed)
+    address, records, opening = table.addresses.features, table.records, tree.opening[table.node]
+    is_headline = table.same_target.max(table.headed)
     is_label = (address["url_person"] | address["url_taxon"]) & ~is_headline
     is_outranked: Mask = is_label & records.cover(tree, is_chosen & ~is_label)[opening]
     # A lone lead story may hold a list of others, so only repeated records count.
-    is_holder = is_chosen & is_headline & (survey.same_style.size > 1)
+    is_holder = is_chosen & is_headline & (table.same_style.size > 1)
     if is_holder.any():
         is_weaker = ~is_headline & (probability < probability[is_holder].mean())
         is_outranked |= is_weaker & records.cover(tree, is_holder)[opening]
@@ -98,11 +98,11 @@ def _is_outranked(tree: Tree, survey: Survey, probability: NDArray[np.float32], 
 
 
 def _completed(
-    tree: Tree, survey: Survey, probability: NDArray[np.float32], chosen: dict[str, int], declared: set[str]
+    tree: Tree, table: LinkTable, probability: NDArray[np.float32], chosen: dict[str, int], declared: set[str]
 ) -> dict[str, int]:
     """Add the declared entries that the page links to, if the markup agrees with what was chosen."""
     if chosen and len(declared & chosen.keys()) < max(len(declared), len(chosen)) / 2:
         return chosen
-    linked = resolve(tree, survey, (-probability).argsort(kind="stable").tolist())
+    linked = resolve(tree, table, (-probability).argsort(kind="stable").tolist())
     added = {url: position for url, position in linked.items() if url in declared}
     return dict(sorted((added | chosen).items(), key=lambda entry: entry[1]))

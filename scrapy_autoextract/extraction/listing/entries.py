@@ -10,10 +10,10 @@ from ..findings import FoundEntry, ListFinding
 from .boxes import adjusted
 from .choice import choose, resolve, runner_up_groups, stands_out
 from .fields import EntryReader
+from .link_table import LinkTable
 from .links import Links, page_links, without_anchor, written_address
 from .page_kind import list_probability
-from .scoring import entry_probabilities, first_look
-from .survey import Survey
+from .scoring import entry_probabilities, first_pass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -29,16 +29,16 @@ def find_list(
     """Return the page's entries. Given *links*, those nodes are the entries."""
     if links is not None:
         return _given_list(tree, context, links)
-    look = tree.once(first_look)
-    if look is None:
+    scored = tree.once(first_pass)
+    if scored is None:
         return ListFinding()
-    survey, probability = look.survey, tree.once(entry_probabilities)
+    table, probability = scored.table, tree.once(entry_probabilities)
     if context.layout is not None:
-        probability = adjusted(probability, look, context.layout)
+        probability = adjusted(probability, scored, context.layout)
     has_list = stands_out(probability) or list_probability(tree) > 0.5
-    chosen = choose(tree, survey, probability * (has_list and not _is_bare_frame(tree)))
-    reader = EntryReader(tree, survey, context)
-    scores, nodes, records = probability.tolist(), survey.node.tolist(), survey.records.node.tolist()
+    chosen = choose(tree, table, probability * (has_list and not _is_bare_frame(tree)))
+    reader = EntryReader(tree, table, context)
+    scores, nodes, records = probability.tolist(), table.node.tolist(), table.records.node.tolist()
 
     def found(entry: Entry, position: int) -> FoundEntry:
         return FoundEntry(entry, scores[position], nodes[position], records[position])
@@ -46,11 +46,11 @@ def find_list(
     entries = list(map(found, reader.full(chosen), chosen.values()))
     if not with_runner_ups:
         return ListFinding(entries)
-    left_out = runner_up_groups(survey, probability, np.array(list(chosen.values()), np.int64))
+    left_out = runner_up_groups(table, probability, np.array(list(chosen.values()), np.int64))
     runner_ups = [
         [
             found(reader.brief(position, url), position)
-            for url, position in resolve(tree, survey, group).items()
+            for url, position in resolve(tree, table, group).items()
         ]
         for group in left_out
     ]
@@ -81,9 +81,9 @@ def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFindi
         np.array([node for node, _ in ordered]), [href for _, href in ordered], [False] * len(ordered)
     )
     is_given = np.isin(links.node, list(given))
-    survey = Survey(tree, links, one_list=is_given)
-    chosen = resolve(tree, survey, is_given.nonzero()[0].tolist())
-    entries = zip(EntryReader(tree, survey, context).full(chosen), chosen.values(), strict=True)
+    table = LinkTable(tree, links, one_list=is_given)
+    chosen = resolve(tree, table, is_given.nonzero()[0].tolist())
+    entries = zip(EntryReader(tree, table, context).full(chosen), chosen.values(), strict=True)
     return ListFinding(
-        [FoundEntry(entry, 1.0, int(links.node[at]), int(survey.records.node[at])) for entry, at in entries]
+        [FoundEntry(entry, 1.0, int(links.node[at]), int(table.records.node[at])) for entry, at in entries]
     )

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .marks import count_between, page_marks
 from .roles import ROLES
+from .value_slots import count_between, value_slots
 
 if TYPE_CHECKING:
     from ..document.tree import Ints, Tree
-    from .survey import Survey
+    from .link_table import LinkTable
 
 Features: TypeAlias = dict[str, NDArray[Any]]
 
@@ -32,20 +32,20 @@ record_nodes record_lead record_repeats is_longest shape_size""".split()  # noqa
 _RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
 
 
-def link_features(tree: Tree, survey: Survey) -> Features:
-    features = survey.addresses.features | _own(tree, survey)
-    features |= _of_target(survey, features)
-    features |= _of_record(tree, survey, features)
-    features |= _of_ancestors(tree, survey) | _of_place(tree, survey)
-    return features | _of_groups(tree, survey, features)
+def link_features(tree: Tree, table: LinkTable) -> Features:
+    features = table.addresses.features | _own(tree, table)
+    features |= _of_target(table, features)
+    features |= _of_record(tree, table, features)
+    features |= _of_ancestors(tree, table) | _of_place(tree, table)
+    return features | _of_groups(tree, table, features)
 
 
 def as_matrix(features: Features) -> NDArray[np.float32]:
     return np.array(list(features.values()), np.float32)
 
 
-def _own(tree: Tree, survey: Survey) -> Features:
-    node, measures = survey.node, tree.measures
+def _own(tree: Tree, table: LinkTable) -> Features:
+    node, measures = table.node, tree.measures
     length = measures.length[node]
     block = tree.nearest(tree.is_block)[node]
     return {
@@ -54,35 +54,35 @@ def _own(tree: Tree, survey: Survey) -> Features:
         "stops": measures.stops[node],
         "nodes": tree.end[node] - node,
         "images": count_between(tree.once(_pictures), tree.opening[node], tree.closing[node]),
-        "headed": survey.headed,
-        "heading_level": survey.heading_level,
-        "anchored": np.array(survey.links.anchored),
+        "headed": table.headed,
+        "heading_level": table.heading_level,
+        "anchored": np.array(table.links.anchored),
         "concealed": tree.inside(tree.concealing)[node],
         "block_length": measures.length[block],
         "block_share": (length + 1) / (measures.length[block] + 1),
-        "block_links": survey.skeleton.link_count[block],
+        "block_links": table.ancestors.link_count[block],
         "in_paragraph": tree.tagged("p")[block],
         "in_item": tree.tagged("li")[block],
         "in_cell": tree.tagged("td")[block],
     }
 
 
-def _of_target(survey: Survey, own: Features) -> Features:
-    length, headed, images = survey.same_target.max(np.array([own["length"], own["headed"], own["images"]]))
+def _of_target(table: LinkTable, own: Features) -> Features:
+    length, headed, images = table.same_target.max(np.array([own["length"], own["headed"], own["images"]]))
     return {
-        "target_links": survey.same_target.size,
+        "target_links": table.same_target.size,
         "target_length": length,
         "target_headed": headed,
         "target_images": images,
-        "shape_size": survey.same_shape.sum(1 / survey.same_target.size),
+        "shape_size": table.same_shape.sum(1 / table.same_target.size),
     }
 
 
-def _of_record(tree: Tree, survey: Survey, own: Features) -> Features:
-    records, marks, opening = survey.records, tree.once(page_marks), tree.opening[survey.node]
+def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
+    records, values, opening = table.records, tree.once(value_slots), tree.opening[table.node]
     start, stop = records.start, records.stop
     measures = tree.measure(start, stop)
-    same_record = survey.same_target.split(records.node)
+    same_record = table.same_target.split(records.node)
     first, last = opening.searchsorted(start), opening.searchsorted(stop)
     return {
         "record_length": measures.length,
@@ -91,16 +91,16 @@ def _of_record(tree: Tree, survey: Survey, own: Features) -> Features:
         "record_stops": measures.stops,
         "record_links": last - first,
         "record_images": count_between(tree.once(_pictures), start, stop),
-        "record_headings": count_between(tree.opening[survey.headings], start, stop),
-        "record_dated": count_between(marks.dates, start, stop) > 0,
-        "record_priced": count_between(marks.prices, start, stop) > 0,
+        "record_headings": count_between(tree.opening[table.headings], start, stop),
+        "record_dated": count_between(values.dates, start, stop) > 0,
+        "record_priced": count_between(values.prices, start, stop) > 0,
         "record_nodes": (stop - start) // 2,
-        "record_levels": tree.depth[survey.node] - tree.depth[records.node],
+        "record_levels": tree.depth[table.node] - tree.depth[records.node],
         "record_lead": tree.measure(start, opening).length,
         "record_place": np.arange(len(start)) - first,
         "record_repeats": same_record.size,
         "record_is_spread": stop > tree.closing[records.node] + 1,
-        "record_is_named": survey.skeleton.roles[records.node] & ROLES["item"] > 0,
+        "record_is_named": table.ancestors.roles[records.node] & ROLES["item"] > 0,
         "record_length_to_page": measures.length / (tree.measures.length[0] + 1),
         "is_longest": own["length"] >= _longest_between(own["length"], first, last),
     }
@@ -113,33 +113,33 @@ def _longest_between(lengths: Ints, first: Ints, last: Ints) -> Ints:
     return longest
 
 
-def _of_ancestors(tree: Tree, survey: Survey) -> Features:
+def _of_ancestors(tree: Tree, table: LinkTable) -> Features:
     """Rate each role from 0 (on no ancestor) to 4 (on the link or its parent)."""
-    length, skeleton = tree.measures.length, survey.skeleton
+    length, ancestors = tree.measures.length, table.ancestors
     # A wrapper round most of the page may be called "sidebar" or "footer" for what it leaves room for.
-    is_wrapper = (length > _WRAPPER_SHARE * length[0]) & (skeleton.link_count > skeleton.link_count[0] / 2)
-    roles = np.where(is_wrapper, skeleton.roles & ROLES["main"], skeleton.roles)
+    is_wrapper = (length > _WRAPPER_SHARE * length[0]) & (ancestors.link_count > ancestors.link_count[0] / 2)
+    roles = np.where(is_wrapper, ancestors.roles & ROLES["main"], ancestors.roles)
     above, reaches = tree.parent, []
     for _ in range(6):
         roles = roles | roles[above]
         above = above[above]
-        reaches.append(roles[survey.node])
+        reaches.append(roles[table.node])
     nearness = (np.array([*reaches[:3], reaches[-1]])[:, None, :] & _ROLE_MASKS > 0).sum(
         axis=0, dtype=np.int8
     )
     features: Features = {f"in_{name}_role": row for name, row in zip(ROLES, nearness, strict=True)}
-    features["page_has_main"] = np.full(len(survey.node), features["in_main_role"].astype(np.bool_).mean())
+    features["page_has_main"] = np.full(len(table.node), features["in_main_role"].astype(np.bool_).mean())
     return features
 
 
-def _of_place(tree: Tree, survey: Survey) -> Features:
-    node, here = survey.node, np.arange(len(survey.node))
+def _of_place(tree: Tree, table: LinkTable) -> Features:
+    node, here = table.node, np.arange(len(table.node))
     length, total = tree.measures.length, tree.measures.length[0] + 1
     offset = tree.measure(np.zeros_like(node), tree.opening[node]).length / total
     features: Features = {"text_before": offset, "links_before": here / len(here)}
-    titles = [each for each in tree.find("h1") if length[each] and not survey.skeleton.link_count[each]]
+    titles = [each for each in tree.find("h1") if length[each] and not table.ancestors.link_count[each]]
     is_number = (length[node] > 0) & (length[node] < 4) & (length[node] == tree.measures.digits[node])
-    roles = survey.skeleton.roles
+    roles = table.ancestors.roles
     is_pager = (roles[node] | roles[tree.parent[node]] | roles[tree.parent[tree.parent[node]]]) & ROLES[
         "pager"
     ]
@@ -151,19 +151,19 @@ def _of_place(tree: Tree, survey: Survey) -> Features:
         if landmark is None:
             features |= dict.fromkeys((f"from_{name}", f"levels_to_{name}", f"with_{name}"), here * 0 - 9)
             continue
-        fork = survey.skeleton.fork(here, landmark)
-        first, last = survey.same_style.min(here), survey.same_style.max(here)
+        fork = table.ancestors.fork(here, landmark)
+        first, last = table.same_style.min(here), table.same_style.max(here)
         features[f"from_{name}"] = offset[first if name == "title" else last] - offset[landmark]
-        features[f"levels_to_{name}"] = np.maximum(tree.depth[survey.records.node] - fork, -3)
-        features[f"with_{name}"] = length[survey.skeleton.ancestor(node, fork)] / total
-    return features | _of_caption(tree, survey) | _of_line_above(tree, survey)
+        features[f"levels_to_{name}"] = np.maximum(tree.depth[table.records.node] - fork, -3)
+        features[f"with_{name}"] = length[table.ancestors.ancestor(node, fork)] / total
+    return features | _of_caption(tree, table) | _of_line_above(tree, table)
 
 
-def _of_caption(tree: Tree, survey: Survey) -> Features:
+def _of_caption(tree: Tree, table: LinkTable) -> Features:
     """Describe the last heading before each run of records."""
-    headings = survey.headings[~tree.in_link[survey.headings] & (tree.measures.length[survey.headings] > 0)]
+    headings = table.headings[~tree.in_link[table.headings] & (tree.measures.length[table.headings] > 0)]
     headings = np.append(0, headings)
-    first = survey.same_run.min(survey.records.node)
+    first = table.same_run.min(table.records.node)
     places, which = np.unique(headings[np.maximum(headings.searchsorted(first) - 1, 0)], return_inverse=True)
     is_short = (tree.measures.length[places] < 40) & (places > 0)
     says_aside = [
@@ -178,28 +178,24 @@ def _of_caption(tree: Tree, survey: Survey) -> Features:
     }
 
 
-def _of_line_above(tree: Tree, survey: Survey) -> Features:
+def _of_line_above(tree: Tree, table: LinkTable) -> Features:
     """Describe the line before each run of records: many boxes have a caption that is no heading."""
     lines = tree.lines
     if not len(lines.start):
-        return dict.fromkeys(
-            ("above_says_aside", "above_length", "above_is_link"), np.zeros(len(survey.node))
-        )
-    above = np.maximum(
-        lines.stop.searchsorted(survey.same_run.min(survey.records.start), side="right") - 1, 0
-    )
+        return dict.fromkeys(("above_says_aside", "above_length", "above_is_link"), np.zeros(len(table.node)))
+    above = np.maximum(lines.stop.searchsorted(table.same_run.min(table.records.start), side="right") - 1, 0)
     length, is_link = lines.measures.length[above], lines.measures.link_length[above] > 0
     says_aside = np.zeros(len(lines.start), np.bool_)
-    for line in set(above[(length < 30) & ~is_link & (survey.same_run.size > 1)].tolist()):
+    for line in set(above[(length < 30) & ~is_link & (table.same_run.size > 1)].tolist()):
         says_aside[line] = bool(_ASIDE_HEADING.search(tree.line_text(line).lower()))
     return {"above_says_aside": says_aside[above], "above_length": length, "above_is_link": is_link}
 
 
-def _of_groups(tree: Tree, survey: Survey, own: Features) -> Features:
-    style, total = survey.same_style, tree.measures.length[0] + 1
+def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
+    style, total = table.same_style, tree.measures.length[0] + 1
     means = style.mean(np.array([own[name] for name in _AVERAGED], np.float32))
     features: Features = {f"mean_{name}": row for name, row in zip(_AVERAGED, means, strict=True)}
-    once = 1 / style.split(survey.addresses.target).size
+    once = 1 / style.split(table.addresses.target).size
     is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
     is_titled = (own["target_length"] > 8) & ~own["url_taxon"]
     masses = once * np.array(
@@ -213,22 +209,22 @@ def _of_groups(tree: Tree, survey: Survey, own: Features) -> Features:
             np.ones(len(once)),
         ]
     )
-    for prefix, groups in ("style", style), ("tags", survey.same_tags), ("shape", survey.same_shape):
+    for prefix, groups in ("style", style), ("tags", table.same_tags), ("shape", table.same_shape):
         sums = groups.sum(masses)
         # Menus can outweigh any list, so groups are ranked against the best of the others.
         shares = sums / ((sums * ~is_chrome).max(axis=1, keepdims=True) + 1)
         features |= {f"{prefix}_{name}": row for name, row in zip(_RANKED, shares, strict=True)}
         features[f"{prefix}_targets"] = sums[-1]
-    container = tree.parent[survey.records.node]
-    run_length = survey.same_run.sum(own["record_length"] * once)
+    container = tree.parent[table.records.node]
+    run_length = table.same_run.sum(own["record_length"] * once)
     return features | {
-        "run_size": survey.same_run.size,
-        "run_to_style": survey.same_run.size / style.size,
+        "run_size": table.same_run.size,
+        "run_to_style": table.same_run.size / style.size,
         "run_to_container": run_length / (tree.measures.length[container] + 1),
         "container_to_page": tree.measures.length[container] / total,
         "style_to_page": style.sum(own["record_length"] * once) / total,
-        "look_size": survey.same_look.size,
-        "shape_agreement": style.split(survey.addresses.shape).size / style.size,
+        "look_size": table.same_local_style.size,
+        "shape_agreement": style.split(table.addresses.shape).size / style.size,
         "length_spread": style.mean(abs(own["length"] - features["mean_length"]))
         / (features["mean_length"] + 1),
         "length_to_mean": (own["length"] + 1) / (features["mean_length"] + 1),

@@ -12,9 +12,9 @@ from ..dates import date_span, find_date
 from ..images import image_url, is_icon
 from ..language import page_language
 from ..prices import find_price
-from .attributes import class_of
-from .marks import page_marks
+from .element_attrs import class_of
 from .titles import LONGEST_TITLE, find_title
+from .value_slots import value_slots
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..context import Context
     from ..document.tree import Ints, Tree
     from ..entries import Entry
-    from .survey import Survey
+    from .link_table import LinkTable
 
 _MOST_TRIES = 6
 _MOST_LINKS = 40
@@ -41,21 +41,21 @@ _YEAR = re.compile(r"\W{0,2}((?:19|20)\d\d)(?: ?年)?(?:\W{1,3}\d{1,4}\W{0,2})?"
 
 
 class EntryReader:
-    """Reads entries by the position of their link in *survey*."""
+    """Reads entries by the position of their link in *table*."""
 
-    def __init__(self, tree: Tree, survey: Survey, context: Context) -> None:
-        self._tree, self._survey, self._context = tree, survey, context
+    def __init__(self, tree: Tree, table: LinkTable, context: Context) -> None:
+        self._tree, self._table, self._context = tree, table, context
         # Lists, since an entry needs only a few single values of each.
-        self._start: list[int] = survey.records.start.tolist()
-        self._stop: list[int] = survey.records.stop.tolist()
-        self._links: list[int] = survey.node.tolist()
-        self._targets: list[int] = survey.addresses.target.tolist()
-        marks = tree.once(page_marks)
-        self._link_places = _Places(tree.opening[survey.node], np.arange(len(survey.node)))
-        self._headings = _Places.of_nodes(tree, survey.headings)
+        self._start: list[int] = table.records.start.tolist()
+        self._stop: list[int] = table.records.stop.tolist()
+        self._links: list[int] = table.node.tolist()
+        self._targets: list[int] = table.addresses.target.tolist()
+        values = tree.once(value_slots)
+        self._link_places = _Places(tree.opening[table.node], np.arange(len(table.node)))
+        self._headings = _Places.of_nodes(tree, table.headings)
         self._pictures = _Places.of_nodes(tree, np.array(tree.find("img"), np.int64))
-        self._dates = _Places(marks.dates, marks.dates)
-        self._prices = _Places(marks.prices, marks.prices)
+        self._dates = _Places(values.dates, values.dates)
+        self._prices = _Places(values.prices, values.prices)
         lines = tree.lines
         plain = lines.measures.length - lines.measures.link_length
         is_prose = (lines.measures.length >= _SHORTEST_SUMMARY) & (
@@ -78,7 +78,7 @@ class EntryReader:
 
     def full(self, chosen: dict[str, int]) -> list[Entry]:
         """Return the entry for each URL and position in *chosen*."""
-        crowded = self._survey.records.crowded(self._tree, list(chosen.values()))
+        crowded = self._table.records.crowded(self._tree, list(chosen.values()))
         return [
             self._alone(position, url) if position in crowded else self._in_record(position, url)
             for url, position in chosen.items()

@@ -9,13 +9,13 @@ import numpy as np
 
 from ..document.markup import json_ld, link_relations, meta_tags, types_of
 from .links import split_origin
-from .marks import count_between, page_marks
 from .roles import ROLES
 from .structure import HEADINGS
+from .value_slots import count_between, value_slots
 
 if TYPE_CHECKING:
     from ..document.tree import Ints, Mask, Tree
-    from .scoring import FirstLook
+    from .scoring import FirstPass
 
 _URL_KINDS = [
     re.compile(pattern)
@@ -158,39 +158,39 @@ def _repeats(depths: Ints) -> list[float]:
     return [most, most / (len(depths) + 1)]
 
 
-def list_features(tree: Tree, look: FirstLook) -> list[float]:
+def list_features(tree: Tree, scored: FirstPass) -> list[float]:
     """Return how much of the page its likeliest list takes up, and what is left outside it."""
-    survey, probability, lines = look.survey, look.probability, tree.lines
+    table, probability, lines = scored.table, scored.probability, tree.lines
     best = float(probability.max())
     is_entry = probability >= best / 2
-    start, stop = survey.records.start[is_entry], survey.records.stop[is_entry]
-    is_listed = survey.records.cover(tree, is_entry)[lines.start]
+    start, stop = table.records.start[is_entry], table.records.stop[is_entry]
+    is_listed = table.records.cover(tree, is_entry)[lines.start]
     length = lines.measures.length
     plain = length - lines.measures.link_length
     prose = plain * (plain >= 40)
     is_before = lines.start < start.min()
-    once = 1 / survey.same_target.size
-    marks = tree.once(page_marks)
-    is_own = survey.addresses.features["url_is_own"]
+    once = 1 / table.same_target.size
+    values = tree.once(value_slots)
+    is_own = table.addresses.features["url_is_own"]
     return [
         best,
         (probability * once).sum(),
         ((probability > 0.5) * once).sum(),
         once[is_entry].sum(),
         probability[is_entry].mean(),
-        survey.headed[is_entry].mean(),
-        tree.measures.length[survey.node[is_entry]].mean(),
+        table.headed[is_entry].mean(),
+        tree.measures.length[table.node[is_entry]].mean(),
         length[is_listed].sum() / (length.sum() + 1),
         plain[is_listed].sum() / (plain.sum() + 1),
         prose[~is_listed].sum(),
         prose[~is_listed].sum() / (prose.sum() + 1),
         prose[is_before].sum(),
         length[is_before].sum() / (length.sum() + 1),
-        (is_own & survey.headed).sum(),
+        (is_own & table.headed).sum(),
         probability[is_own].max(initial=0),
-        (count_between(marks.dates, start, stop) > 0).mean(),
-        (count_between(marks.prices, start, stop) > 0).mean(),
-        (start.min() > tree.opening[survey.headings]).sum(),
-        ((survey.skeleton.roles & ROLES["pager"]) > 0).sum(),
-        survey.addresses.features["url_paged"].sum(),
+        (count_between(values.dates, start, stop) > 0).mean(),
+        (count_between(values.prices, start, stop) > 0).mean(),
+        (start.min() > tree.opening[table.headings]).sum(),
+        ((table.ancestors.roles & ROLES["pager"]) > 0).sum(),
+        table.addresses.features["url_paged"].sum(),
     ]

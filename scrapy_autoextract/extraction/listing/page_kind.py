@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import forest
 from .kind_features import list_features, page_features
-from .scoring import first_look
+from .scoring import first_pass
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
@@ -26,13 +26,13 @@ def _list_probability(tree: Tree) -> float:
     if not tree.measures.length[0]:
         return 0.0
     features = page_features(tree)
-    glance = _run("kind_glance", features)
-    if glance < SURE:
-        return glance
-    look = tree.once(first_look)
-    if look is None:
+    quick = _run("kind_glance", features)
+    if quick < SURE:
+        return quick
+    scored = tree.once(first_pass)
+    if scored is None:
         return 0.0
-    return _run("kind_close", features + list_features(tree, look))
+    return _run("kind_close", features + list_features(tree, scored))
 
 
 def _run(model: str, features: list[float]) -> float:

@@ -9,54 +9,58 @@ import numpy as np
 
 from .. import forest
 from .features import as_matrix, link_features
-from .rivalry import rivalry_features
-from .survey import survey_page
+from .link_table import page_link_table
+from .second_pass_features import second_pass_features
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ..document.tree import Mask, Tree
-    from .survey import Survey
+    from .link_table import LinkTable
 
-_HOPELESS = 0.01
+_LEAST_SHARE_OF_BEST = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class FirstLook:
-    survey: Survey
+class FirstPass:
+    table: LinkTable
     features: NDArray[np.float32]
     probability: NDArray[np.float32]
 
 
-def first_look(tree: Tree) -> FirstLook | None:
+def first_pass(tree: Tree) -> FirstPass | None:
     """Return ``None`` for a page with no links. Call it through `Tree.once`."""
-    survey = tree.once(survey_page)
-    if survey is None:
+    table = tree.once(page_link_table)
+    if table is None:
         return None
-    features = as_matrix(link_features(tree, survey))
-    return FirstLook(survey, features, forest.load("list_first").probability(features))
+    features = as_matrix(link_features(tree, table))
+    return FirstPass(table, features, forest.load("list_first").probability(features))
 
 
-def contenders(look: FirstLook) -> Mask:
+def second_pass_links(scored: FirstPass) -> Mask:
     """Return the links that deserve the second model's time."""
-    hopeful: Mask = look.survey.same_style.max(look.probability) > _HOPELESS * look.probability.max()
-    return hopeful
+    kept: Mask = (
+        scored.table.same_style.max(scored.probability) > _LEAST_SHARE_OF_BEST * scored.probability.max()
+    )
+    return kept
 
 
-def second_features(tree: Tree, look: FirstLook) -> NDArray[np.float32]:
-    return np.vstack((look.features, as_matrix(rivalry_features(tree, look.survey, look.probability))))
+def second_features(tree: Tree, scored: FirstPass) -> NDArray[np.float32]:
+    return np.vstack(
+        (scored.features, as_matrix(second_pass_features(tree, scored.table, scored.probability)))
+    )
 
 
 def entry_probabilities(tree: Tree) -> NDArray[np.float32]:
     """Return each link's chance of being an entry. Call it through `Tree.once`."""
-    look = tree.once(first_look)
-    if look is None:
+    scored = tree.once(first_pass)
+    if scored is None:
         return np.zeros(0, np.float32)
-    return second_look(tree, look, forest.load("list_second"))
+    return second_pass(tree, scored, forest.load("list_second"))
 
 
-def second_look(tree: Tree, look: FirstLook, model: forest.Forest) -> NDArray[np.float32]:
-    probability, hopeful = look.probability.copy(), contenders(look)
-    rivalry = as_matrix(rivalry_features(tree, look.survey, look.probability))
-    probability[hopeful] = forest.sigmoid(model.score(look.features, rivalry, only=np.flatnonzero(hopeful)))
+def second_pass(tree: Tree, scored: FirstPass, model: forest.Forest) -> NDArray[np.float32]:
+    probability, kept = scored.probability.copy(), second_pass_links(scored)
+    context = as_matrix(second_pass_features(tree, scored.table, scored.probability))
+    probability[kept] = forest.sigmoid(model.score(scored.features, context, only=np.flatnonzero(kept)))
     return probability

@@ -24,7 +24,7 @@ _LONE_RECORD_LEVELS = 3
 _MOST_SHARERS = 20
 
 
-class Skeleton:
+class Ancestors:
     """The links and their ancestors: the only elements whose names are read."""
 
     def __init__(self, tree: Tree, links: Ints) -> None:
@@ -73,7 +73,7 @@ class Skeleton:
         styles = np.where(self._tag, (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS) + named, 0)
         return Groups(self._path(styles) + self._columns())
 
-    def by_look(self) -> Groups:
+    def by_local_style(self) -> Groups:
         """Group the links that are alike in themselves and their parents, wherever they are."""
         styles = np.zeros(self._tree.size, np.int64)
         styles[self._nodes] = (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS)
@@ -127,18 +127,18 @@ class Records:
         return set(compress(positions, crowds.searchsorted(stop) > crowds.searchsorted(start)))
 
 
-def find_records(tree: Tree, skeleton: Skeleton, groups: Groups, targets: Ints, headed: Mask) -> Records:
+def find_records(tree: Tree, ancestors: Ancestors, groups: Groups, targets: Ints, headed: Mask) -> Records:
     """Give each link the largest element that holds no like link to another page."""
     before, after = _neighbours(groups, targets)
-    links, here = skeleton.links, np.arange(len(targets))
+    links, here = ancestors.links, np.arange(len(targets))
     fork = np.maximum(
-        np.where(before >= 0, skeleton.fork(here, np.maximum(before, 0)), -1),
-        np.where(after >= 0, skeleton.fork(here, np.maximum(after, 0)), -1),
+        np.where(before >= 0, ancestors.fork(here, np.maximum(before, 0)), -1),
+        np.where(after >= 0, ancestors.fork(here, np.maximum(after, 0)), -1),
     )
     # The only entry of its year or column must not take the whole block.
     depth = np.maximum(fork + 1, np.rint(groups.mean(fork + 1)).astype(np.int64))
-    depth = np.where(fork < 0, _lone_depth(tree, skeleton, targets, headed), depth)
-    node = skeleton.ancestor(links, depth)
+    depth = np.where(fork < 0, _lone_depth(tree, ancestors, targets, headed), depth)
+    node = ancestors.ancestor(links, depth)
     start, stop = tree.opening[node], tree.closing[node]
 
     follows = (before >= 0) & (tree.parent[node[before]] == tree.parent[node]) & (node[before] < node)
@@ -167,17 +167,17 @@ def _neighbours(groups: Groups, targets: Ints) -> tuple[Ints, Ints]:
     return before, after
 
 
-def _lone_depth(tree: Tree, skeleton: Skeleton, targets: Ints, headed: Mask) -> Ints:
+def _lone_depth(tree: Tree, ancestors: Ancestors, targets: Ints, headed: Mask) -> Ints:
     """Return the depth of the record of a link that has no like: short of any other headline."""
-    links, here = skeleton.links, np.arange(len(targets))
-    named = tree.nearest(tree.is_block & (skeleton.roles & ROLES["record"] > 0))[links]
+    links, here = ancestors.links, np.arange(len(targets))
+    named = tree.nearest(tree.is_block & (ancestors.roles & ROLES["record"] > 0))[links]
     depth = np.where(named > 0, tree.depth[named], np.maximum(tree.depth[links] - _LONE_RECORD_LEVELS, 0))
     headlines = (headed | (tree.measures.length[links] >= _HEADLINE_LENGTH) & (named == 0)).nonzero()[0]
     if not len(headlines):
         return depth
     for place in headlines.searchsorted(here) - 1, headlines.searchsorted(here, side="right"):
         other = headlines.take(place, mode="clip")
-        depth = np.maximum(depth, (skeleton.fork(here, other) + 1) * (targets[other] != targets))
+        depth = np.maximum(depth, (ancestors.fork(here, other) + 1) * (targets[other] != targets))
     return depth
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..dates import date_span
 from ..prices import price_span
-from .attributes import class_of
+from .element_attrs import class_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

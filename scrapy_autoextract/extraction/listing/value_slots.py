@@ -22,14 +22,14 @@ _PRICE = re.compile(r"(?:[$€£¥￥₽₩₹元円원]|zł|Kč|руб|USD|EUR|
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
+class ValueSlots:
     """Slots, in page order."""
 
     dates: Ints
     prices: Ints
 
 
-def page_marks(tree: Tree) -> Marks:
+def value_slots(tree: Tree) -> ValueSlots:
     """Call it through `Tree.once`."""
     digits = tree.measures.digits
     own_digits = digits - np.bincount(tree.parent[1:], digits[1:], tree.size)
@@ -46,7 +46,7 @@ def page_marks(tree: Tree) -> Marks:
     dates = matching(_DATE)
     if times := tree.find("time"):
         dates = np.union1d(dates, tree.opening[times])
-    return Marks(dates, matching(_PRICE))
+    return ValueSlots(dates, matching(_PRICE))
 
 
 def count_between(places: Ints, start: Ints, stop: Ints) -> Ints:

@@ -6,7 +6,7 @@ import re
 from enum import Enum, auto
 
 
-class Says(Enum):
+class LabelKind(Enum):
     NEXT_PAGE = auto()
     NEXT = auto()
     """Which may as well be the next post or slide."""
@@ -32,13 +32,13 @@ _NEXT = (
 )
 _POSTS = r"(?:posts|entries|articles|stories|news|items|results|products|topics|threads|events|jobs)"
 _MEANINGS = {
-    Says.NEXT_PAGE: (
+    LabelKind.NEXT_PAGE: (
         rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
         rf"|next \d+(?: \w+)?|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?"
         r"|次の? ?\d+ ?件へ?(?:を表示)?|다음 ?페이지(?:로)?(?: 이동)?"
         r"|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ"
     ),
-    Says.OLDER: (
+    LabelKind.OLDER: (
         rf"(?:(?:load|view|see|show) )?(?:older|earlier)(?: \w+)?|(?:previous|past) {_POSTS}"
         r"|ältere(?: \w+)?|(?:\w+ )?(?:plus anciens|más antigu[ao]s|mais antig[ao]s|meno recenti"
         r"|più vecchi)|oudere(?: \w+)?|(?:entradas|artículos|posts) (?:antigu[ao]s|anteriores)"
@@ -47,7 +47,7 @@ _MEANINGS = {
         r"|(?:更早|较早|較早|较旧|較舊|更旧|早期|旧|舊)的?(?:文章|日志|内容)?"
         r"|(?:過去|以前|古い)の?(?:投稿|記事)へ?|이전 글들"
     ),
-    Says.MORE: (
+    LabelKind.MORE: (
         rf"(?:load|show|view|see) more(?: {_POSTS})?|more(?: \w+)? {_POSTS}|more"
         r"|mehr (?:laden|anzeigen)"
         r"|weitere \w+(?: laden| anzeigen)?|(?:voir|charger|afficher) plus(?: d.{1,15})?"
@@ -55,24 +55,24 @@ _MEANINGS = {
         r"|(?:показать|загрузить) (?:ещ[её]|больше)|(?:点击|點擊)?(?:加载|載入|加載|查看"
         r"|显示)更多\w{0,2}|もっと(?:見る|みる|読み込む)|さらに(?:表示|読み込む)|더 ?보기|xem thêm"
     ),
-    Says.NEXT: rf"{_NEXT}(?: {_NEXT})?|chevron right|navigate next|arrow (?:right|forward)",
-    Says.OTHER_POST: (
+    LabelKind.NEXT: rf"{_NEXT}(?: {_NEXT})?|chevron right|navigate next|arrow (?:right|forward)",
+    LabelKind.OTHER_POST: (
         r"(?:next|previous|older|newer) (?:post|article|story|entry|thread|topic|image|photo|slide"
         r"|product|chapter|month|year|week|day)(?: .*)?|[上下]一[篇条條张張章则则].*"
         r"|[次前]の(?:記事|投稿|写真)[^一]*|(?:다음|이전) ?글.*|nächster (?:beitrag|artikel).*"
         r"|article suivant.*|следующая (?:запись|статья|новость).*"
     ),
-    Says.BACK: (
+    LabelKind.BACK: (
         r"(?:go ?to )?(?:the )?(?:prev|previous|newer|first|back|zurück|vorherige|neuere"
         r"|précédente?|anterior|precedente|vorige|poprzednia|назад|предыдущая)(?: .*)?"
         r"|[上前]一?[页頁]|首[页頁]|前へ|前の.*|이전.*|较新.*|新しい.*"
     ),
-    Says.LAST: (
+    LabelKind.LAST: (
         r"(?:go ?to )?(?:the )?(?:last|end|letzte|dernière|[uú]ltim[ao]|laatste|ostatnia"
         r"|posledn[áí]|последняя|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*"
     ),
 }
-_ANY = re.compile("|".join(f"(?P<{says.name}>{pattern})" for says, pattern in _MEANINGS.items()))
+_ANY = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _MEANINGS.items()))
 _DECORATION = re.compile(
     r"[\s!-/:-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f\uff1a-\uff20]+"
 )
@@ -82,18 +82,18 @@ _NUMBER = re.compile(rf"(?:go ?to )?(?:{_PAGE} ?|pagination |第 ?)?(\d{{1,5}}) 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
-def meaning(label: str) -> Says | None:
+def label_kind(label: str) -> LabelKind | None:
     """Return what a label says.
 
-    >>> meaning("« Older posts").name, meaning("下一页 >").name, meaning("Next steps for the port")
+    >>> label_kind("« Older posts").name, label_kind("下一页 >").name, label_kind("Next steps for the port")
     ('OLDER', 'NEXT_PAGE', None)
     """
     if _FORWARD_ARROW.fullmatch(label):
-        return Says.ARROW
+        return LabelKind.ARROW
     if _BACK_ARROW.fullmatch(label):
-        return Says.BACK
+        return LabelKind.BACK
     found = _ANY.fullmatch(_bare(label))
-    return Says[found.lastgroup] if found and found.lastgroup else None
+    return LabelKind[found.lastgroup] if found and found.lastgroup else None
 
 
 def page_number(label: str) -> int | None:
@@ -102,21 +102,23 @@ def page_number(label: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def meaning_of_name(name: str) -> Says | None:
+def name_kind(name: str) -> LabelKind | None:
     """Return what a class name, an id or an icon's file name says."""
     words = {word.lower() for word in _NAME_WORD.findall(name[:300])}
     lower = name[:300].lower()
     if words & {"last", "end"} and not words & {"next", "justify", "flex", "text", "items"}:
-        return Says.LAST
+        return LabelKind.LAST
     if "older" in words:
-        return Says.OLDER
+        return LabelKind.OLDER
     if words & {"prev", "previous", "newer"} and "next" not in words:
-        return Says.BACK
+        return LabelKind.BACK
     if words & {"next", "nextpage", "pagenext", "nextpostslink", "nxt"} and "prev" not in words:
-        return Says.NEXT
+        return LabelKind.NEXT
     if re.search(r"load[-_]?more", lower):
-        return Says.MORE
-    return Says.ARROW if re.search(r"(?:arrow|chevron|angle|caret)[-_]?(?:right|forward)", lower) else None
+        return LabelKind.MORE
+    return (
+        LabelKind.ARROW if re.search(r"(?:arrow|chevron|angle|caret)[-_]?(?:right|forward)", lower) else None
+    )
 
 
 def _bare(label: str) -> str:

@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from ..document.markup import link_relations
-from .links import page_links
-from .numbered_pagers import following_numbers
+from ..listing.links import page_links
+from .labels import LabelKind
+from .links import find_pager_links, is_in_other_widget
+from .numbered import following_numbers
 from .page_numbers import Address, pages_comments, step_between
-from .pager_links import find_turners, is_in_other_widget
-from .pager_words import Says
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_PARTS = 200
 _WORD = re.compile(r"[a-z]+")
-_ONWARD = (Says.NEXT_PAGE, Says.NEXT, Says.ARROW)
+_ONWARD = (LabelKind.NEXT_PAGE, LabelKind.NEXT, LabelKind.ARROW)
 
 
 def find_next_part(tree: Tree, context: Context) -> str | None:
@@ -27,19 +27,19 @@ def find_next_part(tree: Tree, context: Context) -> str | None:
     here = Address.of(tree.url)
     if not _may_continue(tree, here):
         return None
-    turners = tree.once(find_turners)
-    following = following_numbers(tree, turners)
-    other_posts = {turner.url for turner in turners if turner.says is Says.OTHER_POST}
-    for turner in turners:
-        is_counted = turner.node in following
-        if not turner.url or not (is_counted or turner.is_rel_next or turner.says in _ONWARD):
+    links = tree.once(find_pager_links)
+    following = following_numbers(tree, links)
+    other_posts = {link.url for link in links if link.kind is LabelKind.OTHER_POST}
+    for link in links:
+        is_counted = link.node in following
+        if not link.url or not (is_counted or link.is_rel_next or link.kind in _ONWARD):
             continue
-        step = step_between(here, Address.of(turner.url))
-        if not step or turner.url in other_posts or not _continues(here, step, is_counted, turner.says):
+        step = step_between(here, Address.of(link.url))
+        if not step or link.url in other_posts or not _continues(here, step, is_counted, link.kind):
             continue
-        written = tree.attr(turner.node, "href")
-        if not pages_comments(written) and not is_in_other_widget(tree, turner.node):
-            return turner.url
+        written = tree.attr(link.node, "href")
+        if not pages_comments(written) and not is_in_other_widget(tree, link.node):
+            return link.url
     return None
 
 
@@ -53,15 +53,15 @@ def _may_continue(tree: Tree, here: Address) -> bool:
     return any(step_between(here, Address.of(tree.absolute(href))) for href in alike)
 
 
-def _continues(here: Address, step: Step, is_counted: bool, says: Says | None) -> bool:
+def _continues(here: Address, step: Step, is_counted: bool, kind: LabelKind | None) -> bool:
     if step.before is None:
         # The second part is numbered 2, or 1 where the first counts as 0.
-        is_called_page = step.is_named or is_counted or says is Says.NEXT_PAGE
+        is_called_page = step.is_named or is_counted or kind is LabelKind.NEXT_PAGE
         return step.after == 2 or (step.after == 1 and is_called_page) or (step.is_offset and step.after > 0)
     if step.is_named:
         return step.is_by_one or (step.is_offset and step.is_forward)
     # From /7/ to /8/ may be the next post's id, unless a pager counts these as pages.
     is_suffix = here.path.endswith((f"_{step.before}", f"-{step.before}", f"/{step.before}"))
     has_own_id = any(map(str.isdecimal, here.path.removesuffix(str(step.before))))
-    is_paged = is_counted or (says is Says.NEXT_PAGE and is_suffix and (has_own_id or step.after < 10))
+    is_paged = is_counted or (kind is LabelKind.NEXT_PAGE and is_suffix and (has_own_id or step.after < 10))
     return step.is_by_one and step.after <= _MOST_PARTS and is_paged

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..document.markup import link_relations
-from .attributes import short_attrs
-from .links import address_in_script, page_links, without_anchor, written_address
-from .pager_words import Says, meaning, meaning_of_name, page_number
+from ..listing.element_attrs import short_attrs
+from ..listing.links import address_in_script, page_links, without_anchor, written_address
+from .labels import LabelKind, label_kind, name_kind, page_number
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,30 +28,30 @@ _OTHER_WIDGET = re.compile(
 
 
 @dataclass(frozen=True)
-class Turner:
+class PagerLink:
     """A link, button or option with a label that a pager might have."""
 
     node: int
     url: str | None
-    says: Says | None = None
+    kind: LabelKind | None = None
     """By its text, or else its title, or else its class or icon."""
     is_worded: bool = False
-    """`says` comes from words that a reader sees."""
+    """`kind` comes from words that a reader sees."""
     number: int | None = None
     is_rel_next: bool = False
 
 
-def find_turners(tree: Tree) -> list[Turner]:
+def find_pager_links(tree: Tree) -> list[PagerLink]:
     """Call it through `Tree.once`."""
     declared = tree.once(link_relations).get("next", [])
-    turners = [Turner(node, _resolve(tree, tree.attr(node, "href")), is_rel_next=True) for node in declared]
+    links = [PagerLink(node, _resolve(tree, tree.attr(node, "href")), is_rel_next=True) for node in declared]
     nodes = np.union1d(tree.once(page_links).node, np.array(tree.find("a", "button"), np.int64))
     nodes = np.union1d(nodes, np.array(_scripted(tree), np.int64))
     nodes = nodes[~tree.unread[nodes] & (tree.end[nodes] - nodes <= _LARGEST_CONTROL)]
     for node in nodes[tree.measures.length[nodes] <= _LONGEST_LABEL].tolist():
-        if (turner := _read(tree, node)) and not is_disabled(tree, node):
-            turners.append(turner)
-    return turners + list(_options(tree))
+        if (link := _read(tree, node)) and not is_disabled(tree, node):
+            links.append(link)
+    return links + list(_options(tree))
 
 
 def is_disabled(tree: Tree, node: int) -> bool:
@@ -95,41 +95,41 @@ def _scripted(tree: Tree) -> list[int]:
 
 
 def _is_named_control(name: str) -> bool:
-    return ("next" in name or "more" in name) and meaning_of_name(name) in (Says.NEXT, Says.MORE)
+    return ("next" in name or "more" in name) and name_kind(name) in (LabelKind.NEXT, LabelKind.MORE)
 
 
-def _read(tree: Tree, node: int) -> Turner | None:
+def _read(tree: Tree, node: int) -> PagerLink | None:
     attrs, text = tree.attrs(node), tree.text(node)
     is_rel_next = "next" in attrs.get("rel", "")[:100].lower().split()
-    says, number = meaning(text), page_number(text)
-    is_worded = says not in (None, Says.ARROW) and any(map(str.isalpha, text))
+    kind, number = label_kind(text), page_number(text)
+    is_worded = kind not in (None, LabelKind.ARROW) and any(map(str.isalpha, text))
     if number is None and not is_worded and (is_rel_next or not any(map(str.isalpha, text))):
-        says = _unseen_meaning(tree, node) or says
+        kind = _unseen_kind(tree, node) or kind
     elif (
         number is None
-        and says is None
+        and kind is None
         and len(text) < 20
-        and meaning_of_name(attrs.get("class", "")) is Says.NEXT
+        and name_kind(attrs.get("class", "")) is LabelKind.NEXT
     ):
-        says = Says.NEXT  # in a language that we do not know
-    if says is None and number is None and not is_rel_next:
+        kind = LabelKind.NEXT  # in a language that we do not know
+    if kind is None and number is None and not is_rel_next:
         return None
-    return Turner(node, _resolve(tree, written_address(tree, node)), says, is_worded, number, is_rel_next)
+    return PagerLink(node, _resolve(tree, written_address(tree, node)), kind, is_worded, number, is_rel_next)
 
 
-def _unseen_meaning(tree: Tree, node: int) -> Says | None:
+def _unseen_kind(tree: Tree, node: int) -> LabelKind | None:
     parts = [*range(node, min(tree.ends[node], node + 4))]
     if tree.measures.length[tree.parents[node]] == tree.measures.length[node]:
         parts.insert(1, tree.parents[node])
     attributes = [short_attrs(tree, part) for part in parts]
     labels = (attrs.get(name) for attrs in attributes for name in ("aria-label", "title", "alt", "value"))
-    if says := next(filter(None, (meaning(label) for label in labels if label)), None):
-        return says
+    if kind := next(filter(None, (label_kind(label) for label in labels if label)), None):
+        return kind
     names = (attrs.get(name, "") for attrs in attributes for name in ("class", "id", "src", "data-icon"))
-    return next(filter(None, (meaning_of_name(name.rpartition("/")[2]) for name in names if name)), None)
+    return next(filter(None, (name_kind(name.rpartition("/")[2]) for name in names if name)), None)
 
 
-def _options(tree: Tree) -> Iterator[Turner]:
+def _options(tree: Tree) -> Iterator[PagerLink]:
     """Yield the option after the chosen one, of each ``<select>`` that counts pages."""
     for select in tree.find("select")[:50]:
         options = tree.find("option", within=select)
@@ -145,7 +145,9 @@ def _options(tree: Tree) -> Iterator[Turner]:
                 value = tree.attr(option, "value")
                 address = value if re.search(r"[/?.]", value) else _filled_in(handler, value)
                 if url := _resolve(tree, address):
-                    yield Turner(option, url, None if chosen is None else Says.NEXT_PAGE, number=place + 1)
+                    yield PagerLink(
+                        option, url, None if chosen is None else LabelKind.NEXT_PAGE, number=place + 1
+                    )
 
 
 def _filled_in(handler: str, value: str) -> str | None:
@@ -160,3 +162,6 @@ def _filled_in(handler: str, value: str) -> str | None:
 def _resolve(tree: Tree, address: str | None) -> str | None:
     url = tree.absolute(address) if address else None
     return url and without_anchor(url)
+
+
+find_turners = find_pager_links

@@ -11,75 +11,75 @@ if TYPE_CHECKING:
 
     from ..document.tree import Tree
     from .features import Features
-    from .survey import Survey
+    from .link_table import LinkTable
 
 
-def rivalry_features(tree: Tree, survey: Survey, first: NDArray[np.float32]) -> Features:
+def second_pass_features(tree: Tree, table: LinkTable, first: NDArray[np.float32]) -> Features:
     """*first* is the first model's probability for each link."""
-    of_target = survey.same_target.max(first)
-    of_style = survey.same_style.mean(first)
-    weight = first / survey.same_target.size
-    mass = survey.same_style.sum(first * first / survey.same_style.split(survey.addresses.target).size)
+    of_target = table.same_target.max(first)
+    of_style = table.same_style.mean(first)
+    weight = first / table.same_target.size
+    mass = table.same_style.sum(first * first / table.same_style.split(table.addresses.target).size)
     features: Features = {
         "first": first,
         "first_to_best": first / (first.max() + 1e-6),
         "first_of_target": of_target,
         "first_of_style": of_style,
         "style_to_best": of_style / (of_style.max() + 1e-6),
-        "best_of_style": survey.same_style.max(first),
-        "targets_of_style": survey.same_style.mean(of_target),
+        "best_of_style": table.same_style.max(first),
+        "targets_of_style": table.same_style.mean(of_target),
         "mass": mass,
         "mass_to_best": mass / (mass.max() + 1e-6),
         "best_mass": np.full(len(first), mass.max()),
     }
     kin = {
-        "run": survey.same_run,
-        "tags": survey.same_tags,
-        "look": survey.same_look,
-        "shape": survey.same_shape,
+        "run": table.same_run,
+        "tags": table.same_tags,
+        "look": table.same_local_style,
+        "shape": table.same_shape,
     }
     for name, groups in kin.items():
         features[f"first_of_{name}"] = groups.mean(first)
         features[f"share_of_{name}"] = groups.sum(weight) / (weight.sum() + 1e-6)
 
-    return features | _beside_leaders(tree, survey, first, mass)
+    return features | _beside_best_group(tree, table, first, mass)
 
 
-def _beside_leaders(
-    tree: Tree, survey: Survey, first: NDArray[np.float32], mass: NDArray[np.float32]
+def _beside_best_group(
+    tree: Tree, table: LinkTable, first: NDArray[np.float32], mass: NDArray[np.float32]
 ) -> Features:
     """Place each link against the group that the first model liked best."""
-    node, records, here = survey.node, survey.records, np.arange(len(first))
-    of_target, weight = survey.same_target.max(first), first / survey.same_target.size
-    leaders = (survey.same_style.number == survey.same_style.number[mass.argmax()]).nonzero()[0]
+    node, records, here = table.node, table.records, np.arange(len(first))
+    of_target, weight = table.same_target.max(first), first / table.same_target.size
+    leaders = (table.same_style.number == table.same_style.number[mass.argmax()]).nonzero()[0]
     following = leaders.searchsorted(here)
     before, after = leaders.take(following - 1, mode="clip"), leaders.take(following, mode="clip")
-    fork = np.maximum(survey.skeleton.fork(here, before), survey.skeleton.fork(here, after))
+    fork = np.maximum(table.ancestors.fork(here, before), table.ancestors.fork(here, after))
     is_leader = after == here
-    targets = survey.addresses.target
+    targets = table.addresses.target
     in_other_record = np.zeros(len(first), np.bool_)
     for other in before, after:
         holds = (records.start[other] <= tree.opening[node]) & (tree.opening[node] < records.stop[other])
         in_other_record |= holds & (targets[other] != targets)
     running = np.append(0, weight.cumsum())
-    shared = survey.skeleton.ancestor(node, fork)
+    shared = table.ancestors.ancestor(node, fork)
     opening = tree.opening[node]
     in_record = running[opening.searchsorted(records.stop)] - running[opening.searchsorted(records.start)]
     offset = tree.measure(np.zeros_like(node), opening).length
     # Captions part one box from the next; the entries' own headings do not.
-    part = survey.headings[
-        tree.measures.link_length[survey.headings] + tree.in_link[survey.headings] == 0
+    part = table.headings[
+        tree.measures.link_length[table.headings] + tree.in_link[table.headings] == 0
     ].searchsorted(node)
     return {
         "is_leader": is_leader,
-        "text_to_leader": survey.same_style.min(
+        "text_to_leader": table.same_style.min(
             np.minimum(abs(offset - offset[before]), abs(offset - offset[after]))
         ),
-        "headings_to_leader": survey.same_style.min(
+        "headings_to_leader": table.same_style.min(
             np.minimum(abs(part - part[before]), abs(part - part[after]))
         ),
-        "leader_has_target": survey.same_target.max(is_leader),
-        "leaders_with_shape": survey.same_shape.sum(is_leader * 1.0) / len(leaders),
+        "leader_has_target": table.same_target.max(is_leader),
+        "leaders_with_shape": table.same_shape.sum(is_leader * 1.0) / len(leaders),
         "in_other_record": in_other_record,
         "leaders_before": following / len(leaders),
         "links_to_leader": np.minimum(abs(here - before), abs(here - after)),

@@ -5,45 +5,45 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from .attributes import class_of, short_attrs
+from ..listing.element_attrs import class_of, short_attrs
+from .labels import page_number
 from .page_numbers import Address, step_between
-from .pager_words import page_number
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
-    from .pager_links import Turner
+    from .links import PagerLink
 
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected|cur|curr|on|now|this\w{0,9})(?![a-z:])", re.I)
 _NEARBY_SLOTS = 14
 _LONGEST_ROW = 40  # elements in a week of a calendar
 
 
-def following_numbers(tree: Tree, turners: list[Turner]) -> set[int]:
+def following_numbers(tree: Tree, links: list[PagerLink]) -> set[int]:
     """Return the nodes whose number comes straight after the one that is shown as current."""
     here, found = Address.of(tree.url), set()
-    numbered = [each for each in turners if each.number is not None and tree.tags[each.node] != "option"]
-    for previous, turner in zip([None, *numbered], numbered, strict=False):
-        assert turner.number is not None
-        if turner.number < 2 or _is_in_calendar(tree, turner.node):
+    numbered = [each for each in links if each.number is not None and tree.tags[each.node] != "option"]
+    for previous, link in zip([None, *numbered], numbered, strict=False):
+        assert link.number is not None
+        if link.number < 2 or _is_in_calendar(tree, link.node):
             continue
-        is_adjacent = previous and tree.opening[turner.node] - tree.closing[previous.node] <= _NEARBY_SLOTS
-        if previous and is_adjacent and previous.number == turner.number - 1:
-            if _is_current(tree, here, previous, turner):
-                found.add(turner.node)
-        elif _number_before(tree, turner.node) == turner.number - 1:
-            found.add(turner.node)
+        is_adjacent = previous and tree.opening[link.node] - tree.closing[previous.node] <= _NEARBY_SLOTS
+        if previous and is_adjacent and previous.number == link.number - 1:
+            if _is_current(tree, here, previous, link):
+                found.add(link.node)
+        elif _number_before(tree, link.node) == link.number - 1:
+            found.add(link.node)
     return found
 
 
-def _is_current(tree: Tree, here: Address, turner: Turner, following: Turner) -> bool:
-    if turner.url is None and following.url:
+def _is_current(tree: Tree, here: Address, link: PagerLink, following: PagerLink) -> bool:
+    if link.url is None and following.url:
         return True
-    if turner.url and following.url and tree.url:
-        address = Address.of(turner.url)
+    if link.url and following.url and tree.url:
+        address = Address.of(link.url)
         step = step_between(here, address)
-        if address == here or (step and step.before is None and turner.number == 1 and step.after <= 1):
+        if address == here or (step and step.before is None and link.number == 1 and step.after <= 1):
             return True
-    return _is_marked(tree, turner.node) and not _is_marked(tree, following.node)
+    return _is_marked(tree, link.node) and not _is_marked(tree, following.node)
 
 
 def _is_marked(tree: Tree, node: int) -> bool:

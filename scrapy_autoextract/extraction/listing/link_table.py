@@ -9,14 +9,14 @@ import numpy as np
 from .addresses import describe_addresses
 from .groups import Groups
 from .links import page_links
-from .structure import HEADINGS, Skeleton, find_records
+from .structure import HEADINGS, Ancestors, find_records
 
 if TYPE_CHECKING:
     from ..document.tree import Ints, Mask, Tree
     from .links import Links
 
 
-class Survey:
+class LinkTable:
     """Arrays have one value for each link. There must be a link.
 
     The links marked in *one_list* are taken to be the entries of one list, however they look.
@@ -26,7 +26,7 @@ class Survey:
         self.links = links
         self.node = links.node
         self.addresses = describe_addresses(links.href, tree.url)
-        self.skeleton = Skeleton(tree, self.node)
+        self.ancestors = Ancestors(tree, self.node)
         self.headings: Ints = np.array(tree.find(*HEADINGS), np.int64)
         """Of the whole page."""
         self.heading_level = _heading_levels(tree, self.headings, self.node)
@@ -35,18 +35,18 @@ class Survey:
 
         self.same_target = Groups(self.addresses.target)
         self.same_shape = Groups(self.addresses.shape)
-        self.same_tags = self.skeleton.by_tags()
-        self.same_look = self.skeleton.by_look()
-        self.same_style = self.skeleton.by_style() if one_list is None else Groups(one_list)
-        self.records = find_records(tree, self.skeleton, self.same_style, self.addresses.target, self.headed)
+        self.same_tags = self.ancestors.by_tags()
+        self.same_local_style = self.ancestors.by_local_style()
+        self.same_style = self.ancestors.by_style() if one_list is None else Groups(one_list)
+        self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
         """Like links whose records are siblings."""
 
 
-def survey_page(tree: Tree) -> Survey | None:
+def page_link_table(tree: Tree) -> LinkTable | None:
     """Return ``None`` for a page with no links. Call it through `Tree.once`."""
     links = tree.once(page_links)
-    return Survey(tree, links) if links.href else None
+    return LinkTable(tree, links) if links.href else None
 
 
 def _heading_levels(tree: Tree, headings: Ints, links: Ints) -> Ints:

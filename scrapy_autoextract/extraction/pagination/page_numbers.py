@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from .links import split_origin, without_anchor
+from ..listing.links import split_origin, without_anchor
+from ..urls import is_tracking_parameter
 
 _PAGE_KEY = re.compile(
     r"(?:.*[_.\[-])?(?:p|pg|pgn|pn|cp|pag|paged|pagina|seite|strona|sayfa|(?:cur|current|to|go)?_?page"
@@ -16,7 +17,8 @@ _OFFSET_KEY = re.compile(
     r"(?:.*[_.\[-])?(?:(?:limit)?start(?:at|row|index|_?num)?|offset|skip|from|first|st|nao)\]?"
 )
 _CURSOR_KEY = re.compile(r"after|before|cursor|next|until|max_?id|updated-max|\w*token|last_?id")
-_NOISE_KEY = re.compile(r"utm_\w+|srsltid|gclid|fbclid|ref|spm|s|sid|\w*sess\w*|_|ajax")
+# These say how a page was reached. They may tell two pages apart, but not two places in one list.
+_REQUEST_KEYS = frozenset({"srsltid", "ref", "sid", "_", "ajax"})
 _PATH_NUMBER = re.compile(
     r"(?P<named>(?<![a-z])(?:page|paged|pagina|seite|strona|sayfa|index|list|default|pg|p)[/_=-]?)?"
     r"(?<!\d)(?P<number>\d{1,5})$"
@@ -103,8 +105,7 @@ def _is_mirrored(here: Address, there: Address) -> bool:
 
 
 def _is_noise(key: str, value: str) -> bool:
-    # "s" is a forum's session, but also a blog's search words.
-    return len(key) < 80 and bool(_NOISE_KEY.fullmatch(key)) and (key != "s" or len(value) == 32)
+    return key in _REQUEST_KEYS or is_tracking_parameter(f"{key}={value}")
 
 
 def _is_paging(key: str, value: str) -> bool:

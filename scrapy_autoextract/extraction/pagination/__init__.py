@@ -1,0 +1,6 @@
+"""A list's next page, and the next part of one article."""
+
+from .next_page import find_next_page
+from .next_part import find_next_part
+
+__all__ = ["find_next_page", "find_next_part"]
