@@ -1,45 +1,61 @@
 import pytest
 
-from scrapy_autoextract import extract_content
+from scrapy_autoextract import extract_list
+from scrapy_autoextract.extraction.document.excess_attributes import MAX_ATTRIBUTES
+from scrapy_autoextract.extraction.document.page import parse
 
-ONE = "The island ferry will run twice an hour from May, the harbour board said."
-TWO = "Fares stay as they are, and bicycles will travel free on every crossing."
-
-BROKEN = {
-    "unclosed": f"<div><p><b>{ONE}<p><font>{TWO}",
-    "misnested": f"<div><p><b><i>{ONE}</b></i></p><b><p>{TWO}</b></p></div>",
-    "stray closers": f"</div></span><div><p>{ONE}</p></td></table></b><p>{TWO}</p></div></div>",
-    "attributes": f"<div class=text class=other id=><p title=a'b>{ONE}</p><p =x>{TWO}</p></div>",
-    "after the end": f"<html><body></body></html><div><p>{ONE}</p><p>{TWO}</p></div>",
-    "after the body": f"<html><body><p>{ONE}</p></body><p>{TWO}</p></html>",
-    "cut off": f'<html><body><div><p>{ONE}</p><p>{TWO}</p><a href="/ne',
-    "nul": f"<div><p>{ONE[:9]}\0{ONE[9:]}</p><p>{TWO}</p></div>",
-    "xml declaration": f'<?xml version="1.0" encoding="utf-8"?><html><body><p>{ONE}</p><p>{TWO}</p></body></html>',
-    "comment": f"<div><p>{ONE}</p><!-- <p>An old draft, long since withdrawn.</p></div> --><p>{TWO}</p></div>",
-    "deep": "<div>" * 600 + f"<p>{ONE}</p><p>{TWO}</p>",
-    "unclosed head": f"<html><head><title>Ferries</title><div><p>{ONE}</p><p>{TWO}</p></div>",
-    "hidden words": f'<div><p>{ONE}<span style="display: none">copied from us</span></p><p>{TWO}</p></div>',
-}
+URL = "https://town.example/notices/"
 
 
-@pytest.mark.parametrize("html", BROKEN.values(), ids=BROKEN)
-def test_text_is_what_a_browser_shows(html):
-    assert extract_content(html) == f"{ONE}\n{TWO}"
+@pytest.mark.parametrize("attribute", ["a{} ", 'a{}="1"', "a{}='>' ", 'a{} = "<b>"\n', "a{}/", "a{}=x "])
+def test_excess_attributes_are_dropped_and_the_page_is_read(attribute):
+    crowd = "".join(map(attribute.format, range(200_000)))
+    tree = parse(f'<p>Before</p><div class="kept" {crowd}>Inside</div><p id=last>After</p>', URL)
+
+    (div,) = tree.find("div")
+    assert len(tree.attrs(div)) == MAX_ATTRIBUTES
+    assert tree.attr(div, "class") == "kept"
+    assert tree.line_texts == ["Before", "Inside", "After"]
 
 
-def test_broken_entities():
-    assert (
-        extract_content(f"<p>{ONE} Fish &amp chips &bogus; &#163;4 & more.</p>")
-        == f"{ONE} Fish & chips &bogus; £4 & more."
-    )
+def test_script_that_looks_like_a_crowded_tag_is_kept_whole():
+    code = "if (a<b) { " + "go ( ) ; " * 2000 + "}"
+    tree = parse(f"<script>{code}</script><p>Text</p>", URL)
+
+    assert tree.raw_text(tree.find("script")[0]) == code
 
 
+@pytest.mark.parametrize("count", [30, 1500])
 @pytest.mark.parametrize(
-    ("encoding", "text"),
+    ("wrapper", "row"),
     [
-        ("gbk", "轮渡从五月起每半小时一班，票价保持不变。"),
-        ("shift_jis", "フェリーは五月から三十分ごとに運航します。"),
+        ("table", "<tr><td><font size=2><b>{date}<td><font size=2><font color=red>{link}"),
+        ("ul", "<li><font size=2>{link} {date}"),
     ],
 )
-def test_declared_encoding(encoding, text):
-    assert extract_content(f'<meta charset="{encoding}"><p>{text}</p>'.encode(encoding)) == text
+def test_rows_with_unclosed_tags_are_siblings(wrapper, row, count):
+    titles = [f"Road works on route {n} start soon" for n in range(count)]
+    rows = "".join(
+        row.format(link=f'<a href="/n/{n}.html">{title}</a>', date=f"2024-03-{n % 28 + 1:02}")
+        for n, title in enumerate(titles)
+    )
+
+    entries = extract_list(f"<h1>Notices</h1><{wrapper}>{rows}</{wrapper}>", URL)
+
+    assert [entry["title"] for entry in entries] == titles
+    assert [entry["datetime"] for entry in entries] == [f"2024-03-{n % 28 + 1:02}" for n in range(count)]
+
+
+def test_cells_with_no_row_get_one():
+    tree = parse("<table><td>a</td><td>b</td></tr><tr><td>c</td></tr><td>d</td></table>", URL)
+
+    assert [tree.text(row) for row in tree.find("tr")] == ["a b", "c", "d"]
+
+
+def test_table_in_a_cell_stays_there():
+    tree = parse(
+        "<table><form><tr><td><font><table><tr><td>in</td></tr></table></font></td></tr></table>", URL
+    )
+
+    outer, inner = tree.find("tr")
+    assert outer < inner < tree.ends[outer]

@@ -7,12 +7,15 @@ from typing import Any, Protocol, TypeAlias
 
 from lxml import etree
 
+from .excess_attributes import without_excess_attributes
+from .misnesting import repair
 from .tree import Refusal, Tree
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_ELEMENTS = 500_000
 
 _START_TAG = re.compile(rb"<[A-Za-z]")
+_FONT_TAG = re.compile(rb"</?font(?:\s[^<>]*)?>", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(
     rb"%PDF-|PK\x03\x04|\x89PNG|GIF8[79]a|\xff\xd8\xff|\xd0\xcf\x11\xe0|\x1f\x8b|Rar!"
     rb'|RIFF.{4}(?:WEBP|WAVE|AVI )|\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"'
@@ -67,6 +70,13 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
     data = html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
     if len(data) > MAX_BYTES or _has_too_many_elements(data):
         return _blank(url, "too_large")
+    data = without_excess_attributes(data)
+    tree = _tree(data, url)
+    # Unclosed <font> tags nest a long table past the parser's limit.
+    return _tree(_FONT_TAG.sub(b"", data), url) if tree.truncated and tree.find("font") else tree
+
+
+def _tree(data: bytes, url: str | None) -> Tree:
     # One parser for each call: a shared one would mix the error logs of threads.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
@@ -76,7 +86,8 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
         return _blank(url, None)
     last_error = parser.error_log.last_error
     truncated = last_error is not None and last_error.type_name == "ERR_RESOURCE_LIMIT"
-    return Tree(root, url, truncated=truncated)
+    tree = Tree(root, url, truncated=truncated)
+    return Tree(root, url, truncated=truncated) if repair(tree) else tree
 
 
 def _has_too_many_elements(data: bytes) -> bool:
