@@ -8,10 +8,10 @@ from pathlib import Path
 
 from scrapy_autoextract.extraction.forest import WEIGHTS
 
-from . import detail, lists
+from . import detail, lists, pager
 from .folds import Folds
 
-_PARTS = {"lists": lists.train, "detail": detail.train}
+_PARTS = {"lists": lists.train, "pager": pager.train, "detail": detail.train}
 
 
 def main() -> None:

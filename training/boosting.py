@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import lightgbm
@@ -12,7 +13,7 @@ from scrapy_autoextract.extraction import forest
 from scrapy_autoextract.extraction.forest import LEAVES, Forest
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from pathlib import Path
 
     from numpy.typing import NDArray
@@ -34,12 +35,18 @@ _DEFAULTS = {
 
 
 def fit(
-    features: NDArray[Any], targets: NDArray[Any], weights: NDArray[Any] | None, trees: int, **options: Any
+    features: NDArray[Any],
+    targets: NDArray[Any],
+    weights: NDArray[Any] | None,
+    trees: int,
+    names: Sequence[str] = (),
+    **options: Any,
 ) -> Forest:
     """Fit *targets* between 0 and 1. *features* has a row for each feature, as `Forest.score` takes it."""
     data = lightgbm.Dataset(np.asarray(features, np.float32).T, targets, weight=weights)
     booster = lightgbm.train(_DEFAULTS | options, data, trees)
-    return _convert([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    model = _convert([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
+    return replace(model, names=np.array(names, np.str_))
 
 
 def save(model: Forest, folder: Path, name: str) -> None:

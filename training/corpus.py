@@ -28,6 +28,10 @@ def page_bytes(corpus: Path, name: str, label: Label) -> bytes:
     return gzip.decompress((corpus / name / "pages" / f"{label['id']}.html.gz").read_bytes())
 
 
+def page(corpus: Path, name: str, label: Label) -> Tree:
+    return parse(page_bytes(corpus, name, label), label["url"], label.get("encoding"))
+
+
 def pages(corpus: Path, name: str) -> Iterator[tuple[Label, Tree]]:
     for label in labels(corpus, name):
-        yield label, parse(page_bytes(corpus, name, label), label["url"], label.get("encoding"))
+        yield label, page(corpus, name, label)

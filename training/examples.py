@@ -35,6 +35,18 @@ class Example:
     weight: float = 1.0
 
 
+@dataclass(frozen=True)
+class PagerExample:
+    source: str
+    fold: int
+    tree: Tree
+    url: str | None
+    """The next page's canonical URL."""
+    controls: frozenset[int] = frozenset()
+    """The elements that lead to the next page, where it has no address."""
+    weight: float = 1.0
+
+
 def canonical(url: str | None) -> str:
     try:
         return unquote(canonicalize_url(url, keep_fragments="#/" in url or "#!" in url)) if url else ""

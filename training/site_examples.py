@@ -6,6 +6,7 @@ import json
 import re
 import zipfile
 from collections import Counter
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urlsplit
 
@@ -13,7 +14,7 @@ from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.listing.link_table import page_link_table
 
 from .corpus import FOLDS
-from .examples import Example, canonical
+from .examples import Example, PagerExample, canonical
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -40,6 +41,21 @@ def site_pages(corpus: Path, most: int = _PAGES_OF_A_KIND) -> Iterator[Example]:
             for tree in map(site.page, paths):
                 found = site.entries(tree) or None
                 yield Example("sites", fold, tree, True, found, weight=min(1.0, 6 / len(paths)))
+
+
+def site_pagers(corpus: Path) -> Iterator[PagerExample]:
+    """Yield some of each site's list pages, which are labelled in order, and some posts, which have no next page."""
+    for number, folder in enumerate(sorted((corpus / "sites").iterdir())):
+        site, fold = Site(folder), number % len(FOLDS)
+        listed = [page_key(path) for path in site.label["list_pages"]]
+        following = dict(pairwise(listed))
+        for path in _spread(listed, 6):
+            tree = site.page(path)
+            urls = (tree.absolute(tree.attr(node, "href")) for node in tree.find("a"))
+            url = next((url for url in urls if url and page_key(url) == following.get(path)), None)
+            yield PagerExample("sites", fold, tree, canonical(url) or None, weight=0.5)
+        for path in _spread(list(site.titles), 6):
+            yield PagerExample("sites", fold, site.page(path), None, weight=0.5)
 
 
 def page_key(url: str) -> str:

@@ -38,12 +38,25 @@ class ListFinding:
 
 
 @dataclass(frozen=True)
+class PagerForm:
+    """A form submission that gives the next page."""
+
+    url: str
+    method: str
+    fields: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
 class PagerFinding:
     url: str | None = None
     candidates: list[Candidate] = field(default_factory=list)
     """Best first; each value is a URL."""
     control: int | None = None
-    """A "next" or "load more" element with no address, which only a browser can work."""
+    """What a browser must click where there is no `url`: "next", "load more" or the next number."""
+    form: PagerForm | None = None
+    """What a click on `control` would send, where that can be built with no browser."""
+    has_more: bool = False
+    """The page shows that a later page exists, whether or not a way to it was found."""
 
 
 @dataclass(frozen=True)

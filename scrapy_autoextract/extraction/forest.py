@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from numpy.typing import NDArray
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -38,6 +40,14 @@ class Forest:
     """By split and tree: the leaves on its left."""
     value: NDArray[np.float32]
     """By tree and leaf."""
+    names: NDArray[np.str_] = field(default_factory=lambda: np.array([], np.str_))
+    """Of the features, in order. Empty for a model that knows them by position only."""
+
+    def require(self, names: Iterable[str]) -> Forest:
+        """Return this model, or raise `ValueError` if it was trained on other features."""
+        if list(names) != self.names.tolist():
+            raise ValueError("these weights were trained on other features; run python -m training")
+        return self
 
     def score(self, *tables: NDArray[Any], only: NDArray[np.int64] | None = None) -> NDArray[np.float32]:
         """Return the raw score (log-odds) of each column, or of those in *only*.

@@ -30,10 +30,10 @@ def generated_pages(count: int) -> Iterator[Example]:
     for seed in range(count):
         writer, is_list = Writer(seed), seed % 3 > 0
         headline = writer.words(1, 2) if is_list else writer.title()
-        main, urls = _listing(writer, headline) if is_list else (_article(writer, headline), [])
+        main, urls = _listing(writer, headline) if is_list else (article(writer, headline), [])
         path = writer.pick(_LIST_PATHS).replace("{}", writer.slug()) if is_list else writer.entry_url()
         url = None if writer.chance(0.08) else "https://site.example/" + path.lstrip("./")
-        markup = _page(writer, headline, main, is_list)
+        markup = whole_page(writer, headline, main, is_list)
         if not is_list and writer.chance(0.05):
             markup = (
                 f"<p>{writer.maybe(0.5, writer.prose(1))}"
@@ -88,7 +88,7 @@ def _framed(w: Writer, headline: str, entries: str, count: int) -> str:
     return main + w.maybe(0.6, _pager(w)) + w.maybe(0.1 * (count > 3), _box(w))
 
 
-def _article(w: Writer, headline: str) -> str:
+def article(w: Writer, headline: str) -> str:
     level, tag = w.pick("h1 h1 h1 h1 h2 div"), w.pick("article div")
     meta = fill(w, "<span>{date}</span> " + w.maybe(0.4, "{author} ") + w.maybe(0.4, "{category}"), "")
     text = (
@@ -157,7 +157,7 @@ def _side(w: Writer) -> str:
     return f"<{tag}{w.name('sidebar side left right')}>{''.join(boxes)}</{tag}>"
 
 
-def _page(w: Writer, headline: str, main: str, is_list: bool) -> str:
+def whole_page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     site, is_modern = w.words(1, 3), w.chance(0.55)
     top, centre, bottom = ("header", w.pick("main div"), "footer") if is_modern else ("div",) * 3
     logo = w.pick("h1 div div")

@@ -13,6 +13,8 @@ from ..findings import Candidate, PagerFinding
 from ..listing import find_list
 from ..listing.addresses import describe_addresses
 from ..listing.links import page_links, without_anchor, written_address
+from ..pagination.links import is_disabled
+from ..pagination.next_page import way_from
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -45,10 +47,10 @@ def hinted_pager(tree: Tree, matches: list[int]) -> PagerFinding | None:
         address = written_address(tree, link) or written_address(tree, tree.parents[node])
         url = address and tree.absolute(without_anchor(address))
         if url and url != without_anchor(tree.url or ""):
-            return PagerFinding(url, [Candidate(url, 1.0, link)])
+            return PagerFinding(url, [Candidate(url, 1.0, link)], has_more=True)
     for node in matches:
-        if not (tree.unread[node] or written_address(tree, node) or _is_disabled(tree, node)):
-            return PagerFinding(control=node)
+        if not (tree.unread[node] or written_address(tree, node) or is_disabled(tree, node)):
+            return way_from(tree, node) or PagerFinding(has_more=True)
     return PagerFinding() if matches else None
 
 
@@ -90,10 +92,3 @@ def _without_bylines(tree: Tree, links: list[int]) -> list[int]:
             if not (is_one_entry and shape[link] != shape[title] and 0 < 2 * length[link] < length[title])
         )
     return kept
-
-
-def _is_disabled(tree: Tree, node: int) -> bool:
-    classes = tree.attr(node, "class") + tree.attr(tree.parents[node], "class")
-    return (
-        "disabled" in tree.attrs(node) or "disabled" in classes or tree.attr(node, "aria-disabled") == "true"
-    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 
 class LabelKind(Enum):
@@ -16,6 +17,8 @@ class LabelKind(Enum):
     BACK = auto()
     LAST = auto()
     OTHER_POST = auto()
+    GAP = auto()
+    """Dots that stand for the numbers left out."""
 
 
 _PAGE = (
@@ -34,7 +37,7 @@ _POSTS = r"(?:posts|entries|articles|stories|news|items|results|products|topics|
 _MEANINGS = {
     LabelKind.NEXT_PAGE: (
         rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
-        rf"|next \d+(?: \w+)?|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?"
+        rf"|{_NEXT} \d+(?: \w+)?|{_NEXT} {_NEXT} {_PAGE}|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?"
         r"|次の? ?\d+ ?件へ?(?:を表示)?|다음 ?페이지(?:로)?(?: 이동)?"
         r"|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ"
     ),
@@ -77,11 +80,18 @@ _DECORATION = re.compile(
     r"[\s!-/:-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f\uff1a-\uff20]+"
 )
 _FORWARD_ARROW = re.compile(r"\[? ?(?:[>›»→⇒⟩❯▶►▸➔➜＞〉》⟶]|>>|-{1,2}>|››)\ufe0f? ?\]?")
+_GAP = re.compile(r"\.{2,4}|…|[•·]{3}")
+_LAST_ARROW = re.compile(r"(?:[>›»]{1,2}) ?\||⇥|⏭")
+_RANGE = re.compile(r"[\[(]? ?(\d{1,6}) ?(?:[-–—~〜～]|\.\.|to|bis|à) ?(\d{1,6}) ?件?[\])]?")
 _BACK_ARROW = re.compile(r"\[? ?(?:[<‹«←⇐⟨❮◀◄◂＜〈《⟵]|<<|<-{1,2})\ufe0f? ?\]?")
-_NUMBER = re.compile(rf"(?:go ?to )?(?:{_PAGE} ?|pagination |第 ?)?(\d{{1,5}}) ?(?:页|頁|ページ|페이지)?")
+_NUMBER = re.compile(
+    rf"(?:go ?to |current )?(?:{_PAGE} ?|pagination |第 ?)?(\d{{1,5}}) ?(?:页|頁|ページ目?|페이지|current(?: page)?)?"
+)
+_ARROW_NAME = re.compile(r"(?:arrow|chevron|angle|caret|icon|double)s?[-_ ]?(right|forward|left|back)")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
+@lru_cache(maxsize=4096)
 def label_kind(label: str) -> LabelKind | None:
     """Return what a label says.
 
@@ -92,6 +102,10 @@ def label_kind(label: str) -> LabelKind | None:
         return LabelKind.ARROW
     if _BACK_ARROW.fullmatch(label):
         return LabelKind.BACK
+    if _GAP.fullmatch(label):
+        return LabelKind.GAP
+    if _LAST_ARROW.fullmatch(label):
+        return LabelKind.LAST
     found = _ANY.fullmatch(_bare(label))
     return LabelKind[found.lastgroup] if found and found.lastgroup else None
 
@@ -100,6 +114,24 @@ def page_number(label: str) -> int | None:
     """Return the number of a label such as ``[3]``, ``Page 3`` or ``第3页``."""
     found = _NUMBER.fullmatch(_bare(label))
     return int(found[1]) if found else None
+
+
+def numbers_of(label: str) -> tuple[int, int] | None:
+    """Return the first and last number that a label stands for.
+
+    >>> numbers_of("[3]"), numbers_of("21–40"), numbers_of("2019-2020")
+    ((3, 3), (21, 40), None)
+    """
+    if found := _RANGE.fullmatch(label):
+        first, last = int(found[1]), int(found[2])
+        # A range of entries starts just after a round number.
+        return (
+            (first, last)
+            if first % 5 <= 1 and first <= last and not (first > 1900 and last - first < 4)
+            else None
+        )
+    number = page_number(label)
+    return None if number is None else (number, number)
 
 
 def name_kind(name: str) -> LabelKind | None:
@@ -114,11 +146,10 @@ def name_kind(name: str) -> LabelKind | None:
         return LabelKind.BACK
     if words & {"next", "nextpage", "pagenext", "nextpostslink", "nxt"} and "prev" not in words:
         return LabelKind.NEXT
-    if re.search(r"load[-_]?more", lower):
+    if re.search(r"(?:load|show)[-_]?more", lower):
         return LabelKind.MORE
-    return (
-        LabelKind.ARROW if re.search(r"(?:arrow|chevron|angle|caret)[-_]?(?:right|forward)", lower) else None
-    )
+    arrow = _ARROW_NAME.search(lower)
+    return None if not arrow else LabelKind.ARROW if arrow[1] in ("right", "forward") else LabelKind.BACK
 
 
 def _bare(label: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ..document.markup import link_relations
 from ..listing.element_attrs import short_attrs
 from ..listing.links import address_in_script, page_links, without_anchor, written_address
-from .labels import LabelKind, label_kind, name_kind, page_number
+from .labels import LabelKind, label_kind, name_kind, numbers_of, page_number
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -19,17 +20,28 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
 
 _LONGEST_LABEL = 45
+_LONGEST_PLAIN_LABEL = 20
 _LARGEST_CONTROL = 20  # elements
-_DISABLED = re.compile(r"(?<![:\w])(?:\w{1,40}_)?disabled?(?![:=\w])|unavailable", re.IGNORECASE)
-_PAGER_NAME = re.compile(r"pag(?:er|ina|ing|e[-_]?(?:nav|num|link|bar|list|box)|es\b)|fenye|\bpage\b", re.I)
-_OTHER_WIDGET = re.compile(
-    r"carousel|slide|swiper|slick|owl-|gallery|calendar|lightbox|datepicker|comment", re.I
+_MOST_LINKS = 2000
+_DISABLED = re.compile(
+    r"(?<![:\w])(?:\w{1,40}_|[a-z]{1,40}(?=(?-i:D)))?disabled?(?![:=\w])|unavailable", re.IGNORECASE
 )
+_PAGER_NAME = re.compile(
+    r"pag(?:er|ina|ing|e[-_]?(?:nav|num|link|bar|list|box|item)|es\b)|fenye|laypage|\bpage\b", re.IGNORECASE
+)
+_OTHER_WIDGET = re.compile(
+    r"carousel|slide|swiper|slick|owl-|gallery|calendar|lightbox|date-?picker|comment|wizard|stepper", re.I
+)
+_PAGED_ADDRESS = re.compile(
+    r"(?:pag\w{0,9}|start|offset|skip|seite|[?&]p[gn]?|index|list)[=/_-]?\d|(?:cursor|after)=", re.IGNORECASE
+)
+_CONTROL_NAME = re.compile(r"next|more|right|prev", re.IGNORECASE)
+_BUTTON_TYPES = ("submit", "button", "image")
 
 
 @dataclass(frozen=True)
 class PagerLink:
-    """A link, button or option with a label that a pager might have."""
+    """A link, button, option or plain element with a label that a pager might have."""
 
     node: int
     url: str | None
@@ -37,27 +49,42 @@ class PagerLink:
     """By its text, or else its title, or else its class or icon."""
     is_worded: bool = False
     """`kind` comes from words that a reader sees."""
-    number: int | None = None
+    numbers: tuple[int, int] | None = None
+    """A page's number twice, or the ends of a range of entries."""
     is_rel_next: bool = False
+    is_disabled: bool = False
+    is_plain: bool = False
+    """Nothing in its markup says that it can be clicked. A script may still listen to it."""
 
 
 def find_pager_links(tree: Tree) -> list[PagerLink]:
     """Call it through `Tree.once`."""
     declared = tree.once(link_relations).get("next", [])
     links = [PagerLink(node, _resolve(tree, tree.attr(node, "href")), is_rel_next=True) for node in declared]
-    nodes = np.union1d(tree.once(page_links).node, np.array(tree.find("a", "button"), np.int64))
-    nodes = np.union1d(nodes, np.array(_scripted(tree), np.int64))
-    nodes = nodes[~tree.unread[nodes] & (tree.end[nodes] - nodes <= _LARGEST_CONTROL)]
-    for node in nodes[tree.measures.length[nodes] <= _LONGEST_LABEL].tolist():
-        if (link := _read(tree, node)) and not is_disabled(tree, node):
+    inputs = [node for node in tree.find("input") if tree.attr(node, "type").lower() in _BUTTON_TYPES]
+    is_control = tree.tagged("a", "button") | tree.mask(
+        [*inputs, *tree.once(page_links).node.tolist(), *compress(range(tree.size), tree.column("onclick"))]
+    )
+    size, length = tree.end - np.arange(tree.size), tree.measures.length
+    is_control &= (size <= _LARGEST_CONTROL) & (length <= _LONGEST_LABEL)
+    is_plain = tree.tagged("li", "span", "div", "b", "strong", "em", "i", "font")
+    is_plain &= (size <= 5) & (length <= _LONGEST_PLAIN_LABEL) & ~tree.in_link
+    is_plain &= ~tree.inside(is_control) & (tree.total(is_control) == 0)
+    # Of a cell that holds a whole short pager, the items count; of one item, its outermost element.
+    is_plain &= np.bincount(tree.parent[1:], length[1:] > 0, tree.size) < 2
+    is_plain &= ~is_plain[tree.parent]
+    for node in np.flatnonzero((is_control | is_plain) & ~tree.unread).tolist():
+        if link := _read_plain(tree, node) if is_plain[node] else _read(tree, node):
             links.append(link)
-    return links + list(_options(tree))
+    links += _options(tree)
+    # Pagers stand above and below the list.
+    return links if len(links) <= _MOST_LINKS else links[: _MOST_LINKS // 2] + links[-_MOST_LINKS // 2 :]
 
 
 def is_disabled(tree: Tree, node: int) -> bool:
     for each in node, tree.parents[node]:
         attrs = short_attrs(tree, each)
-        if "disabled" in attrs or attrs.get("aria-disabled") == "true":
+        if "disabled" in attrs or "true" in (attrs.get("aria-disabled"), attrs.get("data-disabled")):
             return True
         is_own = each == node or tree.measures.length[each] == tree.measures.length[node]
         if is_own and _DISABLED.search(attrs.get("class", "")):
@@ -70,7 +97,7 @@ def is_in_pager(tree: Tree, node: int) -> bool:
 
 
 def is_in_other_widget(tree: Tree, node: int) -> bool:
-    """Return whether *node* turns slides, months or comments."""
+    """Return whether *node* turns slides, months, steps or comments."""
     return bool(_OTHER_WIDGET.search(_names_above(tree, node)))
 
 
@@ -84,48 +111,65 @@ def _names_above(tree: Tree, node: int) -> str:
     return " ".join(names)
 
 
-def _scripted(tree: Tree) -> list[int]:
-    """Return the elements, other than links and buttons, that a script may listen to."""
-    handled = [node for node, handler in enumerate(tree.column("onclick")) if handler]
-    small = (
-        tree.tagged("div", "span", "li") & (tree.end - np.arange(tree.size) <= 3) & ~tree.in_link
-    ).nonzero()[0]
-    small = small[tree.total(tree.tagged("a", "button"))[small] == 0]
-    return handled + [node for node in small.tolist() if _is_named_control(tree.attr(node, "class"))]
-
-
-def _is_named_control(name: str) -> bool:
-    return ("next" in name or "more" in name) and name_kind(name) in (LabelKind.NEXT, LabelKind.MORE)
-
-
-def _read(tree: Tree, node: int) -> PagerLink | None:
-    attrs, text = tree.attrs(node), tree.text(node)
-    is_rel_next = "next" in attrs.get("rel", "")[:100].lower().split()
-    kind, number = label_kind(text), page_number(text)
-    is_worded = kind not in (None, LabelKind.ARROW) and any(map(str.isalpha, text))
-    if number is None and not is_worded and (is_rel_next or not any(map(str.isalpha, text))):
-        kind = _unseen_kind(tree, node) or kind
-    elif (
-        number is None
-        and kind is None
-        and len(text) < 20
-        and name_kind(attrs.get("class", "")) is LabelKind.NEXT
+def _read_plain(tree: Tree, node: int) -> PagerLink | None:
+    measures, parent = tree.measures, tree.parents[node]
+    if measures.digits[node]:
+        if tree.tags[parent] == "td" and measures.length[tree.parents[parent]] < _LONGEST_LABEL:
+            parent = tree.parents[parent]
+        # A number counts only among others, and not as a price or a count beside a title.
+        is_among_numbers = measures.digits[parent] > measures.digits[node]
+        if not is_among_numbers or measures.length[parent] > 20 * measures.digits[parent]:
+            return None
+    elif not measures.length[node] and not _CONTROL_NAME.search(
+        tree.attr(node, "class")[:300] + tree.attr(node, "aria-label")[:100]
     ):
-        kind = LabelKind.NEXT  # in a language that we do not know
-    if kind is None and number is None and not is_rel_next:
         return None
-    return PagerLink(node, _resolve(tree, written_address(tree, node)), kind, is_worded, number, is_rel_next)
+    return _read(tree, node, is_plain=tree.attr(node, "role") not in ("button", "link"))
+
+
+def _read(tree: Tree, node: int, *, is_plain: bool = False) -> PagerLink | None:
+    attrs = short_attrs(tree, node)
+    text = attrs.get("value", "").strip()[:_LONGEST_LABEL] if tree.tags[node] == "input" else tree.text(node)
+    is_rel_next = "next" in attrs.get("rel", "").lower().split()
+    kind, numbers, has_words = label_kind(text), numbers_of(text), any(map(str.isalpha, text))
+    is_worded = kind not in (None, LabelKind.ARROW) and has_words
+    if numbers is None and not is_worded and (is_rel_next or not has_words):
+        kind = _unseen_kind(tree, node) or kind
+    elif numbers is None and kind is None and len(text) < 25:
+        kind = _kind_in_unknown_language(tree, node, text)
+    # With a label that we cannot read, the address may still tell.
+    if not (
+        kind or numbers or is_rel_next or (len(text) <= 25 and _PAGED_ADDRESS.search(attrs.get("href", "")))
+    ):
+        return None
+    url = _resolve(tree, written_address(tree, node))
+    is_plain |= tree.tags[node] == "a" and not attrs.keys() - {"class", "title", "style", "id"}
+    return PagerLink(
+        node, url, kind, is_worded, numbers, is_rel_next, is_disabled(tree, node), is_plain and not url
+    )
+
+
+def _kind_in_unknown_language(tree: Tree, node: int, text: str) -> LabelKind | None:
+    parent = tree.parents[node]
+    for each in (node, parent) if tree.measures.length[parent] == tree.measures.length[node] else (node,):
+        attrs = short_attrs(tree, each)
+        name = f"{attrs.get('class', '')} {attrs.get('id', '')}"
+        if _CONTROL_NAME.search(name) and (kind := name_kind(name)) not in (None, LabelKind.ARROW):
+            return kind
+    return None
 
 
 def _unseen_kind(tree: Tree, node: int) -> LabelKind | None:
     parts = [*range(node, min(tree.ends[node], node + 4))]
-    if tree.measures.length[tree.parents[node]] == tree.measures.length[node]:
-        parts.insert(1, tree.parents[node])
+    parent = tree.parents[node]
+    if tree.ends[parent] - parent == tree.ends[node] - node + 1:
+        parts.insert(1, parent)
     attributes = [short_attrs(tree, part) for part in parts]
     labels = (attrs.get(name) for attrs in attributes for name in ("aria-label", "title", "alt", "value"))
     if kind := next(filter(None, (label_kind(label) for label in labels if label)), None):
         return kind
-    names = (attrs.get(name, "") for attrs in attributes for name in ("class", "id", "src", "data-icon"))
+    keys = ("class", "id", "name", "src", "data-icon", "data-testid")
+    names = (attrs.get(key, "") for attrs in attributes for key in keys)
     return next(filter(None, (name_kind(name.rpartition("/")[2]) for name in names if name)), None)
 
 
@@ -146,7 +190,10 @@ def _options(tree: Tree) -> Iterator[PagerLink]:
                 address = value if re.search(r"[/?.]", value) else _filled_in(handler, value)
                 if url := _resolve(tree, address):
                     yield PagerLink(
-                        option, url, None if chosen is None else LabelKind.NEXT_PAGE, number=place + 1
+                        option,
+                        url,
+                        None if chosen is None else LabelKind.NEXT_PAGE,
+                        numbers=(place + 1, place + 1),
                     )
 
 
@@ -162,6 +209,9 @@ def _filled_in(handler: str, value: str) -> str | None:
 def _resolve(tree: Tree, address: str | None) -> str | None:
     url = tree.absolute(address) if address else None
     return url and without_anchor(url)
+
+
+find_turners = find_pager_links
 
 
 find_turners = find_pager_links

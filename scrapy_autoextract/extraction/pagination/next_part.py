@@ -28,11 +28,11 @@ def find_next_part(tree: Tree, context: Context) -> str | None:
     if not _may_continue(tree, here):
         return None
     links = tree.once(find_pager_links)
-    following = following_numbers(tree, links)
+    following = following_numbers(tree, here, links)
     other_posts = {link.url for link in links if link.kind is LabelKind.OTHER_POST}
     for link in links:
         is_counted = link.node in following
-        if not link.url or not (is_counted or link.is_rel_next or link.kind in _ONWARD):
+        if not link.url or link.is_disabled or not (is_counted or link.is_rel_next or link.kind in _ONWARD):
             continue
         step = step_between(here, Address.of(link.url))
         if not step or link.url in other_posts or not _continues(here, step, is_counted, link.kind):

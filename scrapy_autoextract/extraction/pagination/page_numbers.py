@@ -16,7 +16,10 @@ _PAGE_KEY = re.compile(
 _OFFSET_KEY = re.compile(
     r"(?:.*[_.\[-])?(?:(?:limit)?start(?:at|row|index|_?num)?|offset|skip|from|first|st|nao)\]?"
 )
-_CURSOR_KEY = re.compile(r"after|before|cursor|next|until|max_?id|updated-max|\w*token|last_?id")
+_CURSOR_KEY = re.compile(
+    r"(?:\w*[_\[])?(?:after|before)(?:_?id)?\]?|.*cursor\]?|next\w*|until|max_?id|updated-max|\w*token|last_?id"
+    r"|continu\w+|marker|pagefrom"
+)
 # These say how a page was reached. They may tell two pages apart, but not two places in one list.
 _REQUEST_KEYS = frozenset({"srsltid", "ref", "sid", "_", "ajax"})
 _PATH_NUMBER = re.compile(
@@ -25,7 +28,6 @@ _PATH_NUMBER = re.compile(
 )
 _FILE_END = re.compile(r"(?:/(?:index|default))?(?:\.(?:s?html?|php|aspx?|jsp|jhtml))?/?$")
 _COMMENTS = re.compile(r"comment[-_]?page|[?&]cpage=|replytocom|/comments?/")
-_QUERY_HASH = re.compile(r"[0-9a-f]{4}$")
 _LONGEST = 2000
 
 
@@ -75,7 +77,7 @@ def step_between(here: Address, there: Address) -> Step | None:
     """
     if here.host and there.host and here.host != there.host:
         return None
-    if here.path == there.path or _is_mirrored(here, there):
+    if here.path == there.path:
         return _query_step(here.query, there.query)
     step = _path_step(here.path, there.path)
     return step if step and (step.is_named or here.query == there.query) else None
@@ -90,18 +92,15 @@ def names_a_page(address: Address) -> bool:
         and (number["named"][:2] not in ("p", "p/", "p-") or len(number["number"]) < 3)
     ):
         return True
-    return any(_is_paging(key, value) or _CURSOR_KEY.fullmatch(key) for key, value in address.query.items())
+    return has_cursor(address) or any(_is_paging(key, value) for key, value in address.query.items())
+
+
+def has_cursor(address: Address) -> bool:
+    return any(_CURSOR_KEY.fullmatch(key[:80]) for key in address.query)
 
 
 def pages_comments(url: str) -> bool:
     return bool(_COMMENTS.search(url) or url.endswith("#comments"))
-
-
-def _is_mirrored(here: Address, there: Address) -> bool:
-    """Return whether both are one page's copies in a mirror, which puts a hash of the query in file names."""
-    ours, theirs = (_QUERY_HASH.sub("", each.path) if each.query else each.path for each in (here, there))
-    is_paged = any(_is_paging(key, value) for each in (here, there) for key, value in each.query.items())
-    return is_paged and ours.removesuffix("/index") == theirs.removesuffix("/index")
 
 
 def _is_noise(key: str, value: str) -> bool:
@@ -157,7 +156,11 @@ def _inner_step(here: str, there: str) -> Step | None:
     if len(ours) != len(theirs):
         return None
     changed = [place for place, part in enumerate(ours) if part != theirs[place]]
-    if len(changed) != 1 or not (_is_number(ours[changed[0]]) and _is_number(theirs[changed[0]])):
+    if not changed or not all(_is_number(ours[place]) and _is_number(theirs[place]) for place in changed):
         return None
     place = changed[0]
+    if len(changed) > 1:
+        # The range of entries that follows, as in "1-10" and "11-20".
+        is_next_range = changed == [place, place + 2] and int(theirs[place]) == int(ours[place + 2]) + 1
+        return Step(int(ours[place]), int(theirs[place]), True, True) if is_next_range else None
     return Step(int(ours[place]), int(theirs[place]), ours[place - 1].rstrip("/_-=").endswith("page"))
