@@ -15,6 +15,7 @@ from .alignment import key, tokens
 from .body import labelled_page, train_body
 from .corpus import FOLDS
 from .fields import NOW, labelled_days, overlap, train_fields
+from .posts import post_pages, post_samples, train_posts
 from .samples import samples
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 def train(corpus: Path, folds: Folds) -> None:
     parsed = [(sample, tree) for sample in samples(corpus) if (tree := sample.tree()).line_texts]
     train_body([labelled_page(sample, tree) for sample, tree in parsed], folds)
+    further = [(sample, tree) for sample in post_samples(corpus) if (tree := sample.tree()).line_texts]
+    train_posts(post_pages(parsed + further, folds), folds)
     train_fields(parsed, folds)
     for fold in FOLDS:
         with boosting.using(folds.folders[fold]):

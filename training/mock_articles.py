@@ -20,12 +20,12 @@ _SEMANTIC_TAGS = {"top": "header", "menu": "nav", "article": "article", "side": 
 
 def generated_pages(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
-        writer = _Writer(number)
+        writer = Writer(number)
         label, html = writer.random.choices([writer.page, writer.fragment, writer.frame], [14, 4, 2])[0]()
         yield label | {"id": f"generated-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
 
 
-class _Writer:
+class Writer:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.language = self.random.choice(["zh", "zh", "zh", "en", "en", "ja"])

@@ -17,9 +17,33 @@ Status = Literal[
     "list",
     "not_html",
     "too_large",
+    "garbled",
+    "no_text",
+    "encrypted",
+    "broken",
     "error",
 ]
 Format = Literal["html", "markdown"]
+Availability = Literal["InStock", "OutOfStock"]
+
+
+class Post(TypedDict):
+    """One post of a thread, or one comment under an article."""
+
+    author: str | None
+    datetime: str | None
+    content: str
+    url: str | None
+
+
+class Variant(TypedDict):
+    """One form of a product, such as a size or a colour. Its price is in the product's currency."""
+
+    name: str | None
+    sku: str | None
+    price: str | None
+    availability: Availability | None
+    url: str | None
 
 
 class Product(TypedDict):
@@ -32,13 +56,14 @@ class Product(TypedDict):
     sku: str | None
     gtin: str | None
     brand: str | None
-    availability: Literal["InStock", "OutOfStock"] | None
+    availability: Availability | None
     images: list[str]
     description: str | None
+    variants: list[Variant]
 
 
 class Detail(TypedDict):
-    """The fields of a detail page: ``None`` or ``[]`` where unknown or not asked for."""
+    """The fields of a detail page: ``None`` or empty where unknown or not asked for."""
 
     title: str | None
     datetime: str | None
@@ -62,6 +87,8 @@ class Detail(TypedDict):
     confidence: float
     content_html: str | None
     content_markdown: str | None
+    attributes: dict[str, str]
+    posts: list[Post]
 
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -69,9 +96,19 @@ USABLE_STATUSES: tuple[Status, ...] = ("ok", "partial", "paywalled")
 """The statuses of a page whose content, or a part of it, was read."""
 FORMATS: tuple[Format, ...] = get_args(Format)
 DETAIL_FIELDS = tuple(Detail.__annotations__)
-LIST_VALUED = ("authors", "tags", "breadcrumbs", "images", "videos", "embeds", "links", "attachments")
+LIST_VALUED = (
+    "authors",
+    "tags",
+    "breadcrumbs",
+    "images",
+    "videos",
+    "embeds",
+    "links",
+    "attachments",
+    "posts",
+)
 
 
 def blank_detail(status: Status) -> Detail:
     fields: dict[str, Any] = {name: [] if name in LIST_VALUED else None for name in DETAIL_FIELDS}
-    return cast("Detail", fields | {"status": status, "confidence": 0.0})
+    return cast("Detail", fields | {"status": status, "confidence": 0.0, "attributes": {}})

@@ -39,6 +39,7 @@ def test_json_ld():
         "availability": "OutOfStock",
         "images": ["https://shop.example/k.jpg"],
         "description": "Holds two litres.",
+        "variants": [],
     }
 
 

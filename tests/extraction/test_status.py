@@ -67,7 +67,8 @@ PAGES = {
         framed("提示", "<p>您访问的页面不存在或已被删除。</p>"),
     ],
     "list": [framed("Town", f"<h1>Town</h1><ul>{TEASERS}</ul>")],
-    "not_html": [b"%PDF-1.7 binary", '{"title": "More ferries"}'],
+    "broken": [b"%PDF-1.7 binary"],
+    "not_html": [b"GIF89a binary", '{"title": "More ferries"}'],
     "partial": [framed("More ferries", f"<h1>More ferries</h1>{PROSE * 3}{'<div>' * 3000}")],
     "too_large": ["<div>" * 3000 + PROSE],
 }
@@ -98,3 +99,11 @@ def test_list_page_holds_its_entries_text():
     lines = extract_detail(PAGES["list"][0], "https://gazette.example/town/")["content"].splitlines()
 
     assert sum(line.startswith("Harbour board holds") for line in lines) == 12
+
+
+def test_body_in_the_wrong_encoding_is_garbled():
+    story = "<h1>码头关闭</h1><p>码头因维修桥面关闭至下周一。期间渡轮改从北岸发船，班次不变，请乘客提前安排出行。</p>"
+    stray = "<h1>Pier shut</h1><p>The pier and its café are shut until Monday, while the deck is mended.</p>"
+
+    assert extract_detail(b'<meta charset="utf-8">' + story.encode("gbk"))["status"] == "garbled"
+    assert extract_detail(b'<meta charset="utf-8">' + stray.encode("latin-1"))["status"] == "ok"

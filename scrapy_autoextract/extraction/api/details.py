@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..context import Context
 from ..detail import find_detail
 from ..document.page import tree_of
+from ..files import file_kind, read_file
 from ..product import find_product
 from ..results import DETAIL_FIELDS, FORMATS
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
-    from ..results import Detail, Format, Product
+    from ..results import Detail, Format, Post, Product
 
 
 def extract_detail(
@@ -28,6 +29,7 @@ def extract_detail(
 ) -> Detail:
     """Return the page's title, date, body and other fields; ``status`` says whether to trust them.
 
+    *html* may also be the bytes of a PDF or DOCX file.
     *now* anchors "3 hours ago" and dates with no year. *fields* limits the work to those named.
     *formats* adds the body as ``"html"`` or ``"markdown"``.
     """
@@ -35,6 +37,9 @@ def extract_detail(
         None if fields is None else _checked("field", fields, DETAIL_FIELDS),
         _checked("format", formats, FORMATS),
     )
+    data = html if isinstance(html, bytes) else getattr(html, "body", None)
+    if isinstance(data, bytes) and file_kind(data):
+        return read_file(data, base_url or getattr(html, "url", None), Context(now=now), wanted)
     return find_detail(tree_of(html, base_url), Context(now=now), wanted).detail
 
 
@@ -51,6 +56,11 @@ def extract_datetime(html: Source, base_url: str | None = None, *, now: datetime
 def extract_content(html: Source, base_url: str | None = None) -> str | None:
     """Return the body as text, one block a line."""
     return extract_detail(html, base_url, fields=["content"])["content"]
+
+
+def extract_posts(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Post]:
+    """Return a thread's posts, or an article's comments, in page order."""
+    return extract_detail(html, base_url, now=now, fields=["posts"])["posts"]
 
 
 def extract_product(html: Source, base_url: str | None = None) -> Product | None:

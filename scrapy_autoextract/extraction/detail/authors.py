@@ -18,7 +18,7 @@ from .headline import heading_levels, letters, plain, title_tag
 from .site import site_likeness
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from ..document.tree import Tree
     from .body import Body
@@ -57,11 +57,21 @@ _SURE, _LEAST_CHANCE = 0.45, 0.3
 _OUTLET = 0.8
 
 
-def find_authors(body: Body, headline: int) -> tuple[list[Candidate], list[str]]:
+def find_authors(
+    body: Body, headline: int, is_in_reply: Callable[[int | None], bool]
+) -> tuple[list[Candidate], list[str]]:
     """Return the possible authors with the chosen ones first, and the names of those."""
     candidates = author_candidates(body, headline)
     chances = forest.sigmoid(scores_of("authors", candidates, FEATURES)).tolist()
     pairs = list(zip(candidates, chances, strict=True))
+    # An author who also answers comments is named by the markup as well.
+    pairs = [
+        (candidate, chance)
+        for candidate, chance in pairs
+        if chance < _LEAST_CHANCE
+        or {"json_ld", "meta"} & candidate.evidence.keys()
+        or not is_in_reply(candidate.node)
+    ]
     people = [pair for pair in pairs if not _is_outlet(pair[0])]
     best = max((chance for _, chance in people), default=0.0)
     chosen = [

@@ -35,7 +35,7 @@ _UNRELATED = re.compile(
     r"expir|valid|joined|regist|member since|deadline|start|event|注册|截止|成文|有效|实施|生效"
 )
 _META_NAME = re.compile(r"date|time|publish|created|issued|modified")
-_DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-timestamp", "data-date")
+DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-timestamp", "data-date")
 _SCRIPT_DATE = re.compile(
     r"(?:ublish(?:ed)?(?:_?(?:[aA]t|[dD]ate|[tT]ime))?|ub_?(?:[dD]ate|[tT]ime)|reate_?[tT]ime)"
     r"""\\?["']? ?[:=] ?\\?["']?(\d[^"'\\,;}]{7,34})"""
@@ -71,7 +71,7 @@ def _lend_years(found: list[FieldCandidate[Moment]]) -> None:
             candidate.value = replace(moment, day=day)
 
 
-def _role(label: str) -> dict[str, float]:
+def label_role(label: str) -> dict[str, float]:
     """Return what the words before a date, or the name that it goes by, say that it is."""
     label = label.lower()
     updated = bool(_UPDATED.search(label))
@@ -89,7 +89,7 @@ def _in_markup(tree: Tree, language: str | None) -> Dates:
         if moment := machine_moment(values[0], language):
             standard = name in ("article:published_time", "datepublished", "pubdate")
             yield FieldCandidate(
-                moment, None, _role(name) | {"meta": 1 + standard, "siblings": len(set(values))}
+                moment, None, label_role(name) | {"meta": 1 + standard, "siblings": len(set(values))}
             )
     things = tree.once(articles)
     for number, thing in enumerate(things[:4]):
@@ -97,7 +97,7 @@ def _in_markup(tree: Tree, language: str | None) -> Dates:
             for value in strings_of(thing.get(name))[:1]:
                 if moment := machine_moment(value, language):
                     rank = 1 + is_article(thing) + (name == "datePublished")
-                    yield FieldCandidate(moment, None, _role(name) | {"json_ld": rank, "order": number})
+                    yield FieldCandidate(moment, None, label_role(name) | {"json_ld": rank, "order": number})
 
 
 def _in_attributes(body: Body, headline: int, language: str | None, *, is_declared: bool) -> Dates:
@@ -112,13 +112,13 @@ def _in_attributes(body: Body, headline: int, language: str | None, *, is_declar
     order = 0
     for node in nearest_first(tree, sorted(nodes), headline, 14):
         attrs = tree.attrs(node)
-        values = (attrs[name] for name in _DATE_ATTRIBUTES if name in attrs)
+        values = (attrs[name] for name in DATE_ATTRIBUTES if name in attrs)
         if moment := next(filter(None, (machine_moment(value, language) for value in values)), None):
             before = tree.span_text(max(0, tree.opening[node] - 3), tree.opening[node] + 1)[-30:]
             name = " ".join(tree.names([node]))[:200]
             # Themes mark a date that never changed as both.
-            role = _role("published" if "published" in name.lower() else name)
-            role = role if not any((said := _role(before)).values()) else said
+            role = label_role("published" if "published" in name.lower() else name)
+            role = role if not any((said := label_role(before)).values()) else said
             evidence = place_of(body, node, headline) | role | {"attribute": 1 + ("datetime" in attrs)}
             yield FieldCandidate(moment, node, evidence | {"order": order})
             order += 1
@@ -146,15 +146,15 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             continue
         is_prose = (body.kept[line] or body.chance[line] > _MAYBE_BODY) and _is_sentence(text)
         previous, node = 0, int(tree.lines.node[line])
-        for moment in _moments_of_line(tree, line, now, language)[:3]:
+        for moment in moments_of_line(tree, line, now, language)[:3]:
             # A date in one of the body's sentences is that of what it tells, unless it speaks of publishing.
-            if is_prose and (moment.form != "full" or not any(_role(text).values())):
+            if is_prose and (moment.form != "full" or not any(label_role(text).values())):
                 continue
             label = text[max(previous, moment.start - 30) : moment.start]
             if not moment.start and line and len(tree.line_texts[line - 1]) < 20:
                 label = tree.line_texts[line - 1]
             after = text[moment.stop : moment.stop + 4] if len(text) - moment.stop < 5 else ""
-            evidence = place_of(body, node, headline) | _role(label + after)
+            evidence = place_of(body, node, headline) | label_role(label + after)
             evidence.update(text=1 + in_dated[line], order=order, rest=len(text) - moment.stop + moment.start)
             evidence.update(sentence=text.endswith(("。", ".")), line_links=measures.link_length[line])
             yield FieldCandidate(moment, node, evidence)
@@ -165,7 +165,7 @@ def _is_sentence(text: str) -> bool:
     return text.endswith((".", "。")) and len(text.encode("utf-8", "replace")) > _SENTENCE_BYTES
 
 
-def _moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:
+def moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:
     """Read a line; if elements are run together in it ("12" "2020-07-05"), read it again with them apart."""
     if moments := find_moments(tree.line_texts[line], now, language):
         return moments

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
+from ..attributes import find_attributes
 from ..dates import machine_moment
 from ..findings import Candidate, DetailFinding
 from ..language import page_language
 from ..listing import find_list
-from ..results import blank_detail
+from ..posts import Discussion
+from ..results import USABLE_STATUSES, blank_detail
 from . import media, metadata
 from .authors import find_authors
 from .body import body_in_region, find_body
+from .body.recipes import with_recipe
 from .formats import as_html, as_markdown, as_text, document_of, without_template
 from .headline import letters, likely_headline
 from .json_body import json_body
 from .published import find_times
-from .status import confidence_of, status_of
+from .status import confidence_of, is_garbled, status_of
 from .title import find_titles
 
 if TYPE_CHECKING:
@@ -36,12 +39,18 @@ _PLAIN_HEADLINE = 1.0
 _SCRAP_SHARE = 0.2
 
 
+@dataclass(frozen=True)
+class PageFinding(DetailFinding):
+    is_thread: bool = False
+    """The posts are the page's content, and not comments on it."""
+
+
 def find_detail(
     tree: Tree, context: Context, wanted: frozenset[str], *, region: Sequence[int] | None = None
-) -> DetailFinding:
+) -> PageFinding:
     """Fill the *wanted* keys. With *region*, the body is all that those nodes hold."""
     if tree.refusal:
-        return DetailFinding(blank_detail(tree.refusal))
+        return PageFinding(blank_detail(tree.refusal))
     reader = Reader(tree, context, region)
     status, confidence = reader.verdict()
     if status == "list" and "content" in wanted:
@@ -49,7 +58,8 @@ def find_detail(
     fields = {name: read(reader) for name, read in _FIELDS.items() if name in wanted}
     detail = cast("Detail", {**blank_detail(status), **fields, "confidence": confidence})
     candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in wanted}
-    return DetailFinding(detail, [] if reader.from_json else reader.body.lines.tolist(), candidates)
+    lines = [] if reader.from_json else reader.body.lines.tolist()
+    return PageFinding(detail, lines, candidates, reader.discussion.is_thread)
 
 
 class Reader:
@@ -58,11 +68,22 @@ class Reader:
     def __init__(self, tree: Tree, context: Context, region: Sequence[int] | None = None) -> None:
         self.tree, self.context, self.is_hinted = tree, context, region is not None
         self.visible = find_body(tree, context.layout) if region is None else body_in_region(tree, region)
+        self.discussion = Discussion(self.visible)
+        if not self.is_hinted:
+            self.visible = with_recipe(self.discussion.corrected_body())
         self.from_json = None if self.is_hinted else json_body(self.visible)
         if not self.is_hinted and self.visible.sureness < _SURE_BODY and self.visible.length < 300:
             self.visible = media.as_picture_post(self.visible) or self.visible
 
     def verdict(self) -> tuple[Status, float]:
+        status, confidence = self._verdict_by_structure()
+        if status in (*USABLE_STATUSES, "empty") and is_garbled(
+            self.from_json.body if self.from_json else self.visible
+        ):
+            return "garbled", 0.0
+        return status, confidence
+
+    def _verdict_by_structure(self) -> tuple[Status, float]:
         if self.from_json:
             return "ok", _JSON_CONFIDENCE
         if self.is_hinted and self.visible.length:
@@ -114,16 +135,28 @@ class Reader:
         line, sureness = self.tree.once(likely_headline)
         return line if sureness > 0.6 else self.visible.span[0]
 
+    def is_in_reply(self, node: int | None) -> bool:
+        return node is not None and self.discussion.is_reply(int(self.tree.line_at[node]))
+
     @cached_property
     def times(self) -> tuple[list[Candidate], str | None, str | None]:
-        candidates, published, modified = find_times(self.visible, self.headline, self.context)
+        candidates, published, modified = find_times(
+            self.visible, self.headline, self.context, self.is_in_reply
+        )
+        # A thread's first post also shows when its author joined, which the post models know to pass over.
+        node = candidates[0].node if published else None
+        is_doubtful = not published or (
+            node is not None and self.discussion.is_thread and self.discussion.holds(node)
+        )
+        if is_doubtful and (opening := self.discussion.opening_time(self.context.now)):
+            return [opening, *candidates], opening.value, modified
         if not published and self.from_json and (moment := machine_moment(self.from_json.date or "")):
             return [Candidate(str(moment), _JSON_CONFIDENCE), *candidates], str(moment), modified
         return candidates, published, modified
 
     @cached_property
     def authors(self) -> tuple[list[Candidate], list[str]]:
-        return find_authors(self.visible, self.headline)
+        return find_authors(self.visible, self.headline, self.is_in_reply)
 
     @cached_property
     def media(self) -> dict[int, str]:
@@ -158,6 +191,8 @@ _FIELDS: dict[str, Callable[[Reader], Any]] = {
     "attachments": lambda page: media.attachments(page.body),
     "content_html": lambda page: as_html(page.document),
     "content_markdown": lambda page: as_markdown(page.document),
+    "attributes": lambda page: find_attributes(page.discussion),
+    "posts": lambda page: page.discussion.posts(page.context.now),
 }
 _CANDIDATES: dict[str, Callable[[Reader], list[Candidate]]] = {
     "title": lambda page: page.titles,

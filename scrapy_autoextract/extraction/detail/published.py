@@ -13,6 +13,8 @@ from .candidates import PLACE, FieldCandidate, scores_of
 from .date_candidates import date_candidates
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..context import Context
     from .body import Body
 
@@ -61,7 +63,9 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
     return candidates
 
 
-def find_times(body: Body, headline: int, context: Context) -> tuple[list[Candidate], str | None, str | None]:
+def find_times(
+    body: Body, headline: int, context: Context, is_in_reply: Callable[[int | None], bool]
+) -> tuple[list[Candidate], str | None, str | None]:
     """Return the candidates for the time of publication, the choice among them, and the time of the last change."""
     candidates = compared_dates(body, headline, context.now)
     listed = machine_moment((context.entry and context.entry["datetime"]) or "")
@@ -69,6 +73,10 @@ def find_times(body: Body, headline: int, context: Context) -> tuple[list[Candid
     if listed:
         scores += [_ENTRY_BONUS * (candidate.value.day == listed.day) for candidate in candidates]
     ranked = sorted(zip(forest.sigmoid(scores).tolist(), candidates, strict=True), key=lambda pair: -pair[0])
+    ranked = [pair for pair in ranked if pair[0] < _LEAST_CHANCE or not is_in_reply(pair[1].node)]
+    candidates = [
+        each for each in candidates if not (each.evidence.get("updated") and is_in_reply(each.node))
+    ]
     if listed:
         # The list's date is sure enough to beat a doubtful one of the page's.
         ranked = sorted([*ranked, (0.5, FieldCandidate(listed))], key=lambda pair: -pair[0])

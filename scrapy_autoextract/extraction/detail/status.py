@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _LEAST_SURENESS = 0.15
 _SCRAP = 200
+_GARBLED_SHARE = 0.3
 _LONGER_THAN_ANY_LIST = 500_000
 _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
@@ -37,6 +38,14 @@ def status_of(body: Body) -> Status:
     if _is_list(body):
         return "list"
     return "ok" if has_body else "empty"
+
+
+def is_garbled(body: Body) -> bool:
+    """Return whether much of the body could not be decoded; with no body, much of the page."""
+    texts = body.tree.line_texts
+    text = "".join([texts[line] for line in body.lines.tolist()] or texts)
+    # Wrongly decoded Chinese or Japanese keeps its digits and some stray letters, so the bar is below half.
+    return text.count("\ufffd") > _GARBLED_SHARE * (len(text) - text.count(" "))
 
 
 def confidence_of(body: Body, status: Status) -> float:

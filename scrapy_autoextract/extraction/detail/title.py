@@ -53,7 +53,7 @@ def find_titles(body: Body, context: Context) -> list[Candidate]:
     listed = plain((context.entry and context.entry["title"]) or "")
     candidates = title_candidates(body, letters(listed))
     scores = scores_of("title", candidates, FEATURES)
-    agrees = np.array([_agrees(candidate.value, listed) for candidate in candidates], np.bool_)
+    agrees = np.array([agrees_with_list(candidate.value, listed) for candidate in candidates], np.bool_)
     is_heading = np.array([candidate.evidence.get("level", 0) > 1 for candidate in candidates], np.bool_)
     scores += _ENTRY_BONUS * agrees * (1 + is_heading) + _LARGEST_BONUS * _is_largest(
         candidates, context.layout
@@ -216,7 +216,7 @@ def _is_mere_sentence(candidate: FieldCandidate[str]) -> bool:
     return bool(evidence["full_stop"] and not evidence["sources"] and evidence.get("level") == 1)
 
 
-def _agrees(title: str, listed: str) -> bool:
+def agrees_with_list(title: str, listed: str) -> bool:
     key, wanted = letters(title), letters(listed)
     return bool(wanted) and (key == wanted or (bool(_CUT_SHORT.search(listed)) and key.startswith(wanted)))
 

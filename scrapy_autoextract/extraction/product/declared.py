@@ -54,27 +54,32 @@ def _is_the_pages(tree: Tree, name: str) -> bool:
     return bool(key) and (key in letters(title_tag(tree)) or key in letters(headline))
 
 
-def _from_json_ld(tree: Tree) -> Properties:
+def declared_thing(tree: Tree) -> dict[str, Any] | None:
+    """Return the JSON-LD object of the page's own product."""
     things = [thing for thing in tree.once(json_ld) if types_of(thing) & _TYPES][:_MOST]
     names = [plain("".join(strings_of(thing.get("name"))[:1])) for thing in things]
     # Several products are a listing's, unless one of them is what the page is called.
     if len(set(names)) > 1:
         things = [thing for thing, name in zip(things, names, strict=True) if _is_the_pages(tree, name)]
-    if not things:
+    return max(things, key=lambda thing: "offers" in thing or "hasVariant" in thing, default=None)
+
+
+def _from_json_ld(tree: Tree) -> Properties:
+    product = tree.once(declared_thing)
+    if product is None:
         return {}
     found: Properties = {}
-    product = max(things, key=lambda thing: "offers" in thing or "hasVariant" in thing)
-    for variant in product, *_objects(product.get("hasVariant")):
+    for variant in product, *objects_of(product.get("hasVariant")):
         _collect(variant, _OWN_KEYS, found)
-        for offer in _objects(variant.get("offers")):
-            for part in offer, *_objects(offer.get("offers")):
+        for offer in objects_of(variant.get("offers")):
+            for part in offer, *objects_of(offer.get("offers")):
                 _collect(part, (*_OFFER_KEYS, "sku", *GTIN_KEYS), found)
                 _collect_specifications(part, found)
     return found
 
 
-def _objects(value: Any) -> list[dict[str, Any]]:
-    return [member for member in listed(value)[:_MOST] if isinstance(member, dict)]
+def objects_of(value: Any, most: int = _MOST) -> list[dict[str, Any]]:
+    return [member for member in listed(value)[:most] if isinstance(member, dict)]
 
 
 def _collect(thing: dict[str, Any], keys: tuple[str, ...], found: Properties) -> None:
@@ -84,24 +89,34 @@ def _collect(thing: dict[str, Any], keys: tuple[str, ...], found: Properties) ->
 
 
 def _collect_specifications(offer: dict[str, Any], found: Properties) -> None:
-    for specification in _objects(offer.get("priceSpecification")):
+    for specification in objects_of(offer.get("priceSpecification")):
         if str(specification.get("priceType")).endswith(("ListPrice", "StrikethroughPrice", "MSRP")):
             found.setdefault("regular", []).extend(strings_of(specification.get("price")))
         elif "referenceQuantity" not in specification:
             _collect(specification, _OFFER_KEYS, found)
 
 
+def own_product_scope(tree: Tree) -> int | None:
+    """Return the microdata scope of the page's own product: 0 if there is none, ``None`` if it is in doubt."""
+    scopes = tree.once(_product_scopes)
+    headline = int(tree.lines.node[tree.once(likely_headline)[0]]) if tree.line_texts else 0
+    around = [node for node in scopes if node <= headline < tree.ends[node]]
+    return None if len(scopes) > 1 and not around else (around or scopes or [0])[-1]
+
+
+def _product_scopes(tree: Tree) -> list[int]:
+    return [
+        node for node, kind in enumerate(tree.column("itemtype")) if kind and _PRODUCT_TYPE.search(kind[-40:])
+    ]
+
+
 def _from_microdata(tree: Tree) -> Properties:
     properties = tree.once(item_properties)
     if not any(key in properties for key in ("price", "lowprice", "offers", "sku")):
         return {}
-    types = tree.column("itemtype")
-    scopes = [node for node, kind in enumerate(types) if kind and _PRODUCT_TYPE.search(kind[-40:])]
-    headline = int(tree.lines.node[tree.once(likely_headline)[0]]) if tree.line_texts else 0
-    around = [node for node in scopes if node <= headline < tree.ends[node]]
-    if len(scopes) > 1 and not around:
+    product, types, scopes = own_product_scope(tree), tree.column("itemtype"), tree.once(_product_scopes)
+    if product is None:
         return {}
-    product = (around or scopes or [0])[-1]
     owner = tree.nearest(tree.mask(scopes)).take(tree.parent)
     scope = tree.nearest(tree.mask(node for node, kind in enumerate(types) if kind)).take(tree.parent)
     found: Properties = {}
@@ -112,11 +127,11 @@ def _from_microdata(tree: Tree) -> Properties:
             for node in properties.get(key, ())
             if (owner[node] in (product, 0) if key in (*_OFFER_KEYS, "sku") else scope[node] == product)
         ]
-        found[key] = [_value(tree, node) for node in nodes[:_MOST]]
+        found[key] = [microdata_value(tree, node) for node in nodes[:_MOST]]
     return found
 
 
-def _value(tree: Tree, node: int) -> str:
+def microdata_value(tree: Tree, node: int) -> str:
     if tree.tags[node] == "img":
         return image_url(tree, node) or ""
     if value := tree.attr(node, "content").strip():

@@ -18,6 +18,7 @@ from . import codes
 from .declared import declared_product, says_product
 from .offer import find_offer
 from .stock import availability, buy_lines, has_wordless_buy_button, sold_out_lines
+from .variants import find_variants
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -61,6 +62,7 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         "availability": availability(tree, declared, headline, has_price=offer.price is not None),
         "images": _images(tree, declared, headline),
         "description": _description(tree, declared, headline),
+        "variants": find_variants(tree, offer.price, headline),
     }
 
 

@@ -80,7 +80,7 @@ class Offer:
 
 def find_offer(tree: Tree, declared: Properties, headline: int) -> Offer:
     stated = [
-        price for key in ("price", "lowprice") for price in map(_number, declared.get(key, [])[:8]) if price
+        price for key in ("price", "lowprice") for price in map(number_of, declared.get(key, [])[:8]) if price
     ]
     shown = list(_shown_prices(tree, headline))
     selling = [one for one in shown if not one.is_former]
@@ -99,11 +99,12 @@ def find_offer(tree: Tree, declared: Properties, headline: int) -> Offer:
         return Offer()
     place = max((one for one in selling if one.price == price), key=lambda one: one.score, default=None)
     former = [one.price for one in shown if one.is_former and place and abs(one.line - place.line) <= 3]
-    former += filter(None, map(_number, declared.get("regular", [])))
+    former += filter(None, map(number_of, declared.get("regular", [])))
     return Offer(price, next((regular for regular in former if regular > price), None), place)
 
 
-def _number(value: str) -> Decimal | None:
+def number_of(value: str) -> Decimal | None:
+    """Return a price that is written for a program or for a reader."""
     written = value if _MACHINE_NUMBER.fullmatch(value) and not re.fullmatch(r"\d+\.\d{3}", value) else None
     written = written or decimal_string(value)
     return Decimal(written) if written else None

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
+    from ..results import Availability
     from .declared import Properties
 
 _BUY = re.compile(
@@ -19,7 +20,7 @@ _BUY = re.compile(
     r"|購入手続き|장바구니 ?담기|구매하기|바로 ?구매"
 )
 _BUY_NAME = re.compile(r"(?i)add.?(?:to.?)?(?:cart|basket)|buy.?(?:now|btn|button)|btn.?buy")
-_SOLD_OUT = (
+SOLD_OUT = (
     r"out of stock|sold out|currently unavailable|no longer available|ausverkauft"
     r"|nicht (?:mehr )?(?:verfügbar|lieferbar)|rupture de stock|épuisé|agotado|esaurito|esgotado"
     r"|uitverkocht|нет в наличии|售罄|缺货|无货|已下架|售完|在庫切れ|在庫なし|売り切れ|품절"
@@ -55,19 +56,21 @@ def sold_out_lines(tree: Tree, headline: int) -> list[int]:
     short = (
         line for line in near if len(tree.line_texts[line]) < 40 and not is_unseen[tree.lines.node[line]]
     )
-    return [line for line in short if re.search(_SOLD_OUT, tree.line_texts[line].lower())]
+    return [line for line in short if re.search(SOLD_OUT, tree.line_texts[line].lower())]
 
 
-def availability(
-    tree: Tree, declared: Properties, headline: int, *, has_price: bool
-) -> Literal["InStock", "OutOfStock"] | None:
+def availability(tree: Tree, declared: Properties, headline: int, *, has_price: bool) -> Availability | None:
     can_buy = any(0 <= line - headline < 2 * _REACH for line in tree.once(buy_lines))
     if not can_buy and sold_out_lines(tree, headline):
         return "OutOfStock"
-    # A product is on sale while any of its variants is.
-    stated = [value[-60:].lower() for value in declared.get("availability", [])]
+    return declared_availability(declared.get("availability", [])) or (
+        "InStock" if can_buy or has_price else None
+    )
+
+
+def declared_availability(values: list[str]) -> Availability | None:
+    """A product is on sale while any of its variants is."""
+    stated = [value[-60:].lower() for value in values]
     if any(_DECLARED_IN.search(value) and not _DECLARED_OUT.search(value) for value in stated):
         return "InStock"
-    if any(map(_DECLARED_OUT.search, stated)):
-        return "OutOfStock"
-    return "InStock" if can_buy or has_price else None
+    return "OutOfStock" if any(map(_DECLARED_OUT.search, stated)) else None

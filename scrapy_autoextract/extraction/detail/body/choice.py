@@ -69,6 +69,14 @@ class Body:
         first, last = self.tree.lines.block[list(self.span)]
         return int(meeting_points(self.tree, first)[last])
 
+    def without(self, dropped: Mask) -> Body:
+        """Return the body without some lines. If they were most of it, the rest is chosen again."""
+        chance, length = self.chance * ~dropped, self.tree.lines.measures.length
+        kept = self.kept & ~dropped
+        if 2 * length[kept].sum() < self.length:
+            kept |= _best_lines(chance, length)
+        return Body(self.tree, chance, kept, self.region)
+
     def opening_text(self, limit: int = 600) -> str:
         return " ".join(self.tree.line_texts[line][:limit] for line in self.lines[:12].tolist())[:limit]
 

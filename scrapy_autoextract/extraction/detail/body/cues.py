@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .lexicon import Table
+from .lexicon import Table, line_words
 from .words import words_of
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ...document.tree import Tree
 
 # A Chinese, Japanese or Korean cue is a pair of characters.
 _CUES = {
@@ -32,8 +38,14 @@ _CUES = {
 }
 
 
+def cue_counts(tree: Tree) -> dict[str, NDArray[np.float32]]:
+    """Return for each kind of cue how many of its words each line starts with."""
+    words = tree.once(line_words)
+    return dict(zip(_CUES, map(words.total, _cue_table().look_up(words)), strict=True))
+
+
 @cache
-def cue_table() -> Table:
+def _cue_table() -> Table:
     """Return a table with a row for each kind of cue."""
     cues = [(row, word) for row, words in enumerate(_CUES.values()) for word in words.split()]
     words = words_of([word for _, word in cues])

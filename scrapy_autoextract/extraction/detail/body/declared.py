@@ -25,13 +25,19 @@ _LONGEST_BODY = 30_000
 _MOST_LINES = 2000
 
 
-def declared_features(tree: Tree) -> Rows:
-    """The kind of page matters: comments are no part of an article, but all of a thread."""
-    texts = tree.line_texts
+def page_kind_signs(tree: Tree) -> list[bool]:
+    """Return whether JSON-LD declares each of `_TYPES`, then what Open Graph and the address suggest."""
     types = {name for thing in tree.once(json_ld)[:50] for name in types_of(thing)}
     kind = "".join(tree.once(meta_tags).get("og:type", [])[:1]).lower()
     signs = [bool(types & group) for group in _TYPES]
     signs += kind == "article", "product" in kind, bool(_THREAD_ADDRESS.search((tree.url or "")[:300]))
+    return signs
+
+
+def declared_features(tree: Tree) -> Rows:
+    """The kind of page matters: comments are no part of an article, but all of a thread."""
+    texts = tree.line_texts
+    signs = tree.once(page_kind_signs)
     yield from np.repeat(np.array(signs, np.float32)[:, None], len(texts), axis=1)
     copies = (text for thing in tree.once(articles)[:2] for text in strings_of(thing.get("articleBody")))
     copy, is_copied = next(copies, "")[:_LONGEST_BODY], np.zeros(len(texts))

@@ -57,6 +57,17 @@ def running_total(values: NDArray[Any]) -> Floats:
     return running
 
 
+def best_run(gains: Floats) -> tuple[int, int]:
+    """Return where the run of *gains* with the highest sum starts and stops.
+
+    >>> best_run(np.array([-1, 2, -1, 3, -5, 1]))
+    (1, 4)
+    """
+    running = running_total(gains)
+    stop = int((running - np.minimum.accumulate(running)).argmax())
+    return stop - int(running[stop::-1].argmin()), stop
+
+
 def shifted(values: NDArray[Any], by: int) -> Floats:
     """Return for each line the value of the line *by* after it; -1 past either end."""
     moved = np.full(len(values), -1, np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...names import names_of
 from ..headline import heading_levels, likely_headline
-from .cues import cue_table
+from .cues import cue_counts
 from .declared import declared_features
 from .lexicon import line_words, name_words
 from .outline import lowest_above, meeting_points, outline_of, running_total, shifted, window_totals
@@ -98,7 +98,7 @@ def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     mean = words.total(lean) / (words.total() + 1)
     worst = words.highest(-lean)
     yield from (mean, worst, shifted(mean, -1), shifted(mean, 1))
-    cues = [words.total(row) for row in cue_table().look_up(words)]
+    cues = list(tree.once(cue_counts).values())
     furniture = np.sum(cues, axis=0) / (words.total() + 1)
     yield from (*cues, furniture, shifted(furniture, -1))
     outline = tree.once(outline_of)

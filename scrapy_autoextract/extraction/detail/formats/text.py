@@ -21,13 +21,19 @@ _ANCHOR_MARKS = frozenset({"#", "¶", "§", "\u200b", "🔗"})
 
 
 def as_text(body: Body) -> str | None:
-    return "\n".join(text for _, text in _blocks(body) if text) or None
+    return "\n".join(text for _, text in _blocks(body.tree, body.lines) if text) or None
+
+
+def texts_of_runs(tree: Tree, runs: list[range]) -> list[str]:
+    """Return the text of each run of lines, written as a body's is."""
+    lines = (np.arange(run.start, run.stop) for run in runs)
+    return ["\n".join(text for _, text in _blocks(tree, run) if text) for run in lines]
 
 
 def without_template(body: Body, template: frozenset[str]) -> Body:
     """Drop the blocks that repeat across the site, unless nothing else is there. Code goes only as a whole."""
     kept = body.kept.copy()
-    for lines, text in _blocks(body):
+    for lines, text in _blocks(body.tree, body.lines):
         if template.issuperset(filter(None, text.split("\n"))):
             kept[lines] = False
     return replace(body, kept=kept) if kept.any() else body
@@ -54,10 +60,10 @@ def code_text(tree: Tree, first: int, last: int) -> str:
     return "\n".join(line.rstrip() for line in lines).strip("\n")
 
 
-def _blocks(body: Body) -> Iterator[tuple[list[int], str]]:
-    tree, texts = body.tree, _clean_lines(body.tree)
+def _blocks(tree: Tree, kept: Ints) -> Iterator[tuple[list[int], str]]:
+    texts = tree.once(_clean_lines)
     for owner, members in groupby(
-        zip(_owners(body).tolist(), body.lines.tolist(), strict=True), lambda pair: pair[0]
+        zip(tree.once(_owners).take(kept).tolist(), kept.tolist(), strict=True), lambda pair: pair[0]
     ):
         lines = [line for _, line in members]
         if not owner:
@@ -75,12 +81,11 @@ def _row_children(tree: Tree) -> Ints:
     return tree.nearest(tree.tagged("tr").take(tree.parent))
 
 
-def _owners(body: Body) -> Ints:
-    """Return for each kept line the ``<pre>`` or row of data that it is in, or 0."""
-    tree = body.tree
-    if not tree.find("pre", "tr") or not len(body.lines):
-        return np.zeros(len(body.lines), np.int64)
-    return tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(tree.lines.node.take(body.lines))
+def _owners(tree: Tree) -> Ints:
+    """Return for each line the ``<pre>`` or row of data that it is in, or 0."""
+    if not tree.find("pre", "tr"):
+        return np.zeros(len(tree.line_texts), np.int64)
+    return tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(tree.lines.node)
 
 
 def _clean_lines(tree: Tree) -> list[str]:

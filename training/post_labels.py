@@ -1,0 +1,179 @@
+"""Finds the labelled posts of a page among its lines.
+
+The threads and the generated pages label every part. Other pages give weaker labels: forum pages by their
+body, and articles by the ids that blog software gives to comments.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from scrapy_autoextract.extraction.detail.body.outline import best_run, running_total
+from scrapy_autoextract.extraction.names import named
+from scrapy_autoextract.extraction.posts.signals import COMMENT_NAMES, time_lines
+from scrapy_autoextract.extraction.posts.spans import propose_spans
+
+from .alignment import key, targets_from_content
+
+if TYPE_CHECKING:
+    from scrapy_autoextract.extraction.document.tree import Mask, Tree
+
+    from .corpus import Label
+    from .samples import Sample
+
+_COMMENT_ID = re.compile(r"(?:li-)?comment[-_]?\d+")
+_COMMENT_TEXT = re.compile(r"\bcomment[-_]{0,2}(?:content|text|entry)\b", re.IGNORECASE)
+_SLACK = 30
+
+
+@dataclass(frozen=True)
+class PostLabel:
+    core: range
+    """The lines that the post's span must hold."""
+    bounds: range
+    """The lines that it may hold."""
+    text: range | None = None
+    author: str | None = None
+    time_lines: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class PageLabel:
+    unknown: Mask
+    """By line: it may be in a post that is not labelled."""
+    posts: list[PostLabel] = field(default_factory=list)
+    is_thread: bool = False
+
+
+def page_label(sample: Sample, tree: Tree) -> PageLabel:
+    if sample.source == "threads":
+        return _from_texts(sample.label, tree)
+    if sample.source == "discussions":
+        return _from_marks(sample.label, tree)
+    if sample.label.get("type") == "forum" and "content" in sample.label:
+        return _from_body(sample.label, tree)
+    return _from_comment_ids(tree)
+
+
+def _hull(lines: list[int]) -> range:
+    return range(min(lines), max(lines) + 1)
+
+
+def _from_marks(label: Label, tree: Tree) -> PageLabel:
+    parts: dict[tuple[str, int], list[int]] = {}
+    for part in "post", "who", "when", "text":
+        for node, number in enumerate(tree.column(f"data-{part}")):
+            if number is not None:
+                lines = tree.lines_in(node) if tree.measures.length[node] else [int(tree.line_at[node])]
+                parts.setdefault((part, int(number)), []).extend(
+                    lines if part != "post" else tree.lines_in(node)
+                )
+    posts = []
+    for number, author in enumerate(label["authors"]):
+        text, when = parts["text", number], parts.get(("when", number), [])
+        core = _hull(text + when + parts["who", number])
+        posts.append(
+            PostLabel(core, _hull([*parts["post", number], *core]), _hull(text), author, tuple(when))
+        )
+    return PageLabel(np.zeros(len(tree.line_texts), np.bool_), posts, label["is_thread"])
+
+
+def _from_texts(label: Label, tree: Tree) -> PageLabel:
+    keys = [key(text) for text in tree.line_texts]
+    unknown, found, position = np.zeros(len(keys), np.bool_), [], 0
+    for post in label["posts"]:
+        if text := _text_lines(keys, key(post["text"]), position):
+            found.append((post, text, position))
+            position = text.stop
+        else:
+            unknown[position : position + 2 * _SLACK] = True
+    posts = []
+    for number, (post, text, earliest) in enumerate(found):
+        latest = found[number + 1][1].start if number + 1 < len(found) else min(len(keys), text.stop + _SLACK)
+        bounds = range(max(earliest, text.start - 2 * _SLACK), latest)
+        around = [*reversed(range(bounds.start, text.start)), *range(text.stop, bounds.stop)]
+        who, when = (
+            [line for line in around if wanted and wanted in keys[line] and len(keys[line]) < 150]
+            for wanted in (key(post["author"]), key(post["date_text"]))
+        )
+        core = _hull([*text, *who[:1], *when[:1]])
+        posts.append(PostLabel(core, bounds, text, post["author"], tuple(when)))
+    return PageLabel(unknown, posts, True)
+
+
+def _text_lines(keys: list[str], wanted: str, position: int) -> range | None:
+    """Return the first run of lines from *position* on that holds most of the text *wanted*."""
+
+    def gain(line: str) -> float:
+        pieces = [line[start : start + 12] for start in range(0, len(line) - 11, 12)]
+        share = 1.0 if line in wanted else sum(piece in wanted for piece in pieces) / max(len(pieces), 1)
+        return len(line) * (2 * share - 1) - 4 * (share < 0.5)
+
+    gains = np.array([gain(line) for line in keys[position:]])
+    for start in np.flatnonzero(gains > 0).tolist():
+        if keys[position + start][:8] in wanted[:60]:
+            running = running_total(gains[start:])
+            ends = np.flatnonzero((running < -5) | (running >= len(wanted)))
+            first, stop = best_run(gains[start : start + (ends[0] if len(ends) else len(gains))])
+            if gains[start + first : start + stop].sum() >= 0.6 * len(wanted) and not first:
+                return range(position + start, position + start + stop)
+    return None
+
+
+def _from_body(label: Label, tree: Tree) -> PageLabel:
+    """Take the group of spans with the most members that each hold a date and some of the body."""
+    length, spans = tree.lines.measures.length, propose_spans(tree)
+    is_body = (np.nan_to_num(targets_from_content(tree, label["content"])) > 0.5) & (length > 45)
+    mass, times = running_total(is_body * length), running_total(tree.once(time_lines) & ~is_body)
+    held = mass.take(spans.stop) - mass.take(spans.first)
+    is_post = (held > 0) & (times.take(spans.stop) > times.take(spans.first))
+    ranked = [
+        (int(is_post[members].sum()), int((spans.stop - spans.first)[members].sum()), group)
+        for group in np.unique(spans.group).tolist()
+        for members in [spans.group == group]
+        if is_post[members].sum() > max(1, 0.6 * members.sum()) and held[members].sum() > 0.5 * mass[-1]
+        if (spans.siblings[members] == 1).all()
+    ]
+    if not ranked:
+        return PageLabel(np.ones(len(length), np.bool_), [], True)
+    members = spans.take(np.flatnonzero(spans.group == max(ranked)[2]))
+    unknown, posts = is_body.copy(), []
+    for first, stop in zip(members.first.tolist(), members.stop.tolist(), strict=True):
+        unknown[first:stop] = False
+        last = max((line for line in range(first, stop) if is_body[line]), default=stop - 1)
+        posts.append(PostLabel(range(first, last + 1), range(first, stop)))
+    return PageLabel(unknown, posts, True)
+
+
+def _from_comment_ids(tree: Tree) -> PageLabel:
+    nodes = [node for node, name in enumerate(tree.column("id")) if name and _COMMENT_ID.fullmatch(name)]
+    nodes = [node for node in nodes if len(tree.lines_in(node)) > 1]
+    is_named = named(tree, *COMMENT_NAMES, "reply") & (tree.measures.length < 0.9 * tree.measures.length[0])
+    holds_title = tree.total(tree.tagged("h1")) > 0
+    unknown, posts = tree.inside(is_named & ~holds_title).take(tree.lines.node), []
+    for node, following in zip(nodes, [*nodes[1:], tree.size], strict=False):
+        lines, stop = tree.lines_in(node), min(following, tree.ends[node])
+        lines = range(
+            lines.start, int(tree.line_at[following]) if following < tree.ends[node] else lines.stop
+        )
+        if len(lines) < 2 or re.search(
+            "pingback|trackback", " ".join(tree.names([node, tree.parents[node]]))
+        ):
+            continue
+        unknown[lines.start : lines.stop] = False
+        inside = range(node, stop)
+        paragraphs = [each for each in inside if tree.tags[each] == "p" and tree.measures.length[each]]
+        boxes = [each for each in inside if _COMMENT_TEXT.search(tree.attr(each, "class"))]
+        plain = [each for each in paragraphs if not tree.attr(each, "class")]
+        plain = [each for each in plain if boxes and boxes[-1] <= each < tree.ends[boxes[-1]]] or plain
+        text = _hull([line for each in plain for line in tree.lines_in(each)]) if plain else None
+        names = [each for each in inside if "fn" in tree.attr(each, "class").split()]
+        when = [line for line in lines if tree.once(time_lines)[line] and line not in (text or ())]
+        core = _hull([*(text or lines), lines.start])
+        author = tree.short_text(names[0], 40) if names else None
+        posts.append(PostLabel(core, range(lines.start - 1, lines.stop + 1), text, author, tuple(when[:1])))
+    return PageLabel(unknown, posts)
