@@ -96,7 +96,9 @@ class _DiscussionWriter(Writer):
         else:
             body = self.notice() if self.maybe(0.25) else self.body()[0]
             article = heading + self.byline(self.phrase("people"), self.maybe(0.8)) + self.box("body", body)
+            article += self.article_footer() * self.maybe(0.3)
             article += self.closing() * self.maybe(0.4) + self.teasers("related") * self.maybe(0.3)
+            count *= self.maybe(0.9)
             comments = f"<h3>{self.word('heading')}</h3>" * self.maybe(0.8) + self.posts(count)
             comments = f"<div{self.classes['section']}>{comments}</div>" if self.maybe(0.8) else comments
             column = (
@@ -104,7 +106,11 @@ class _DiscussionWriter(Writer):
                 if self.maybe(0.3)
                 else self.box("article", article) + comments
             )
-        form = f"<form><h3>{self.word('tools')}</h3><label>Name</label><input><textarea></textarea></form>"
+        field = (
+            f'<p class="{self.random.choice(["comment-form-author", "field"])}">{self.word("by")}<input></p>'
+        )
+        form = f"<h3>{self.word('tools')}</h3><p>{self.sentences(1)}</p>{field}<textarea></textarea>"
+        form = f"<form{self.classes['section']}>{form}</form>"
         column += form * self.maybe(0.5) + self.teasers("related") * self.maybe(0.3)
         side = self.box("side", self.teasers("") + self.blurb()) * self.maybe(0.4)
         section = self.word("forum") if self.maybe(0.6 if self.is_thread else 0.05) else self.phrase("menu")
@@ -122,6 +128,12 @@ class _DiscussionWriter(Writer):
             label,
             f'<html lang="{self.post_language}"><title>{self.title_text} - {site}</title><body>{frame}',
         )
+
+    def article_footer(self) -> str:
+        """Write the date, category and author in blocks of their own, which look much like a post's header."""
+        parts = [self.phrase("published"), self.when.strftime(self.format), self.link(self.phrase("menu"))]
+        parts += self.phrase("by"), self.link(self.phrase("people")), self.prose(1) * self.maybe(0.4)
+        return self.box("info", "".join(map("<div>{}</div>".format, parts)))
 
     def posts(self, count: int, depth: int = 0) -> str:
         items = ""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.outline import best_run, running_total
+from scrapy_autoextract.extraction.detail.body.outline import best_run, outline_of, running_total
 from scrapy_autoextract.extraction.names import named
 from scrapy_autoextract.extraction.posts.signals import COMMENT_NAMES, time_lines
 from scrapy_autoextract.extraction.posts.spans import propose_spans
@@ -57,6 +57,28 @@ def page_label(sample: Sample, tree: Tree) -> PageLabel:
     if sample.label.get("type") == "forum" and "content" in sample.label:
         return _from_body(sample.label, tree)
     return _from_comment_ids(tree)
+
+
+def shortened(label: PageLabel, tree: Tree, dropped: list[int], count: int) -> tuple[Tree, PageLabel]:
+    """Return the page without the elements *dropped*, and its label with only the first *count* posts."""
+    view = tree.without(dropped)
+    remains = np.isin(tree.lines.start, view.lines.start)
+    number = running_total(remains).astype(int).tolist()
+
+    def moved(lines: range) -> range:
+        return range(number[max(lines.start, 0)], number[min(lines.stop, len(remains))])
+
+    posts = [
+        PostLabel(
+            moved(post.core),
+            moved(post.bounds),
+            post.text and moved(post.text),
+            post.author,
+            tuple(number[line] for line in post.time_lines),
+        )
+        for post in label.posts[:count]
+    ]
+    return view, PageLabel(label.unknown[remains], posts, label.is_thread)
 
 
 def _hull(lines: list[int]) -> range:
@@ -115,7 +137,9 @@ def _text_lines(keys: list[str], wanted: str, position: int) -> range | None:
 
     gains = np.array([gain(line) for line in keys[position:]])
     for start in np.flatnonzero(gains > 0).tolist():
-        if keys[position + start][:8] in wanted[:60]:
+        if keys[position + start][:8] in wanted[:60] and (
+            len(keys[position + start]) > 3 or len(wanted) < 4 or gains[start + 1 : start + 2].sum() > 0
+        ):
             running = running_total(gains[start:])
             ends = np.flatnonzero((running < -5) | (running >= len(wanted)))
             first, stop = best_run(gains[start : start + (ends[0] if len(ends) else len(gains))])
@@ -154,7 +178,12 @@ def _from_comment_ids(tree: Tree) -> PageLabel:
     nodes = [node for node in nodes if len(tree.lines_in(node)) > 1]
     is_named = named(tree, *COMMENT_NAMES, "reply") & (tree.measures.length < 0.9 * tree.measures.length[0])
     holds_title = tree.total(tree.tagged("h1")) > 0
-    unknown, posts = tree.inside(is_named & ~holds_title).take(tree.lines.node), []
+    # Where comments have ids, all of them do. Elsewhere a dated box that is named for comments may hold some.
+    is_dated = tree.once(outline_of).total(tree.once(time_lines)) > 0
+    is_doubtful = tree.inside(is_named & ~holds_title & is_dated) & ~tree.inside(
+        tree.tagged("form") & ~is_dated
+    )
+    unknown, posts = is_doubtful.take(tree.lines.node) & (not nodes), []
     for node, following in zip(nodes, [*nodes[1:], tree.size], strict=False):
         lines, stop = tree.lines_in(node), min(following, tree.ends[node])
         lines = range(
@@ -163,8 +192,8 @@ def _from_comment_ids(tree: Tree) -> PageLabel:
         if len(lines) < 2 or re.search(
             "pingback|trackback", " ".join(tree.names([node, tree.parents[node]]))
         ):
+            unknown[lines.start : lines.stop] = True
             continue
-        unknown[lines.start : lines.stop] = False
         inside = range(node, stop)
         paragraphs = [each for each in inside if tree.tags[each] == "p" and tree.measures.length[each]]
         boxes = [each for each in inside if _COMMENT_TEXT.search(tree.attr(each, "class"))]

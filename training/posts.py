@@ -25,7 +25,7 @@ from .corpus import FOLDS, labels, page_bytes
 from .fields import NOW
 from .folds import Rows
 from .mock_threads import generated_discussions
-from .post_labels import page_label
+from .post_labels import page_label, shortened
 from .samples import Sample
 
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ class PostPage:
     sample: Sample
     body: Body
     label: PageLabel
+    is_shortened: bool = False
 
     @cached_property
     def spans(self) -> Spans:
@@ -75,7 +76,7 @@ class PostPage:
 
     @property
     def weight(self) -> float:
-        return _SOURCE_WEIGHTS.get(self.sample.source, 1.0)
+        return _SOURCE_WEIGHTS.get(self.sample.source, 1.0) * (0.6 if self.is_shortened else 1.0)
 
 
 def post_samples(corpus: Path) -> list[Sample]:
@@ -96,10 +97,29 @@ def post_pages(parsed: list[tuple[Sample, Tree]], folds: Folds) -> list[PostPage
         with boosting.using(folds.folders[fold]):
             # The generated articles have posts that are not labelled.
             own = [pair for pair in parsed if pair[0].fold == fold and pair[0].source != "generated"]
-            pages += [
+            whole = [
                 PostPage(sample, find_body(tree, None), page_label(sample, tree)) for sample, tree in own
             ]
+            pages += whole + [short for page in whole for short in _shortened_pages(page)]
     return [page for page in pages if len(page.spans)]
+
+
+def _shortened_pages(page: PostPage) -> Iterator[PostPage]:
+    """The corpus has few pages with only one or two posts, so some are made from those with more."""
+    posts, spans = page.label.posts, page.spans
+    if page.sample.source == "discussions" or len(set(page.matches.tolist()) - {-1}) < max(len(posts), 2):
+        return
+    for count in (1, 2)[: len(posts) - 1]:
+        later = spans.take(np.flatnonzero(page.matches >= count))
+        dropped = [
+            node
+            for start, stop in zip(later.node, later.node_stop, strict=True)
+            for node in range(start, stop)
+            if page.body.tree.ends[node] <= stop or node == start
+        ]
+        tree, label = shortened(page.label, page.body.tree, dropped, count)
+        if all(post.core for post in label.posts):
+            yield PostPage(page.sample, find_body(tree, None), label, is_shortened=True)
 
 
 def train_posts(pages: list[PostPage], folds: Folds) -> None:
@@ -138,7 +158,7 @@ def _span_rows(page: PostPage) -> Rows:
     size = np.bincount(spans.group).take(spans.group)
     share = np.minimum(1, np.where(is_post, 8, 4) / size)
     drawn = np.random.default_rng(len(spans)).random(len(spans)) < share
-    weights = drawn * (is_post | ~is_unknown) / np.sqrt(size * share)
+    weights = drawn * (is_post | ~is_unknown) / np.sqrt(size * share) * np.where(is_post, 1.5, 1)
     return _rows(page, list(page.features), table_of(page.features), is_post, weights)
 
 

@@ -59,7 +59,8 @@ def box_pairs(tree: Tree) -> Iterator[Pair]:
             is_plain and (is_named[label] or is_value[value])
         )
         is_other = tree.tags[value] in ("button", "select") or tree.find("h1", "h2", "h3", within=value)
-        if (is_called_so or (is_repeated and is_apart)) and not is_other:
+        is_teaser = measures.link_length[value] > _LONGEST_PLAIN[0]
+        if (is_called_so or (is_repeated and is_apart and not is_teaser)) and not is_other:
             yield from pair_of(tree, label, [value], "boxes")
 
 

@@ -25,6 +25,7 @@ _FRAME_NAMES = (
 )
 _FRAME_ROLES = ("navigation", "contentinfo", "banner", "dialog", "search", "menu")
 _MOST_COPIES = 2
+_MOST_LINKED_VALUES = 8
 
 
 def all_pairs(tree: Tree) -> list[Pair]:
@@ -47,6 +48,8 @@ def page_pairs(discussion: Discussion) -> list[Pair]:
     is_frame = _frame(tree, body.kept)
     by_label = defaultdict(list)
     for pair, number in zip(pairs, line.tolist(), strict=True):
+        if _is_links(tree, pair) or not any(map(str.isalnum, pair.value)):
+            continue
         if not (
             is_frame[pair.label_node] or is_frame[pair.value_node] or discussion.is_in_header_or_reply(number)
         ):
@@ -63,6 +66,19 @@ def find_attributes(discussion: Discussion) -> dict[str, str]:
         if len(found) < MAX_ATTRIBUTES:
             found.setdefault(pair.label, pair.value)
     return found
+
+
+def _is_links(tree: Tree, pair: Pair) -> bool:
+    """Return whether a pair is a linked headline with a colon in it, or a menu under its heading."""
+    if pair.source in ("line", "boxes") and tree.in_link[pair.label_node] and tree.in_link[pair.value_node]:
+        return True
+    measures, node = tree.measures, pair.value_node
+    is_long = len(pair.values) > _MOST_LINKED_VALUES or (
+        len(pair.values) > 2 and len(pair.value) > 40 * len(pair.values)
+    )
+    return bool(
+        is_long and pair.source != "table" and measures.link_length[node] > 0.7 * measures.length[node]
+    )
 
 
 def _frame(tree: Tree, kept: Mask) -> Mask:

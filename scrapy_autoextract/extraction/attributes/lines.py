@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
 
 # Not the colon of a time, a ratio or an address.
-_COLON = re.compile(r"(?<![\d:])[:：](?![/:\\])|(?<=\d)[:：](?![\d/:])")
+_COLON = re.compile(r"(?<![\d:])[:：](?![/:=\\])|(?<=\d)[:：](?![\d/:])")
 _FIELD_BREAK = re.compile(r"\0| [|｜·•/–—-] |[|｜丨;；，\u3000]|\s{2}|[.,] ")
 _QUOTES = ("“", '"', "„", "«", "「", "‘", "'")
+_OPENING_BRACKETS, _CLOSING_BRACKETS = tuple("(（[〈"), tuple(")）]〉")
 _EDGES = " \0|｜丨·•,;，；"
 _LONGEST_PLAIN_VALUE = 160
 
@@ -53,9 +54,11 @@ def _with_value_below(tree: Tree, line: int) -> Iterator[Pair]:
         node = tree.parents[node]
     if tree.depth[label_node] - tree.depth[node] > 3:
         return
-    is_own = node > label_node and (tree.is_block[node] or lines.block[line + 1] != lines.block[line])
+    is_own = node > label_node and tree.is_block[node]
     values = values_in(tree, node) if is_own else [texts[line + 1][:MAX_VALUE]]
-    if values and not values[0].startswith(_QUOTES) and max(map(len, values)) <= 2 * _LONGEST_PLAIN_VALUE:
+    is_marked = label_node != lines.block[line] or tree.tags[label_node] != "p"
+    is_short = values and max(map(len, values)) <= 2 * _LONGEST_PLAIN_VALUE
+    if is_short and _is_field(label, values[0], is_marked=is_marked):
         yield Pair(label, tuple(values), label_node, node, "line")
 
 
@@ -66,7 +69,11 @@ def _in_line(tree: Tree, line: int) -> Iterator[Pair]:
     text = "\0".join(tree.slots[slot] for slot in slots)
     fields: list[tuple[int, int]] = []
     for colon in _COLON.finditer(text):
-        start = _label_start(text, fields[-1][1] + 1, colon.start()) if fields else 0
+        start = (
+            _label_start(text, fields[-1][1] + 1, colon.start())
+            if fields
+            else text.rfind("|", 0, colon.start()) + 1
+        )
         if start is not None and as_label(_plain(text[start : colon.start()])):
             fields.append((start, colon.start()))
         elif not fields:
@@ -78,6 +85,8 @@ def _in_line(tree: Tree, line: int) -> Iterator[Pair]:
     for number, (start, stop) in enumerate(fields, 1):
         written = text[stop + 1 : fields[number][0] if number < len(fields) else None]
         label, value = as_label(_plain(text[start:stop])), _plain(written)
+        if label and label.startswith(_OPENING_BRACKETS) and not label.endswith(_CLOSING_BRACKETS):
+            label, value = label[1:], value[:-1] if value.endswith(_CLOSING_BRACKETS) else value
         nodes = []
         for place in start + _margin(text[start:stop]), stop + 1 + _margin(written):
             passed, position = passed + text.count("\0", position, place), place
@@ -100,7 +109,7 @@ def _label_start(text: str, earliest: int, colon: int, *, in_words: bool = True)
 
 def _is_field(label: str, value: str, *, is_marked: bool) -> bool:
     """Tell a field from a sentence with a colon, such as reported speech."""
-    if value.startswith(_QUOTES) and len(value) > 40:
+    if value.startswith(_QUOTES) and (len(value) > 40 or "。" in value):
         return False
     is_wide = label[-1] > "\u3000"
     if is_marked:
@@ -110,6 +119,8 @@ def _is_field(label: str, value: str, *, is_marked: bool) -> bool:
         or "," in label
         or (len(label) > 12 if is_wide else label.count(" ") > 3)
     ):
+        return False
+    if is_wide and len(label) > 6 and value.endswith(("。", "？", "！", "”")):
         return False
     return not (label.count(" ") > 1 and value.count(" ") > 6 and value.endswith((".", "!", "?")))
 

@@ -43,7 +43,7 @@ def as_label(text: str) -> str | None:
     >>> as_label("Closing date :"), as_label("索 引 号："), as_label("2024")
     ('Closing date', '索引号', None)
     """
-    label = text.strip(" :：*•·■●◆【】\u200e\u200f")
+    label = text.strip(" :：*•·■●◆【】\u200e\u200f").removeprefix("- ")
     if len(label) > MAX_LABEL or label.count(" ") > 7 or _SENTENCE_MARK.search(label):
         return None
     letters = sum(map(str.isalpha, label))

@@ -143,13 +143,12 @@ class Reader:
         candidates, published, modified = find_times(
             self.visible, self.headline, self.context, self.is_in_reply
         )
-        # A thread's first post also shows when its author joined, which the post models know to pass over.
-        node = candidates[0].node if published else None
-        is_doubtful = not published or (
-            node is not None and self.discussion.is_thread and self.discussion.holds(node)
-        )
-        if is_doubtful and (opening := self.discussion.opening_time(self.context.now)):
-            return [opening, *candidates], opening.value, modified
+        if opening := self.discussion.opening_time(self.context.now):
+            # The first post also shows when its author joined, and a thread's markup may give its last activity.
+            node = candidates[0].node if published else None
+            is_in_post = node is not None and self.discussion.holds(node)
+            if not published or is_in_post or published[:10] > opening.value[:10]:
+                return [opening, *candidates], opening.value, modified
         if not published and self.from_json and (moment := machine_moment(self.from_json.date or "")):
             return [Candidate(str(moment), _JSON_CONFIDENCE), *candidates], str(moment), modified
         return candidates, published, modified

@@ -55,14 +55,18 @@ def without_running_text(pages: list[PdfPage]) -> Iterator[list[Fragment]]:
     """Yield each page's fragments, less page numbers and what recurs at the same place in a margin."""
     largest = 1.15 * usual_size(fragment for page in pages for fragment in page.fragments)
     edges = [_edge_lines(page) for page in pages]
-    copies = Counter(key for lines in edges for key in {_key(line) for side in lines for line in side})
-    for page, sides in zip(pages, edges, strict=True):
+    copies = Counter(
+        key
+        for number, sides in enumerate(edges)
+        for key in {key for side in sides for line in side for key in _keys(line, number)}
+    )
+    for number, (page, sides) in enumerate(zip(pages, edges, strict=True)):
         dropped = set()
         for side in sides:
             # Only what lies between the page's edge and its first own line is dropped.
             for line in side:
                 is_number = len(line) == 1 and _PAGE_NUMBER.fullmatch(line[0].text)
-                count = copies[_key(line)]
+                count = max(copies[key] for key in _keys(line, number))
                 is_running = count >= min(3, max(len(pages), 2)) or (count > 1 and len(pages) < 6)
                 if not (is_number or (is_running and line[0].size <= largest)):
                     break
@@ -81,12 +85,17 @@ def _set_apart(lines: list[Line]) -> list[Line]:
     for count in range(min(_EDGE_LINES, len(lines) - 1), 0, -1):
         if abs(lines[count][0].top - lines[count - 1][0].top) > 1.5 * lines[count - 1][0].size:
             return lines[:count]
-    return lines[:1]
+    return lines if len(lines) == 1 else []
 
 
-def _key(line: Line) -> tuple[str, int]:
-    """Odd and even pages mirror their headers, so the order of the parts is left out."""
-    return " ".join(sorted(_DIGITS.sub("0", fragment.text) for fragment in line)), round(line[0].top / 5)
+def _keys(line: Line, page: int) -> Iterator[tuple[str | int, int]]:
+    """Yield what a running line has in common with its copies: its place, and its words or its page numbering."""
+    place = round(line[0].top / 5)
+    # Odd and even pages mirror their headers, so the order of the parts is left out.
+    yield " ".join(sorted(_DIGITS.sub("0", fragment.text) for fragment in line)), place
+    for end in line[0].text, line[-1].text:
+        if end.isdecimal() and len(end) < 5:
+            yield int(end) - page, place
 
 
 def reading_order(fragments: list[Fragment], splits: int = 0) -> Iterator[Column]:

@@ -10,27 +10,31 @@ from .. import forest
 from ..detail.body.outline import running_total
 from .signals import group_mean, table_of, time_lines
 from .span_features import span_features, thread_features
-from .spans import Spans, propose_spans
+from .spans import Spans, peer_numbers, propose_spans
 
 if TYPE_CHECKING:
     from ..detail.body import Body
     from ..detail.body.outline import Floats
     from ..document.tree import Tree
 
-_LIKELY = 0.4
+_LIKELY, _SURE = 0.4, 0.55
 _MOST_GROUPS = 12
 _LEAST_OPENING = 20
 _LEAST_OPENING_CHANCE = 0.005
 
 
-def find_post_spans(body: Body) -> tuple[Spans, bool]:
+def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
     """Return the page's posts in page order, and whether they are a thread and not comments."""
     spans = propose_spans(body.tree)
     if not len(spans):
         return spans, False
     chance = forest.load("post_spans").probability(table_of(span_features(body, spans)))
     posts = choose_spans(body.tree, spans, chance)
-    if not len(posts) or forest.load("post_thread").score(table_of(thread_features(body, posts)))[0] < 0:
+    if (
+        is_article
+        or not len(posts)
+        or forest.load("post_thread").score(table_of(thread_features(body, posts)))[0] < 0
+    ):
         return posts, False
     return _with_opening_post(body, posts, spans, chance), True
 
@@ -48,23 +52,23 @@ def _with_opening_post(body: Body, posts: Spans, spans: Spans, chance: Floats) -
 
 def choose_spans(tree: Tree, spans: Spans, chance: Floats) -> Spans:
     """Take the best group, then what other groups add: an opening post or replies with their own markup."""
-    # Posts with the same markup are alike, so a doubtful one follows its group.
-    chance = np.where(
-        chance > 0.04, np.maximum(chance, 0.3 * chance + 0.7 * group_mean(spans.group, chance)), 0
-    )
+    # Posts with the same markup and depth are alike, so a doubtful one follows the others.
+    peers = group_mean(peer_numbers(tree, spans), chance)
+    chance = np.where(chance > 0.02, np.maximum(chance, 0.3 * chance + 0.7 * peers), 0)
     merit = np.bincount(spans.group, np.maximum(chance - _LIKELY, 0))
     owner = np.full(len(tree.line_texts), -1)
     is_timed = tree.once(time_lines)
     first, stop, node_stop = spans.first, spans.stop.copy(), spans.node_stop.copy()
     chosen = []
     for group in np.argsort(-merit, kind="stable")[:_MOST_GROUPS].tolist():
-        for span in np.flatnonzero((spans.group == group) & (chance > _LIKELY)).tolist():
+        least = _SURE if chosen else _LIKELY
+        for span in np.flatnonzero((spans.group == group) & (chance > least)).tolist():
             holder = owner[first[span]]
             if holder >= 0:
                 # A nested reply comes after its parent's own date and text.
                 above = slice(first[holder], first[span])
                 is_reply = spans.group[holder] != group and stop[span] <= spans.stop[holder]
-                if not (is_reply and is_timed[above].any() and _has_text(tree, above) and chance[span] > 0.6):
+                if not (is_reply and is_timed[above].any() and _has_text(tree, above)):
                     continue
                 owner[first[span] : stop[holder]] = -1
                 stop[holder], node_stop[holder] = first[span], spans.node[span]

@@ -42,7 +42,7 @@ class Discussion:
 
     @cached_property
     def _found(self) -> tuple[Spans, bool]:
-        return find_post_spans(self.body)
+        return find_post_spans(self.body, is_article=self.is_plain_article)
 
     @property
     def spans(self) -> Spans:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..detail.headline import title_tag
 from ..names import named
 
 if TYPE_CHECKING:
@@ -72,6 +73,12 @@ def profile_links(tree: Tree) -> Mask:
 def user_named(tree: Tree) -> Mask:
     """Return which small elements are named for a user."""
     return named(tree, *USER_NAMES) & (tree.measures.length < 250)
+
+
+def subject_lines(tree: Tree) -> Mask:
+    """Return which lines end as the page's title does, as "Re: ..." does above each post of some forums."""
+    title = title_tag(tree)
+    return np.array([len(text) > 8 and text[-14:-2] in title for text in tree.line_texts], np.bool_)
 
 
 def text_numbers(tree: Tree) -> Ints:

@@ -17,10 +17,12 @@ from .signals import (
     group_mean,
     lines_with,
     profile_links,
+    subject_lines,
     text_numbers,
     time_lines,
     user_named,
 )
+from .spans import peer_numbers
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -56,7 +58,7 @@ _AVERAGED = (
         "first_linked",
         "short_lines",
     ),
-    *("reply", "before_prose", "gap", "name_comment", "time_before_prose", "time_repeated"),
+    *("reply", "before_prose", "gap", "name_comment", "time_before_prose", "time_repeated", "subject"),
 )
 
 
@@ -69,9 +71,10 @@ def span_features(body: Body, spans: Spans) -> Features:
     features = own | {f"{name}_mean": group_mean(group, own[name]) for name in _AVERAGED}
     mass = running_total(body.chance * body.tree.lines.measures.length)
     group_first = first.take(np.searchsorted(group, group))
-    prose = np.log1p(own["prose"])
+    prose, peer = np.log1p(own["prose"]), peer_numbers(body.tree, spans)
     return features | {
         "size": size,
+        "peers": np.bincount(peer).take(peer),
         "is_later": is_later,
         "prose_spread": group_mean(group, np.abs(prose - group_mean(group, prose))),
         "lines_ratio": own["lines"] / features["lines_mean"],
@@ -161,6 +164,7 @@ def _contents(body: Body, spans: Spans) -> Features:
         "repeated": total(copies > 1) / count,
         "title": total((tree.once(heading_levels) < 7) & (measures.length > 20) & ~is_timed & (copies == 1)),
         "long_link": total(is_link) / count,
+        "subject": total(tree.once(subject_lines)),
         "cut_short": total(is_cut),
         "chance": total(body.chance * measures.length) / length,
         "first_length": measures.length.take(first),
@@ -190,6 +194,7 @@ def _markup(tree: Tree, spans: Spans) -> Features:
         "anchor": count(fragments),
         "pictures": count(tree.tagged("img")),
         "fields": count(tree.tagged("textarea", "input")),
+        "in_form": tree.inside(tree.tagged("form") & (tree.measures.length < 600)).take(node),
         "has_h1": count(tree.tagged("h1")),
         "in_aside": tree.inside(tree.tagged("aside", "footer", "header")).take(node),
         "in_quote": tree.inside(tree.tagged("blockquote", "figure")).take(node),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..detail.body.outline import outline_of
+from ..detail.body.outline import outline_of, running_total
 from ..names import named
 from .signals import COMMENT_NAMES, time_lines, user_named
 
@@ -55,6 +55,13 @@ def markup_key(tree: Tree, node: int) -> str:
     return f"{tag}.{next(classes, '').rstrip('0123456789')}"
 
 
+def peer_numbers(tree: Tree, spans: Spans) -> Ints:
+    """Number the spans so that those of one group at one depth have the same number."""
+    return np.unique(spans.group * (tree.depth.max() + 1) + tree.depth.take(spans.node), return_inverse=True)[
+        1
+    ]
+
+
 def propose_spans(tree: Tree) -> Spans:
     outline = tree.once(outline_of)
     count, times = outline.stop - outline.first, outline.total(tree.once(time_lines))
@@ -62,20 +69,37 @@ def propose_spans(tree: Tree) -> Spans:
     is_named = named(tree, *COMMENT_NAMES, "post", "message", "reply", "answer")
     has_sign = (times > 0) | (is_named & (tree.total(tree.once(user_named)) > 0))
     is_possible = has_sign & ~tree.tagged(*_NO_POST) & ~tree.inside(tree.tagged("nav", "select"))
-    groups: dict[object, list[tuple[int, int, int]]] = defaultdict(list)
+    groups = _alike_elements(tree, np.flatnonzero(is_possible & (count > 1)).tolist())
     by_parent: dict[tuple[int, str], list[int]] = defaultdict(list)
-    for node in np.flatnonzero(is_possible & (count > 0)).tolist():
-        key, parent = markup_key(tree, node), tree.parents[node]
-        by_parent[parent, key].append(node)
-        if count[node] > 1:
-            # An element with no name is known by its parent's.
-            group = (key, markup_key(tree, parent), int(tree.depth[node])) if key.endswith(".") else key
-            groups[group].append((node, tree.ends[node], 1))
+    # A run of siblings may start with one that has no date, such as a <dt> with the author's name.
+    is_shared = np.bincount(tree.parent[is_possible & (count > 0)], minlength=tree.size) > 1
+    for node in np.flatnonzero(
+        is_shared.take(tree.parent) & (count > 0) & tree.is_block & ~tree.tagged(*_NO_POST)
+    ).tolist():
+        by_parent[tree.parents[node], markup_key(tree, node) + "+" * has_sign[node].item()].append(node)
     for (parent, key), nodes in by_parent.items():
         if len(nodes) > 1:
             groups[parent, key] = list(_sibling_runs(tree, nodes, count > 0))
     rows = [row for number, members in enumerate(groups.values()) for row in _unnested(members, number)]
-    return _as_spans(tree, rows)
+    spans = _as_spans(tree, rows)
+    signs = running_total(has_sign)
+    return spans.take(np.flatnonzero(signs.take(spans.node_stop) > signs.take(spans.node)))
+
+
+def _alike_elements(tree: Tree, nodes: list[int]) -> dict[object, list[tuple[int, int, int]]]:
+    """Group *nodes* by their markup. A class may be used all over a page, so the parent's counts too."""
+    groups: dict[object, list[tuple[int, int, int]]] = defaultdict(list)
+    outermost: dict[str, tuple[int, object]] = {}
+    for node in nodes:
+        key = markup_key(tree, node)
+        end, group = outermost.get(key, (0, None))
+        if key.endswith("."):
+            group = key, markup_key(tree, tree.parents[node]), int(tree.depth[node])
+        elif node >= end:  # a nested reply joins the group of the post that it answers
+            group = key if "#" in key else (key, markup_key(tree, tree.parents[node]))
+            outermost[key] = tree.ends[node], group
+        groups[group].append((node, tree.ends[node], 1))
+    return groups
 
 
 def _as_spans(tree: Tree, rows: list[tuple[int, int, int, int]]) -> Spans:

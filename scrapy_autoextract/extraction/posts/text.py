@@ -9,13 +9,14 @@ import numpy as np
 from .. import forest
 from ..detail.body.cues import cue_counts
 from ..detail.body.outline import best_run, outline_of, running_total, shifted
-from ..detail.headline import heading_levels, title_tag
+from ..detail.headline import heading_levels
 from ..names import named
 from .signals import (
     USER_NAMES,
     group_mean,
     lines_with,
     profile_links,
+    subject_lines,
     table_of,
     text_numbers,
     time_lines,
@@ -76,7 +77,7 @@ def text_features(body: Body, layout: PostLayout) -> Features:
     measures, node, start = tree.lines.measures, tree.lines.node.take(lines), spans.node.take(post)
     length, number = measures.length.take(lines), tree.once(text_numbers).take(lines)
     holders = np.bincount(np.unique(number * len(spans) + post) // len(spans)).take(number)
-    is_timed, title = tree.once(time_lines).take(lines), title_tag(tree)
+    is_timed = tree.once(time_lines).take(lines)
     texts = [tree.line_texts[line] for line in lines.tolist()]
     prose = (tree.once(outline_of).prose.take(lines) + 0.1 * length) * ~is_timed / holders + 0.01
     before, after = lines - spans.first.take(post), spans.stop.take(post) - lines - 1
@@ -95,7 +96,7 @@ def text_features(body: Body, layout: PostLayout) -> Features:
         "after": after,
         "place": before / (before + after + 1),
         "heading": tree.once(heading_levels).take(lines),
-        "in_title": np.array([len(text) > 8 and text[-14:-2] in title for text in texts]),
+        "in_title": tree.once(subject_lines).take(lines),
         "echo": _echoes(texts, post),
         "colon": np.array([text.endswith((":", "：")) for text in texts]),
         "profile": lines_with(tree, tree.once(profile_links)).take(lines),

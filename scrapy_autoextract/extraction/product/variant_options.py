@@ -28,7 +28,7 @@ _CHOOSES_OTHER = re.compile(
 _PROMPT = re.compile(
     r"(?i)^\W*$|^\W*(?:please|select|choose|pick|bitte|choisi|selecc|elige|scegli|выбер|请选择)|選択|선택"
 )
-_IN_STOCK = re.compile(r"(?i)\bin stock\b|auf lager|en stock|в наличии|有货|在庫あり")
+_IN_STOCK = re.compile(r"(?i)\b(?:in|en|em) stock\b|auf lager|в наличии|有货|在庫あり")
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s+,:–—-]{0,9}[)）\]]")
 _LINES_ABOVE, _LINES_BELOW = 10, 150
 _MOST_CONTROLS = 300

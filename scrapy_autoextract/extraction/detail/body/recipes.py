@@ -28,12 +28,13 @@ def with_recipe(body: Body) -> Body:
     """Return *body* with the lines that show what the page's recipe markup lists."""
     tree = body.tree
     recipe = next((thing for thing in tree.once(json_ld)[:50] if "recipe" in types_of(thing)), None)
-    if recipe is None:
-        added = _named_ingredients(tree)
-    else:
+    added = _named_ingredients(tree)
+    if recipe is not None:
         ingredients = strings_of(recipe.get("recipeIngredient") or recipe.get("ingredients"))
-        added = _lines_showing(tree, ingredients) | _lines_showing(
-            tree, list(_steps(recipe.get("recipeInstructions")))
+        added = (
+            added
+            | _lines_showing(tree, ingredients)
+            | _lines_showing(tree, list(_steps(recipe.get("recipeInstructions"))))
         )
     if not (added & ~body.kept).any():
         return body
@@ -73,4 +74,4 @@ def _named_ingredients(tree: Tree) -> Mask:
         return np.zeros(len(tree.line_texts), np.bool_)
     is_apart = tree.inside(tree.tagged("nav", "footer", "button", "select") | tree.concealing)
     lines: Mask = (tree.inside(is_list) & ~is_apart).take(tree.lines.node)
-    return lines & (lines.sum() > 2)
+    return lines if lines.sum() > 2 else np.zeros_like(lines)
