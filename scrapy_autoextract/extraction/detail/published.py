@@ -74,21 +74,23 @@ def find_times(
         scores += [_ENTRY_BONUS * (candidate.value.day == listed.day) for candidate in candidates]
     ranked = sorted(zip(forest.sigmoid(scores).tolist(), candidates, strict=True), key=lambda pair: -pair[0])
     ranked = [pair for pair in ranked if pair[0] < _LEAST_CHANCE or not is_in_reply(pair[1].node)]
-    candidates = [
-        each for each in candidates if not (each.evidence.get("updated") and is_in_reply(each.node))
+    updates = [
+        each
+        for each in candidates
+        if each.evidence.get("updated") and not each.evidence.get("aside") and not is_in_reply(each.node)
     ]
     if listed:
         # The list's date is sure enough to beat a doubtful one of the page's.
         ranked = sorted([*ranked, (0.5, FieldCandidate(listed))], key=lambda pair: -pair[0])
     found = [Candidate(str(candidate.value), chance, candidate.node) for chance, candidate in ranked]
     if not ranked or ranked[0][0] < _LEAST_CHANCE:
-        return found[:5], None, _modified(candidates, None)
+        return found[:5], None, _modified(updates, None)
     likely = [candidate for chance, candidate in ranked if chance >= _LEAST_CHANCE]
     best = _most_precise(likely)
     found.insert(0, Candidate(str(best.value), ranked[0][0], best.node or ranked[0][1].node))
     distinct = {each.value: each for each in reversed(found)}
     ordered = [distinct[value] for value in dict.fromkeys(each.value for each in found)]
-    return ordered[:5], str(best.value), _modified(candidates, best.value)
+    return ordered[:5], str(best.value), _modified(updates, best.value)
 
 
 def _most_precise(likely: list[FieldCandidate[Moment]]) -> FieldCandidate[Moment]:
@@ -132,9 +134,7 @@ def _modified(candidates: list[FieldCandidate[Moment]], published: Moment | None
     updates = [
         candidate.value
         for candidate in candidates
-        if candidate.evidence.get("updated")
-        and not candidate.evidence.get("aside")
-        and (published is None or candidate.value.day >= published.day - timedelta(days=1))
+        if published is None or candidate.value.day >= published.day - timedelta(days=1)
     ]
     same = [moment for moment in updates if moment.day == updates[0].day]
     return str(max(same, key=lambda moment: moment.precision)) if same else None

@@ -30,13 +30,25 @@ def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
         return spans, False
     chance = forest.load("post_spans").probability(table_of(span_features(body, spans)))
     posts = choose_spans(body.tree, spans, chance)
-    if (
-        is_article
-        or not len(posts)
-        or forest.load("post_thread").score(table_of(thread_features(body, posts)))[0] < 0
-    ):
+    if not len(posts):
         return posts, False
-    return _with_opening_post(body, posts, spans, chance), True
+    if not is_article and _is_thread(body, posts):
+        return _with_opening_post(body, posts, spans, chance), True
+    return _without_byline(posts), False
+
+
+def _is_thread(body: Body, posts: Spans) -> bool:
+    features = thread_features(body, posts)
+    # Comments need something to comment on. Under a picture, only their names say what they are.
+    if len(posts) > 1 and not body.kept[: posts.first[0]].any() and not features["name_comment"][0]:
+        return True
+    return bool(forest.load("post_thread").score(table_of(features))[0] > 0)
+
+
+def _without_byline(posts: Spans) -> Spans:
+    """An article's own author and date look like a comment, but stand apart above the others."""
+    is_apart = len(posts) > 1 and posts.group[0] not in posts.group[1:] and posts.stop[0] < posts.first[1]
+    return posts.take(np.arange(int(is_apart and posts.node_stop[0] < posts.node[1]), len(posts)))
 
 
 def _with_opening_post(body: Body, posts: Spans, spans: Spans, chance: Floats) -> Spans:
@@ -59,7 +71,7 @@ def choose_spans(tree: Tree, spans: Spans, chance: Floats) -> Spans:
     owner = np.full(len(tree.line_texts), -1)
     is_timed = tree.once(time_lines)
     first, stop, node_stop = spans.first, spans.stop.copy(), spans.node_stop.copy()
-    chosen = []
+    chosen: list[int] = []
     for group in np.argsort(-merit, kind="stable")[:_MOST_GROUPS].tolist():
         least = _SURE if chosen else _LIKELY
         for span in np.flatnonzero((spans.group == group) & (chance > least)).tolist():

@@ -8,16 +8,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..detail.body.declared import page_kind_signs
 from ..detail.formats.text import texts_of_runs
 from ..findings import Candidate
-from ..names import in_named
 from . import authors, times
 from .choice import find_post_spans
 from .layout import post_layout
 from .parts import best_of_each
 from .permalinks import permalinks
-from .signals import COMMENT_NAMES, time_lines
+from .plain_articles import is_plain_article
 from .text import hiding_elements, text_lines
 
 if TYPE_CHECKING:
@@ -29,8 +27,6 @@ if TYPE_CHECKING:
     from .layout import PostLayout
     from .spans import Spans
 
-_SURE_BODY = 0.8
-_AMPLE_BODY = 600
 _SAMPLE_POSTS = 4
 _OPENING_SCORE = 0.9
 
@@ -55,28 +51,7 @@ class Discussion:
 
     @cached_property
     def is_plain_article(self) -> bool:
-        """Whether the page calls itself an article, and its body is sure and has no dated line, as a post has.
-
-        Posts cannot change such a body, so most articles are read without looking for them.
-        """
-        body = self.body
-        is_news, is_article, is_forum, _, _, is_og_article, _, is_forum_address = self.tree.once(
-            page_kind_signs
-        )
-        if is_forum or is_forum_address or not (is_news or is_article or is_og_article):
-            return False
-        if body.sureness < _SURE_BODY or body.length < _AMPLE_BODY:
-            return False
-        start, end = body.span
-        return (
-            not (self.tree.once(time_lines) & ~body.kept)[start : end + 3].any()
-            and not self._keeps_a_header()
-        )
-
-    def _keeps_a_header(self) -> bool:
-        tree, (start, end) = self.tree, self.body.span
-        is_header = tree.once(time_lines) & (tree.lines.measures.stops == 0)
-        return bool(is_header[start + 2 : end].any() or in_named(tree, *COMMENT_NAMES)[tree.lines.node[end]])
+        return is_plain_article(self.body)
 
     @cached_property
     def layout(self) -> PostLayout:

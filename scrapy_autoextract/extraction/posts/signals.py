@@ -20,7 +20,9 @@ Features: TypeAlias = dict[str, NDArray[Any]]
 TIME_TAGS = ("time", "relative-time", "time-ago", "local-time")
 COMMENT_NAMES = ("comment", "komment", "coment", "pinglun", "cmt", "review", "respon", "reaction")
 USER_NAMES = ("author", "user", "nick", "poster", "member", "profile", "creator", "autor", "vcard", "byline")
+THREAD_NAMES = ("forum", "topic", "issue", "question", "ticket", "discussion", "thread")
 
+_THREAD_ADDRESS = re.compile(r"issue|ticket|bug|talk|answer|question|ask|board|foro|viewt|showt|/d/|/q/")
 _LOOKS_LIKE_TIME = re.compile(
     r"\d[:h：]\d\d|(?<!\d)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d|\d\d-\d\d|\d ?[月월]|[前전]|назад|önce|temu|geleden"
     r"|\b(?:ago|vor|hace|há|il y a|fa|her|sedan|siden|lalu|trước)\b|^\d\d? ?(?:[hdwmy]|mo|yr|min)$"
@@ -30,6 +32,10 @@ _LOOKS_LIKE_TIME = re.compile(
 _TIME_IN_WORDS = re.compile(r"(?: ago|yesterday|today|just now|gestern|heute|вчера|昨天|前天|刚刚|昨日)$")
 _PROFILE_ADDRESS = re.compile(r"(?i)user|member|profil|author|people|space|/u/|/@|[?&]u(?:id)?=|mitglied")
 _LONGEST_TIME_LINE = 130
+
+
+def has_thread_address(tree: Tree) -> bool:
+    return bool(_THREAD_ADDRESS.search((tree.url or "")[:300].lower()))
 
 
 def time_lines(tree: Tree) -> Mask:

@@ -14,7 +14,9 @@ from ..detail.headline import heading_levels, likely_headline
 from ..names import named
 from .signals import (
     COMMENT_NAMES,
+    THREAD_NAMES,
     group_mean,
+    has_thread_address,
     lines_with,
     profile_links,
     subject_lines,
@@ -40,7 +42,6 @@ _NAMES = {
     "part": ("meta", "head", "foot", "info", "quote", "list", "author", "user"),
     "text": ("content", "body", "text"),
 }
-_THREAD_ADDRESS = re.compile(r"issue|ticket|bug|talk|answer|question|ask|board|foro|viewt|showt|/d/|/q/")
 _THREAD_WORD = re.compile(
     r"forum|foro|форум|论坛|論壇|掲示板|게시판|community|thread|topic|issues|members|discussions|questions|社区|帖"
 )
@@ -96,7 +97,7 @@ def thread_features(body: Body, posts: Spans) -> Features:
     opening = " ".join(text[:500] for text in tree.line_texts[headline:first][:20])
     starts = tree.line_texts[first : posts.stop[0]][:8]
     values = {
-        "address": bool(_THREAD_ADDRESS.search((tree.url or "")[:300].lower())),
+        "address": has_thread_address(tree),
         "thread_words": sum(bool(_THREAD_WORD.search(text)) for text in labels),
         "replies_heading": any(_REPLIES_WORD.search(text) for text in labels[-3:]),
         "questions_above": (opening.count("?") + opening.count("？")) / (len(opening) + 300),
@@ -113,9 +114,7 @@ def thread_features(body: Body, posts: Spans) -> Features:
         "lines": (posts.stop - posts.first).mean(),
         "comments_heading": _comments_heading(tree, posts.first[:1])[0],
         "name_comment": tree.inside(named(tree, *COMMENT_NAMES)).take(posts.node).mean(),
-        "name_forum": named(
-            tree, "forum", "topic", "issue", "question", "ticket", "discussion", "thread"
-        ).sum(),
+        "name_forum": named(tree, *THREAD_NAMES).sum(),
         "profile": (tree.total(tree.once(profile_links)).take(posts.node) > 0).mean(),
     }
     values |= {f"kind_{number}": sign for number, sign in enumerate(tree.once(page_kind_signs))}

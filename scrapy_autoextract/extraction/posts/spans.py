@@ -87,16 +87,17 @@ def propose_spans(tree: Tree) -> Spans:
 
 
 def _alike_elements(tree: Tree, nodes: list[int]) -> dict[object, list[tuple[int, int, int]]]:
-    """Group *nodes* by their markup. A class may be used all over a page, so the parent's counts too."""
+    """Group *nodes* by their markup. A class may be used all over a page, so the parent and the depth count too."""
     groups: dict[object, list[tuple[int, int, int]]] = defaultdict(list)
     outermost: dict[str, tuple[int, object]] = {}
     for node in nodes:
         key = markup_key(tree, node)
+        place = key, markup_key(tree, tree.parents[node]), int(tree.depth[node])
         end, group = outermost.get(key, (0, None))
         if key.endswith("."):
-            group = key, markup_key(tree, tree.parents[node]), int(tree.depth[node])
+            group = place
         elif node >= end:  # a nested reply joins the group of the post that it answers
-            group = key if "#" in key else (key, markup_key(tree, tree.parents[node]))
+            group = key if "#" in key else place
             outermost[key] = tree.ends[node], group
         groups[group].append((node, tree.ends[node], 1))
     return groups
