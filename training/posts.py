@@ -50,6 +50,11 @@ _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 
 _UNNAMED_WEIGHT = 0.4
 
 
+@dataclass(frozen=True, eq=False)
+class NamedRows(Rows):
+    names: Sequence[str]
+
+
 @dataclass(eq=False)
 class PostPage:
     sample: Sample
@@ -123,34 +128,40 @@ def _shortened_pages(page: PostPage) -> Iterator[PostPage]:
 
 
 def train_posts(pages: list[PostPage], folds: Folds) -> None:
-    models = folds.fit(
-        "post_spans", [_span_rows(page) for page in pages], 220, learning_rate=0.09, **_OPTIONS
+    models = _fit(
+        folds, "post_spans", [_span_rows(page) for page in pages], 220, learning_rate=0.09, **_OPTIONS
     )
-    rows: dict[str, list[Rows]] = {name: [] for name in ("thread", "text", "author", "time")}
+    rows: dict[str, list[NamedRows]] = {name: [] for name in ("thread", "text", "author", "time")}
     for page in pages:
         rows["thread"] += _thread_rows(page, models[page.sample.fold])
         if (page.matches >= 0).any():
             for name, found in _part_rows(page, models[page.sample.fold]):
                 rows[name].append(found)
-    folds.fit("post_thread", rows["thread"], 150, num_leaves=8, **_OPTIONS)
-    folds.fit("post_text", rows["text"], 200, learning_rate=0.09, **_OPTIONS)
-    folds.fit("post_author", rows["author"], 140, learning_rate=0.1, **_OPTIONS)
-    folds.fit("post_time", rows["time"], 80, learning_rate=0.1, **_OPTIONS)
+    _fit(folds, "post_thread", rows["thread"], 150, num_leaves=8, **_OPTIONS)
+    _fit(folds, "post_text", rows["text"], 200, learning_rate=0.09, **_OPTIONS)
+    _fit(folds, "post_author", rows["author"], 140, learning_rate=0.1, **_OPTIONS)
+    _fit(folds, "post_time", rows["time"], 80, learning_rate=0.1, **_OPTIONS)
+
+
+def _fit(
+    folds: Folds, name: str, rows: list[NamedRows], trees: int, **options: Any
+) -> dict[int | None, Forest]:
+    return folds.fit(name, [*rows], trees, names=rows[0].names, **options)
 
 
 def _rows(
     page: PostPage, names: Sequence[str], table: NDArray[Any], targets: NDArray[Any], weights: NDArray[Any]
-) -> Rows:
+) -> NamedRows:
     kept = weights > 0
     table, unnamed = table[:, kept], table[:, kept].copy()
     unnamed[[name.startswith("name_") for name in names]] = 0
     weights = page.weight * np.concatenate([weights[kept], _UNNAMED_WEIGHT * weights[kept]])
-    return Rows(
-        page.sample.fold, np.hstack([table, unnamed]), np.tile(targets[kept], 2).astype(float), weights
+    return NamedRows(
+        page.sample.fold, np.hstack([table, unnamed]), np.tile(targets[kept], 2).astype(float), weights, names
     )
 
 
-def _span_rows(page: PostPage) -> Rows:
+def _span_rows(page: PostPage) -> NamedRows:
     spans, is_post = page.spans, page.matches >= 0
     unknown = running_total(page.label.unknown)
     is_unknown = unknown.take(spans.stop) > unknown.take(spans.first)
@@ -162,7 +173,7 @@ def _span_rows(page: PostPage) -> Rows:
     return _rows(page, list(page.features), table_of(page.features), is_post, weights)
 
 
-def _thread_rows(page: PostPage, model: Forest) -> Iterator[Rows]:
+def _thread_rows(page: PostPage, model: Forest) -> Iterator[NamedRows]:
     """Judge the posts that are found, with their gaps. A thread is also shown without its opening post."""
     posts = choose_spans(page.body.tree, page.spans, model.probability(table_of(page.features)))
     if len(posts) and page.sample.source != "lists":
@@ -174,7 +185,7 @@ def _thread_rows(page: PostPage, model: Forest) -> Iterator[Rows]:
         yield _rows(page, list(features), table_of(features), np.ones(1), np.array([0.3]))
 
 
-def _part_rows(page: PostPage, model: Forest) -> Iterator[tuple[str, Rows]]:
+def _part_rows(page: PostPage, model: Forest) -> Iterator[tuple[str, NamedRows]]:
     tree, spans, posts = page.body.tree, *_likeliest_spans(page, model)
     layout, texts = post_layout(tree, spans), [post.text for post in posts if post.text]
     if len(texts) < len(posts):
@@ -207,7 +218,7 @@ def _likeliest_spans(page: PostPage, model: Forest) -> tuple[Spans, list[PostLab
     return spans.take(np.array(chosen)), [page.label.posts[matches[span]] for span in chosen]
 
 
-def _text_rows(page: PostPage, layout: PostLayout, texts: list[range]) -> Rows:
+def _text_rows(page: PostPage, layout: PostLayout, texts: list[range]) -> NamedRows:
     features = text_features(page.body, layout)
     pairs = zip(layout.lines.tolist(), layout.post.tolist(), strict=True)
     is_text = np.array([line in texts[post] for line, post in pairs])
@@ -218,7 +229,7 @@ def _text_rows(page: PostPage, layout: PostLayout, texts: list[range]) -> Rows:
 
 def _candidate_rows(
     page: PostPage, found: list[list[Any]], right: list[list[bool]], names: Sequence[str]
-) -> Rows:
+) -> NamedRows:
     """A post with no right candidate teaches nothing, unless it is generated and so surely has none."""
     is_generated = page.sample.source == "discussions"
     used = [number for number, marks in enumerate(right) if any(marks) or is_generated][:12]

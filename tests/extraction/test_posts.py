@@ -164,3 +164,18 @@ def test_posts_fields_are_read_only_when_asked_for(monkeypatch):
     detail = extract_detail(thread(), THREAD_URL, fields=["title", "datetime", "content"])
 
     assert (detail["content"], detail["posts"]) == (whole["content"], [])
+
+
+def test_dated_sections_of_an_article_stay_in_its_content():
+    updates = "".join(
+        f"<div><div>5 July 2020, 1{n}:30</div><p>{TEXTS[n]} {STORY}</p></div>" for n in (3, 1, 0)
+    )
+    detail = extract_detail(
+        page(f"<article><h1>Pier and engine</h1><p>{STORY}</p>{updates}</article>"), ARTICLE_URL
+    )
+
+    assert (detail["posts"], detail["content"].count(STORY)) == ([], 4)
+
+
+def test_thread_with_no_replies_has_its_opening_post():
+    assert [post["content"] for post in extract_posts(thread(1), THREAD_URL)] == TEXTS[:1]

@@ -31,11 +31,12 @@ _LINK_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _MARKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
 _HEADING_STYLE = re.compile(r"heading ([1-9])")
-_PICTURE = re.compile(r"(?i)\.(?:png|jpe?g|gif|bmp|tiff?|[ew]mf|bin|odttf)$")
 _TITLE_PROMINENCE = 100
 # What python-docx and the libraries under it raise for a damaged file.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, etree.LxmlError, OSError, EOFError, LookupError, ValueError)
-_DAMAGE += (RuntimeError, AttributeError, TypeError)  # type: ignore[assignment]
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, etree.LxmlError, OSError, EOFError),
+    *(LookupError, ValueError, RuntimeError, AttributeError, TypeError),
+)
 
 
 def read_docx(data: bytes) -> FileText:
@@ -65,15 +66,18 @@ def _check_sizes(data: bytes) -> None:
     """The archive's index is enough to go by, as `zipfile` unpacks no more than it declares."""
     with zipfile.ZipFile(BytesIO(data)) as archive:
         parts = archive.infolist()
-    if any(part.flag_bits & 1 for part in parts):
-        raise UnreadFile("encrypted")
-    markup = sum(part.file_size for part in parts if not _PICTURE.search(part.filename))
-    if (
-        len(parts) > MAX_PARTS
-        or markup > MAX_XML_BYTES
-        or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES
-    ):
-        raise UnreadFile("too_large")
+        if any(part.flag_bits & 1 for part in parts):
+            raise UnreadFile("encrypted")
+        if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise UnreadFile("too_large")
+        if sum(part.file_size for part in parts if _is_xml(archive, part)) > MAX_XML_BYTES:
+            raise UnreadFile("too_large")
+
+
+def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
+    """XML takes many times its size once parsed, and a part may have any name."""
+    with archive.open(part) as file:
+        return file.read(8).lstrip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")[:1] in (b"<", b"")
 
 
 class _DocxReader:

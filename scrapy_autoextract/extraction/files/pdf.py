@@ -19,6 +19,7 @@ from .pdf_paragraphs import paragraphs
 MAX_PAGES = 500
 MAX_CHARACTERS = 3_000_000
 MAX_PAGE_CHARACTERS = 100_000
+MAX_FRAGMENTS = 200_000
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
 _PDF_DATE = re.compile(r"(?:D:)?(\d{8})")
@@ -50,7 +51,7 @@ def read_pdf(data: bytes) -> FileText:
                         pages.append(_read_page(text, min(size, MAX_PAGE_CHARACTERS), page.get_bbox()))
                 except pypdfium2.PdfiumError:
                     continue  # the page is missing from the count, which makes the result partial
-                if characters > MAX_CHARACTERS:
+                if characters > MAX_CHARACTERS or sum(len(page.fragments) for page in pages) > MAX_FRAGMENTS:
                     break
             title, created = (_property(document, name) for name in ("Title", "CreationDate"))
     if not pages:

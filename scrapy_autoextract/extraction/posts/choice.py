@@ -6,21 +6,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import forest
+from ..detail.body.cues import cue_counts
+from ..detail.body.declared import page_kind_signs
 from ..detail.body.outline import running_total
-from .signals import group_mean, table_of, time_lines
+from ..names import in_named
+from .signals import COMMENT_NAMES, chances_of, group_mean, profile_links, time_lines, user_named
 from .span_features import span_features, thread_features
 from .spans import Spans, peer_numbers, propose_spans
 
 if TYPE_CHECKING:
     from ..detail.body import Body
     from ..detail.body.outline import Floats
-    from ..document.tree import Tree
+    from ..document.tree import Mask, Tree
 
 _LIKELY, _SURE = 0.4, 0.55
 _MOST_GROUPS = 12
+_SURE_BODY = 0.6
 _LEAST_OPENING = 20
 _LEAST_OPENING_CHANCE = 0.005
+_LEAST_LONE_CHANCE = 0.05
 
 
 def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
@@ -28,13 +32,17 @@ def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
     spans = propose_spans(body.tree)
     if not len(spans):
         return spans, False
-    chance = forest.load("post_spans").probability(table_of(span_features(body, spans)))
+    chance = chances_of("post_spans", span_features(body, spans))
     posts = choose_spans(body.tree, spans, chance)
     if not len(posts):
-        return posts, False
+        # A thread with no replies looks like an article, so the page has to say that it is a forum's.
+        _, _, is_forum, *_, is_forum_address = body.tree.once(page_kind_signs)
+        if is_forum or is_forum_address:
+            posts = _with_opening_post(body, posts, spans, chance * (chance > _LEAST_LONE_CHANCE))
+        return posts, bool(len(posts))
     if not is_article and _is_thread(body, posts):
         return _with_opening_post(body, posts, spans, chance), True
-    return _without_byline(posts), False
+    return posts.take(np.flatnonzero(_are_comments(body, posts))), False
 
 
 def _is_thread(body: Body, posts: Spans) -> bool:
@@ -42,20 +50,35 @@ def _is_thread(body: Body, posts: Spans) -> bool:
     # Comments need something to comment on. Under a picture, only their names say what they are.
     if len(posts) > 1 and not body.kept[: posts.first[0]].any() and not features["name_comment"][0]:
         return True
-    return bool(forest.load("post_thread").score(table_of(features))[0] > 0)
+    return bool(chances_of("post_thread", features)[0] > 0.5)
 
 
-def _without_byline(posts: Spans) -> Spans:
-    """An article's own author and date look like a comment, but stand apart above the others."""
-    is_apart = len(posts) > 1 and posts.group[0] not in posts.group[1:] and posts.stop[0] < posts.first[1]
-    return posts.take(np.arange(int(is_apart and posts.node_stop[0] < posts.node[1]), len(posts)))
+def _are_comments(body: Body, posts: Spans) -> Mask:
+    """Return which of an article's posts are comments. The article, its byline and its dated sections are not."""
+    tree, first, stop = body.tree, posts.first, posts.stop
+    length = tree.lines.measures.length
+    is_named = in_named(tree, *COMMENT_NAMES, share=0.9).take(posts.node) & (
+        tree.total(tree.tagged("h1")).take(posts.node) == 0
+    )
+    is_comment: Mask = is_named | (running_total(body.kept * length).take(first) > 0)
+    # A byline has other markup than the comments, and stands apart above them.
+    if len(posts) > 1 and posts.group[0] not in posts.group[1:] and stop[0] < first[1]:
+        is_comment[0] &= is_named[0] or posts.node_stop[0] >= posts.node[1]
+    # Where nothing speaks of comments or users, what the body models are sure of stays in the body.
+    around = slice(max(first[0] - 3, 0), stop[-1])
+    has_sign = is_named.any() or (tree.once(cue_counts)["comments"][around] * (length[around] < 60)).any()
+    users = running_total(tree.once(profile_links) | tree.once(user_named))
+    has_sign |= len(posts) > 1 and (users.take(posts.node_stop) > users.take(posts.node)).mean() > 0.5
+    is_sure = np.average(body.chance[first[0] : stop[-1]], weights=length[first[0] : stop[-1]]) > _SURE_BODY
+    return is_comment if has_sign or not is_sure else np.zeros_like(is_comment)
 
 
 def _with_opening_post(body: Body, posts: Spans, spans: Spans, chance: Floats) -> Spans:
     """A thread has an opening post, so the likeliest span round the body above the replies is one."""
     mass = running_total(body.chance * body.kept * body.tree.lines.measures.length)
-    above, held = mass[posts.first[0]], mass.take(spans.stop) - mass.take(spans.first)
-    is_possible = (spans.stop <= posts.first[0]) & (held > max(0.6 * above, _LEAST_OPENING))
+    limit = posts.first[0] if len(posts) else len(body.kept)
+    above, held = mass[limit], mass.take(spans.stop) - mass.take(spans.first)
+    is_possible = (spans.stop <= limit) & (held > max(0.6 * above, _LEAST_OPENING))
     if not (merit := chance * is_possible).max() > _LEAST_OPENING_CHANCE:
         return posts
     opening = spans.take(np.array([merit.argmax()]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from .. import forest
-from ..detail.candidates import scores_of
+from ..detail.candidates import feature_table
 from .signals import group_mean
 from .text import hiding_elements
 
@@ -82,7 +82,7 @@ def best_of_each(
     flat = [candidate for candidates in found for candidate in candidates]
     if not flat:
         return [None] * len(found)
-    chance = forest.sigmoid(scores_of(model, flat, features))
+    chance = forest.load(model).require(features).probability(feature_table(flat, features))
     path = np.array([candidate.evidence["path"] for candidate in flat], np.int64)
     merit = iter((0.6 * chance + 0.4 * group_mean(path, chance)).tolist())
     best: list[FieldCandidate[T] | None] = []

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import forest
 from ..detail.headline import title_tag
 from ..names import named
 
@@ -97,6 +98,10 @@ def group_mean(group: Ints, values: NDArray[Any]) -> NDArray[Any]:
     """Return for each member the mean of *values* over its group."""
     means: NDArray[Any] = np.bincount(group, values) / np.maximum(np.bincount(group), 1)
     return means.take(group)
+
+
+def chances_of(model: str, features: Features) -> NDArray[np.float32]:
+    return forest.load(model).require(features).probability(table_of(features))
 
 
 def table_of(features: Features) -> NDArray[np.float32]:

@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import forest
 from ..detail.body.cues import cue_counts
 from ..detail.body.outline import best_run, outline_of, running_total, shifted
 from ..detail.headline import heading_levels
 from ..names import named
 from .signals import (
     USER_NAMES,
+    chances_of,
     group_mean,
     lines_with,
     profile_links,
     subject_lines,
-    table_of,
     text_numbers,
     time_lines,
     user_named,
@@ -46,9 +45,7 @@ _AVERAGED = ("log_length", "linked", "timed", "repeated", "chance", "prose_share
 
 def text_lines(body: Body, layout: PostLayout) -> list[range]:
     """Return the lines of each post's text."""
-    return best_runs(
-        body.tree, layout, forest.load("post_text").probability(table_of(text_features(body, layout)))
-    )
+    return best_runs(body.tree, layout, chances_of("post_text", text_features(body, layout)))
 
 
 def best_runs(tree: Tree, layout: PostLayout, chance: Floats) -> list[range]:
