@@ -1,8 +1,8 @@
-"""Accuracy of what few peers offer: kept phrases, times, pagers, page kinds, products and confidence."""
+"""Accuracy of what few peers offer: kept phrases, times, pagers, rows, page kinds, products and confidence."""
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from decimal import Decimal
 from statistics import mean
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 def report(folder: Path, most: int | None, folds: Path | None) -> None:
     readers = {"news": _article, "chinese": _article, "mixed": _article}
-    readers |= {"snippets": _phrases, "lists": _list, "products": _product}
+    readers |= {"snippets": _phrases, "lists": _list, "notices": _notices, "products": _product}
     totals: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for source, read in readers.items():
         for label, html in unseen_pages(folder, source, most, folds):
@@ -69,6 +69,34 @@ def _list(source: str, label: Label, page: auto.Page) -> Figures:
     found = {canonical(entry["url"]): key(entry["title"]) for entry in auto.extract_list(page)}
     if label["titles"] and (both := wanted.keys() & found.keys()):
         yield "entries' titles", mean(found[url] == wanted[url] for url in both), 1
+
+
+def _notices(source: str, label: Label, page: auto.Page) -> Figures:
+    rows, found, wrong = label["entries"], {}, 0
+    numbers = {canonical(url): n for n, row in enumerate(rows) for url in (*row["also"], row["url"])}
+    for entry in auto.extract_list(page):
+        number = numbers.get(canonical(entry["url"]))
+        if number is not None and number not in found:
+            found[number] = entry
+        else:
+            wrong += canonical(entry["url"]) not in map(canonical, label["optional"])
+    yield "F1 of court lists' rows", 2 * len(found) / (len(found) + wrong + len(rows)), 1
+    marks = defaultdict(list)
+    for number, entry in found.items():
+        row = rows[number]
+        if row["title"]:
+            # The page may put a docket number in the same phrase as the name.
+            given, wanted = Counter(tokens(entry["title"] or "")), Counter(tokens(row["title"]))
+            marks["titles"].append((given & wanted).total() >= max(0.9 * wanted.total(), 0.4 * given.total()))
+        if row["date"]:
+            marks["dates" if row["date_in_row"] else "dates above"].append(
+                str(entry["datetime"])[:10] == row["date"]
+            )
+        values = list(map(tokens, entry["attributes"].values()))
+        marks["cells"] += [
+            any(overlap(value, tokens(cell)) >= 0.9 for value in values) for cell in row["cells"].values()
+        ]
+    yield from ((f"those rows' {name}", mean(right), 1) for name, right in marks.items() if right)
 
 
 def _product(source: str, label: Label, page: auto.Page) -> Figures:

@@ -15,13 +15,14 @@ from .extraction.api.details import (
 from .extraction.api.lists import (
     extract_list,
     extract_next_page,
+    extract_rows,
     is_detail,
     is_list,
     probability_of_detail,
     probability_of_list,
 )
 from .extraction.document.page import Page
-from .extraction.entries import Entry
+from .extraction.entries import Entry, Row
 from .extraction.results import Detail, Product
 from .version import __version__
 
@@ -39,6 +40,7 @@ __all__ = [
     "Entry",
     "Page",
     "Product",
+    "Row",
     "__version__",
     "extract_content",
     "extract_datetime",
@@ -46,6 +48,7 @@ __all__ = [
     "extract_list",
     "extract_next_page",
     "extract_product",
+    "extract_rows",
     "extract_title",
     "is_detail",
     "is_list",

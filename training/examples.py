@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -33,6 +33,12 @@ class Example:
     """Canonical URLs; ``None`` if the page does not train the list models."""
     optional: frozenset[str] = frozenset()
     weight: float = 1.0
+    titles: dict[str, str] = field(default_factory=dict)
+    """By canonical URL, where they are known."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """The other links of an entry's row, each with the entry's URL."""
+    rows: dict[int, str | None] = field(default_factory=dict)
+    """The elements of rows that have no link, with their titles."""
 
 
 @dataclass(frozen=True)
@@ -60,18 +66,35 @@ def list_pages(corpus: Path) -> Iterator[Example]:
     for (label, tree), host in zip(sets.pages(corpus, "lists"), hosts, strict=True):
         if entries := frozenset(canonical(link["url"]) for link in label["links"]):
             optional = frozenset(map(canonical, label["optional"]))
-            yield Example("lists", label["fold"], tree, True, entries, optional, hosts.count(host) ** -0.6)
+            titles = _titles(label["links"]) if label["titles"] else {}
+            yield Example(
+                "lists", label["fold"], tree, True, entries, optional, hosts.count(host) ** -0.6, titles
+            )
+
+
+def notice_pages(corpus: Path) -> Iterator[Example]:
+    hosts = [label["url"].split("/")[2] for label in sets.labels(corpus, "notices")]
+    for (label, tree), host in zip(sets.pages(corpus, "notices"), hosts, strict=True):
+        rows = label["entries"]
+        entries = frozenset(canonical(row["url"]) for row in rows)
+        aliases = {canonical(url): canonical(row["url"]) for row in rows for url in row["also"]}
+        optional, weight = frozenset(map(canonical, label["optional"])), 0.8 * hosts.count(host) ** -0.6
+        yield Example("notices", label["fold"], tree, True, entries, optional, weight, _titles(rows), aliases)
+
+
+def _titles(entries: list[sets.Label]) -> dict[str, str]:
+    return {canonical(entry["url"]): entry["title"] for entry in entries if entry["title"]}
 
 
 def other_pages(corpus: Path) -> Iterator[Example]:
     """Yield the pages that are labelled for their body. Some articles also show what is not an entry."""
     listed = {label["url"] for label in sets.labels(corpus, "lists")}
-    for name in "news", "chinese", "products", "snippets", "mixed":
+    for name in "news", "chinese", "products", "snippets", "mixed", "threads":
         for number, (label, tree) in enumerate(sets.pages(corpus, name)):
             is_list = _KIND_OF_TYPE.get(label.get("type", ""), False)
             if is_list is None or label["url"] in listed:
                 continue
-            is_article = label.get("type", "article") == "article"
+            is_article = label.get("type", "article") == "article" and name != "threads"
             entries = frozenset[str]() if is_article and number % _LINKS_FROM_ONE_IN == 0 else None
             yield Example(
                 name,

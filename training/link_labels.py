@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .examples import canonical
+from .examples import NO_FOLD, canonical
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -26,6 +26,8 @@ _GENERATED_WEIGHT = 0.35  # any more, and the models grow worse on real pages
 class LinkLabels:
     urls: list[str]
     is_entry: Mask
+    in_list: Mask
+    """The entries' links in the list itself."""
     sample: Ints
     """The links to train on: a few of each group stand for the rest."""
     weight: NDArray[np.float64]
@@ -34,24 +36,27 @@ class LinkLabels:
 
 def label_links(example: Example, table: LinkTable) -> LinkLabels:
     entries = example.entries or frozenset()
-    resolved = {href: canonical(example.tree.absolute(href)) for href in set(table.links.href) if entries}
+    resolved = {
+        href: canonical(example.tree.absolute(href))
+        for href in set(table.links.href)
+        if entries or example.optional
+    }
     urls = [resolved.get(href, "") for href in table.links.href]
     is_entry = np.array([url in entries for url in urls])
-    is_known = np.where(
-        is_entry, _in_main_list(example, table, is_entry), [url not in example.optional for url in urls]
-    )
+    in_list = _in_main_list(example, table, is_entry)
+    is_known = np.where(is_entry, in_list, [url not in example.optional for url in urls])
     alike = table.same_style.split(is_entry + 2 * is_known)
     place = np.empty(len(urls), np.int64)
     place[alike.order] = np.arange(len(urls))
     stride = -(-alike.size // _LINKS_OF_A_GROUP)
     sample = (is_known & ((place - alike.min(place)) % stride == 0)).nonzero()[0]
     # Each page counts about the same, so a wrong link costs more where there are few entries.
-    page_weight = example.weight * (20 / (len(entries) + 5) if entries else _NO_LIST_WEIGHT)
-    page_weight *= _GENERATED_WEIGHT if example.source == "generated" else 1
+    page_weight = example.weight * (20 / (min(len(entries), 100) + 5) if entries else _NO_LIST_WEIGHT)
+    page_weight *= _GENERATED_WEIGHT if example.fold == NO_FOLD else 1
     weight = np.where(
         is_entry, stride / np.sqrt(table.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
     )
-    return LinkLabels(urls, is_entry, sample, page_weight * weight[sample])
+    return LinkLabels(urls, is_entry, in_list, sample, page_weight * weight[sample])
 
 
 def _in_main_list(example: Example, table: LinkTable, is_entry: Mask) -> Mask:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import chain
+from random import Random
 from statistics import mean
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from scrapy_autoextract.extraction.listing.features import as_matrix, link_featu
 from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
 from scrapy_autoextract.extraction.listing.link_table import page_link_table
 from scrapy_autoextract.extraction.listing.page_kind import SURE
+from scrapy_autoextract.extraction.listing.presence import presence_features
 from scrapy_autoextract.extraction.listing.scoring import (
     FirstPass,
     second_features,
@@ -21,14 +23,16 @@ from scrapy_autoextract.extraction.listing.scoring import (
     second_pass_links,
 )
 
-from . import boosting
+from . import boosting, rows, titles
 from .corpus import FOLDS
-from .examples import NO_FOLD, Example, canonical, list_pages, other_pages
-from .generated import generated_pages
+from .examples import NO_FOLD, Example, canonical, list_pages, notice_pages, other_pages
+from .generated import generated_empty_pages, generated_pages
 from .link_labels import LinkLabels, label_links
 from .site_examples import site_pages
+from .variants import variants
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from pathlib import Path
 
     from numpy.typing import NDArray
@@ -38,7 +42,7 @@ if TYPE_CHECKING:
 
     from .folds import Folds
 
-_GENERATED_PAGES = 1800
+_GENERATED_PAGES = 2000
 _LIST_PAGE_WEIGHT = 2  # against all detail pages: a list that is missed loses everything behind it
 # Random thresholds carry over to new sites better than the best ones do.
 _SHARED: dict[str, Any] = {"extra_trees": True, "feature_fraction": 0.25, "lambda_l2": 20}
@@ -59,6 +63,7 @@ class Prepared:
     example: Example
     table: LinkTable
     link_features: NDArray[np.float32]
+    feature_names: tuple[str, ...]
     page_features: list[float]
     labels: LinkLabels | None
     part: int
@@ -67,7 +72,8 @@ class Prepared:
 
 def train(corpus: Path, folds: Folds) -> None:
     """Write the weights, and print figures for each fold from models that did not see it."""
-    pages = prepare(corpus)
+    examples = list(all_examples(corpus))
+    pages = prepare(examples)
     trainer = Trainer(pages)
     for fold, folder in folds.folders.items():
         models = trainer.fit(fold)
@@ -76,19 +82,29 @@ def train(corpus: Path, folds: Folds) -> None:
         if fold is not None:
             figures = evaluate(models, [page for page in pages if page.example.fold == fold])
             print(f"lists, fold {fold}:", *(f"{name}={value:.3f}" for name, value in figures.items()))
+    rows.train(examples, folds)
+    titles.train(examples, folds)
 
 
-def prepare(corpus: Path) -> list[Prepared]:
-    examples = chain(
-        list_pages(corpus), site_pages(corpus), other_pages(corpus), generated_pages(_GENERATED_PAGES)
-    )
+def all_examples(corpus: Path) -> Iterator[Example]:
+    chance = Random(0)
+    for example in chain(list_pages(corpus), notice_pages(corpus), generated_pages(_GENERATED_PAGES)):
+        yield example
+        yield from variants(example, chance)
+    yield from chain(generated_empty_pages(_GENERATED_PAGES // 8), site_pages(corpus), other_pages(corpus))
+
+
+def prepare(examples: list[Example]) -> list[Prepared]:
     pages = []
     for number, example in enumerate(examples):
         if (table := example.tree.once(page_link_table)) and example.tree.measures.length[0]:
-            features = as_matrix(link_features(example.tree, table))
+            features = link_features(example.tree, table)
             labels = None if example.entries is None else label_links(example, table)
             part = number % len(FOLDS) if example.fold == NO_FOLD else example.fold
-            pages.append(Prepared(example, table, features, page_features(example.tree), labels, part))
+            of_page = example.tree.once(page_features)
+            pages.append(
+                Prepared(example, table, as_matrix(features), tuple(features), of_page, labels, part)
+            )
     return pages
 
 
@@ -102,22 +118,28 @@ class Trainer:
     def fit(self, held_out: int | None) -> Models:
         pages = [page for page in self._pages if page.example.fold != held_out]
         passes = [first_pass_of(self._first(held_out, page.part), page) for page in pages]
+        # A list whose rows have no link must get past the first kind model, but is not for the second to judge.
+        known = [page for page in pages if page.example.is_list is not None or page.example.rows]
+        linked = [pair for pair in zip(pages, passes, strict=True) if pair[0].example.is_list is not None]
         return {
             "list_first": self._first(held_out),
             "list_second": _fit_second(pages, passes),
-            "kind_glance": _fit_kind(pages, [page.page_features for page in pages]),
-            "kind_close": _fit_kind(pages, list(map(_close_features, pages, passes))),
+            "list_present": _fit_presence(pages, passes),
+            "kind_glance": _fit_kind(known, [page.page_features for page in known]),
+            "kind_close": _fit_kind(
+                [page for page, _ in linked], [_close_features(*pair) for pair in linked]
+            ),
         }
 
     def _first(self, *parts: int | None) -> Forest:
         left_out = frozenset(parts) - {None}
         if left_out not in self._firsts:
-            rows = [
+            samples = [
                 (page.link_features[:, labels.sample], labels.is_entry[labels.sample], labels.weight)
                 for page in self._pages
                 if (labels := page.labels) and page.part not in left_out
             ]
-            self._firsts[left_out] = _fit_rows(rows, _FIRST)
+            self._firsts[left_out] = _fit_samples(samples, _FIRST | {"names": self._pages[0].feature_names})
         return self._firsts[left_out]
 
 
@@ -126,23 +148,36 @@ def first_pass_of(first: Forest, page: Prepared) -> FirstPass:
 
 
 def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
-    rows = []
+    samples = []
     for page, scored in zip(pages, passes, strict=True):
         if labels := page.labels:
             kept = second_pass_links(scored)[labels.sample]
             sample = labels.sample[kept]
-            rows.append(
+            samples.append(
                 (
                     second_features(page.example.tree, scored)[:, sample],
                     labels.is_entry[sample],
                     labels.weight[kept],
                 )
             )
-    return _fit_rows(rows, _SECOND)
+    return _fit_samples(samples, _SECOND)
 
 
-def _fit_rows(rows: list[Any], options: dict[str, Any]) -> Forest:
-    features, targets, weights = (np.concatenate(part, axis=-1) for part in zip(*rows, strict=True))
+def _fit_presence(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
+    samples = [
+        (
+            presence_features(page.example.tree, scored),
+            np.array([bool(page.example.entries)]),
+            np.array([page.example.weight * (_LIST_PAGE_WEIGHT if page.example.entries else 1)]),
+        )
+        for page, scored in zip(pages, passes, strict=True)
+        if page.example.entries or page.example.is_list is None
+    ]
+    return _fit_samples(samples, _KIND)
+
+
+def _fit_samples(samples: list[Any], options: dict[str, Any]) -> Forest:
+    features, targets, weights = (np.concatenate(part, axis=-1) for part in zip(*samples, strict=True))
     return boosting.fit(features, targets.astype(np.float32), weights, **options)
 
 
@@ -151,7 +186,7 @@ def _close_features(page: Prepared, scored: FirstPass) -> list[float]:
 
 
 def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
-    is_list = np.array([page.example.is_list for page in pages], np.bool_)
+    is_list = np.array([page.example.is_list is not False for page in pages], np.bool_)
     weights = np.array([page.example.weight for page in pages])
     weights[is_list] *= _LIST_PAGE_WEIGHT * weights[~is_list].sum() / weights[is_list].sum()
     return boosting.fit(np.array(features).T, is_list.astype(np.float32), weights, **_KIND)
@@ -165,7 +200,8 @@ def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
         close = models["kind_close"].probability(np.array(_close_features(page, scored))[:, None])[0]
         kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
         is_list = quick >= SURE and close > 0.5
-        values.setdefault(kind, []).append(float(is_list == example.is_list))
+        if example.is_list is not None:
+            values.setdefault(kind, []).append(float(is_list == example.is_list))
         if example.entries:
             probability = second_pass(example.tree, scored, models["list_second"])
             has_list = stands_out(probability) or is_list
@@ -178,4 +214,5 @@ def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
 def _f1(example: Example, chosen: dict[str, int]) -> float:
     wanted = example.entries or frozenset()
     found = set(map(canonical, chosen)) - (example.optional - wanted)
-    return 2 * len(found & wanted) / (len(found) + len(wanted))
+    right = {url if url in wanted else example.aliases.get(url) for url in found} & wanted
+    return 2 * len(right) / (len(found) + len(wanted))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import replace
 from statistics import mean
 from typing import TYPE_CHECKING, Any
@@ -35,7 +36,8 @@ _GENERATED_WEIGHT = 0.3
 _VARIANT_WEIGHT = 0.3
 _ARTICLES_ONE_IN = 3
 # Evidence that can only count for a way, or only against it. This keeps rare pagers from being judged by chance.
-_FOR = "next_page older next rel_next follows_current names_page step_named named_by_one in_pager list_probability"
+_FOR = """query_counts_on next_page older next rel_next follows_current names_page
+step_named named_by_one in_pager list_probability"""
 _AGAINST = "entry_probability other_widget other_post other_host step_to_large"
 _OPTIONS: dict[str, Any] = {
     "trees": 250,
@@ -47,13 +49,13 @@ _OPTIONS: dict[str, Any] = {
 
 
 def train(corpus: Path, folds: Folds) -> None:
-    """The list models must be in *folds* already: a page is described by those that did not see it."""
+    """A page is described by the list models that did not see it, or by the shipped ones if *folds* has none."""
     rows: list[Rows] = []
     tests: list[tuple[PagerExample, list[Way]]] = []
     names: list[str] = []
     examples = [*real_pagers(corpus)]
     for fold, folder in folds.folders.items():
-        with boosting.using(folder):
+        with boosting.using(folder) if (folder / "list_first.npz").exists() else nullcontext():
             own = (
                 generated_pagers(_GENERATED_PAGES)
                 if fold is None

@@ -22,3 +22,5 @@ class Context:
     """Lines of ``content`` that repeat across the site, and so belong to no article."""
     layout: Layout | None = None
     """Where the browser drew each element."""
+    with_attributes: bool = True
+    """Whether to read each row's ``attributes``. They stay empty otherwise."""

@@ -14,3 +14,16 @@ class Entry(TypedDict):
     summary: str | None
     image: str | None
     price: str | None
+    attributes: dict[str, str]
+
+
+class Row(TypedDict):
+    """One row of a list page: an `Entry` that may have no link."""
+
+    title: str | None
+    url: str | None
+    datetime: str | None
+    summary: str | None
+    image: str | None
+    price: str | None
+    attributes: dict[str, str]

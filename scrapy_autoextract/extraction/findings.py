@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .entries import Entry
+    from .entries import Entry, Row
+    from .listing.records import Record
     from .results import Detail
 
 
@@ -27,6 +28,17 @@ class FoundEntry:
     link: int
     record: int
     """The element that holds the entry; the first of them where it is several siblings."""
+    title_node: int
+
+
+@dataclass(frozen=True)
+class FoundRow:
+    row: Row
+    score: float
+    record: int
+    """The row's element."""
+    title_node: int
+    """The element that holds the title: what to click to open a row with no link."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,8 @@ class ListFinding:
     """In page order."""
     runner_ups: list[list[FoundEntry]] = field(default_factory=list)
     """A few groups of links that were left out, best first; only title and URL are filled."""
+    records: list[Record] = field(default_factory=list)
+    """What each of `entries` was read from."""
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,7 @@ def test_card_gives_its_picture_summary_and_current_price():
         "url": SITE + "/story/1.html",
         "datetime": None,
         "summary": "A framed print of the front page, ready to hang.",
+        "attributes": {"column 3": "$30.00 $21.50"},
         "image": SITE + "/1.jpg",
         "price": "21.50",
     }

@@ -82,6 +82,7 @@ def test_label_leads_to_the_next_page(label):
         ('<a href="/?p=2" aria-label="Next page"><svg></svg></a>', "/", "/?p=2"),
         ('<a href="#/list?page=2">Next</a>', "/#/list", "/#/list?page=2"),
         ('<button data-href="/w?page=2">Load more</button>', "/w", "/w?page=2"),
+        ('<a href="/blog/all?page=2">next ›</a>', "/blog/latest?page=1", "/blog/all?page=2"),
         ('<a href="tz/11.htm">下页</a>', "/tz.htm", "/tz/11.htm"),
         ('<a href="10.htm">下页</a><a href="../tz.htm">上页</a>', "/tz/11.htm", "/tz/10.htm"),
         (

@@ -150,6 +150,7 @@ def test_script_that_joins_an_address_gives_it():
         '<form method="post"><input type="submit" name="btnSaveAndNext" value="Next"></form>',
         """<form method="post"><a href="javascript:__doPostBack('Grid','Delete$2')">Next</a></form>""",
         '<a href="javascript:buyItem(2)">Next</a>',
+        '<a href="javascript:deletePage(2)">Next</a>',
     ],
 )
 def test_form_that_could_change_something_is_neither_sent_nor_clicked(form):

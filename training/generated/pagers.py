@@ -39,6 +39,7 @@ _ADDRESSES = """/{s}/ /{s}/page/{n}/
 /{s}/ /search.do?cat=4&pageNo={n}&sort=date
 /{s}-1/ /{s}-all-1/?page={n}
 /a.html /{s}{cursor}.html
+/{s}/a.html?page=1 /{s}/a{cursor}.html?page={n}
 /{s}/a.html?page=1 /{s}/{cursor}.html?page={n}
 /{s}/1-20/all.html /{s}/{range}/all.html
 /{s} /{s}?after={cursor}

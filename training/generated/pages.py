@@ -20,6 +20,9 @@ _CAPTIONS = {
     "ru": "Популярное Недавнее",
     "ko": "인기글",
 }
+_EMPTY_NOTICES = (
+    "No results|No posts yet.|Nothing found|暂无数据|記事がありません|Ничего не найдено|게시물이 없습니다"
+)
 _LIST_PATHS = (
     "/ /page/2/ /blog/ /news/index_2.html /tags/{}/ /categories/{}/ /{}/ /{}/{}/ /archives/"
     " /2021/05/ /list.php?c=3&page=4 /3/ /{}/index.html /{}.html"
@@ -40,9 +43,24 @@ def generated_pages(count: int) -> Iterator[Example]:
                 f'<a href="{writer.section_url()}">{writer.words(1, 2)}</a></p>'
             )
         tree = parse(markup, url)
-        entries = frozenset(canonical(tree.absolute(each.replace("&amp;", "&"))) for each in urls)
+        titles = {
+            canonical(tree.absolute(each.replace("&amp;", "&"))): writer.titles.get(each) for each in urls
+        }
+        entries = frozenset(titles) if is_list or seed % 2 else None
+        known = {url: title for url, title in titles.items() if title}
+        yield Example("generated", NO_FOLD, tree, is_list, entries, weight=0.2, titles=known)
+
+
+def generated_empty_pages(count: int) -> Iterator[Example]:
+    """Yield list pages that hold no entry, most of which say so."""
+    for seed in range(count):
+        w = Writer(2_000_000 + seed)
+        headline, (wrapper, _) = w.words(1, 2), w.choice(LAYOUTS)(w)
+        notice = w.maybe(0.7, f"<p>{w.choice([*_EMPTY_NOTICES.split('|'), w.words(2, 6)])}</p>")
+        main = w.maybe(0.8, f"<h1>{headline}</h1>") + w.maybe(0.6, wrapper.format("")) + notice
+        url = "https://site.example" + w.pick(_LIST_PATHS).replace("{}", w.slug())
         yield Example(
-            "generated", NO_FOLD, tree, is_list, entries if is_list or seed % 2 else None, weight=0.2
+            "empty", NO_FOLD, parse(whole_page(w, headline, main, True), url), None, frozenset(), weight=0.2
         )
 
 
@@ -94,6 +112,8 @@ def article(w: Writer, headline: str) -> str:
     text = (
         f"<div{w.name('entry-content content article-body')}>{body(w, w.choice([1, 1, 2, 3, 6, 14]))}</div>"
     )
+    if w.chance(0.2):
+        text = w.maybe(0.75, text) + _data_table(w) + w.maybe(0.4, f"<p>{w.prose(1)}</p>")
     tags = w.maybe(0.4, f"<div{w.name('tags')}>{fill(w, '{tags}', '')}</div>")
     turns = "".join(
         f'<div{w.name(name)}><a href="{w.entry_url()}">{w.title()}</a></div>' for name in ("prev", "next")
@@ -103,6 +123,21 @@ def article(w: Writer, headline: str) -> str:
         f"</div>{text}{tags}</{tag}>"
     )
     return post + w.maybe(0.6, f"<div{w.name('post-nav pagination')}>{turns}</div>") + w.maybe(0.45, _box(w))
+
+
+def _data_table(w: Writer) -> str:
+    """Return a table that is part of an article: figures, names, or labels with their values."""
+    cells = w.choice(
+        [
+            ["{word}:", w.pick("{code} {title} {date}")],
+            w.choices(["{n}", "{word}", "{word}", "{issuer}", "{code}"], k=w.randint(2, 6)),
+        ]
+    )
+    head = w.maybe(
+        0.7 * (len(cells) > 2), "<tr>" + "".join(f"<th>{w.words(1, 1)}</th>" for _ in cells) + "</tr>"
+    )
+    row = "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>"
+    return f"<table>{head}{''.join(fill(w, row, w.slug()) for _ in range(w.choice([3, 5, 8, 30])))}</table>"
 
 
 def _advert(w: Writer) -> str:
@@ -161,6 +196,10 @@ def whole_page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     site, is_modern = w.words(1, 3), w.chance(0.55)
     top, centre, bottom = ("header", w.pick("main div"), "footer") if is_modern else ("div",) * 3
     logo = w.pick("h1 div div")
+    if w.chance(0.12):
+        menu = _menu(w, "nav menu", w.choice([2, 4]))
+        menu = w.choice([f"<nav>{menu}</nav>", f"<div>{menu}</div>"])
+        return f"<title>{headline}</title>{menu}<div>{main}</div><{bottom}>{site}</{bottom}>"
     header = (
         f'<{top}{w.name("header top")}><{logo}><a href="/">{site}</a></{logo}>{_menu(w, "nav menu")}</{top}>'
     )

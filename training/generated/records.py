@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from .registers import register
+
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -22,7 +24,9 @@ def fill(writer: Writer, template: str, url: str) -> str:
         )
 
     fields: dict[str, Callable[[], object]] = {
-        "title": writer.title,
+        "title": lambda: writer.titles.setdefault(url, writer.title()),
+        "code": writer.code,
+        "issuer": writer.issuer,
         "date": writer.date,
         "n": lambda: writer.randint(1, 999),
         "word": lambda: writer.words(1, 2),
@@ -157,4 +161,4 @@ def table(w: Writer) -> Layout:
     return f"<table{w.name('list threads board')}>{head}{{}}</table>", f"<tr>{row}</tr>"
 
 
-LAYOUTS = (teasers, teasers, teasers, whole_posts, cards, rows, rows, rows, table)
+LAYOUTS = (teasers, teasers, teasers, whole_posts, cards, rows, rows, rows, table, register, register)

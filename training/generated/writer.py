@@ -50,7 +50,7 @@ _ENTRY_PATHS = """
 /{y}/{m:02}/{d:02}/{slug}/ /posts/{slug}/ /blog/{slug} /{slug}/ /{slug}.html /archives/{n}.html /?p={n}
 /node/{n} /{y}/{m:02}/{slug}.html ./{y}{m:02}/t{y}{m:02}{d:02}_{n}.html /info/1012/{n}.htm /news/{n}
 view.php?id={n}&amp;b=3 ../../{slug}/index.html /art/{y}/{m}/{d}/art_41_{n}.html /thread-{n}-1-1.html
-/p/{slug}/ /post/{n}/
+/p/{slug}/ /post/{n}/ /files/{y}/{n}.pdf
 """.split()  # noqa: SIM905
 
 
@@ -60,12 +60,17 @@ class Writer(Random):
         self.language = self.pick("en en en zh zh zh ja ru ko")
         self.is_named = self.chance(0.7)
         """Whether class names say what an element is for."""
+        self.titles: dict[str, str] = {}
+        """Of the entries written so far, by their address."""
         self._date = self.choice(_SHORT_DATES if self.chance(0.2) else _DATES)
         self._path = self.choice(_ENTRY_PATHS)
         self._section = self.choice(
             ["/{}/", "/{}.html", "/col/{}/index.html", "/category/{}/", "/list.php?c={}"]
         )
         self._title_words = self.choice([(1, 5), (2, 8), (4, 10), (5, 14)])
+        self._code = self.pick("{n} {y}-{n:04} RC/{n} T-{y}-{n} 〔{y}〕{n}号 No.{n}/{y} ZFCG{y}{m:02}{n}")
+        longest = self.choice([2, 3, 6])
+        self._issuers = [self.words(1 + longest // 3, longest) for _ in range(self.choice([2, 4, 30]))]
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -86,6 +91,12 @@ class Writer(Random):
     def prose(self, sentences: int) -> str:
         comma, stop = ("，", "。") if self.language in ("zh", "ja") else (", ", ". ")
         return "".join(self.words(3, 10) + comma + self.words(3, 10) + stop for _ in range(sentences))
+
+    def code(self) -> str:
+        return self._code.format(n=self.randint(1, 9999), **self._day())
+
+    def issuer(self) -> str:
+        return self.choice(self._issuers)
 
     def slug(self, most: int = 1) -> str:
         return "-".join("".join(self.choices(_LATIN, k=3)) for _ in range(self.randint(1, most)))

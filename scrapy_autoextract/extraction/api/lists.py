@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING
 from ..context import Context
 from ..document.page import tree_of
 from ..kind import list_probability
-from ..listing import find_list
+from ..listing import find_list, find_rows
 from ..pagination import find_next_page
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
-    from ..entries import Entry
+    from ..entries import Entry, Row
 
 
 def extract_list(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Entry]:
     """Return the page's main entries in page order, or ``[]`` if it has no list."""
     return [found.entry for found in find_list(tree_of(html, base_url), Context(now=now)).entries]
+
+
+def extract_rows(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Row]:
+    """Return the page's main entries and its rows with no link, whose ``url`` is ``None``, in page order."""
+    tree, context = tree_of(html, base_url), Context(now=now)
+    return [found.row for found in find_rows(tree, context, find_list(tree, context))]
 
 
 def extract_next_page(html: Source, base_url: str | None = None) -> str | None:

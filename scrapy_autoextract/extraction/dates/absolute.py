@@ -108,9 +108,15 @@ def _year_last(match: re.Match[str], language: str | None) -> Written | None:
 def _month_and_day(first: int, second: int, mark: str, language: str | None) -> tuple[int, int]:
     if first > 12 or second > 12:
         return min(first, second), max(first, second)
+    return (first, second) if usual_order(mark, language) == "mdy" else (second, first)
+
+
+def usual_order(mark: str, language: str | None, *, is_year_short: bool = False) -> str:
+    """Return the order of day, month and year in a date that is written with *mark* between its numbers."""
     tag = (language or "en").lower()
-    is_american = tag in ("en", "en-us", "en-ph", "es-us") and mark != "."
-    return (first, second) if is_american or tag.startswith(_YEAR_FIRST_LANGUAGES) else (second, first)
+    if tag.startswith(_YEAR_FIRST_LANGUAGES):
+        return "ymd" if is_year_short else "mdy"
+    return "mdy" if tag in ("en", "en-us", "en-ph", "es-us") and mark != "." else "dmy"
 
 
 def _century(year: int) -> int:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from ..detail import find_detail
-from ..listing import find_list
+from ..listing import find_list, find_rows
 from ..pagination import find_next_page
 from .css import select
 from .fields import values
@@ -19,7 +19,7 @@ from .zones import in_zone, zone_named
 if TYPE_CHECKING:
     from ..context import Context
     from ..document.tree import Tree
-    from ..findings import Candidate, DetailFinding, ListFinding, PagerFinding
+    from ..findings import Candidate, DetailFinding, FoundRow, ListFinding, PagerFinding
 
 _NO_HINT = Hint()
 
@@ -57,6 +57,15 @@ class PageExtractor:
             for found in listing.entries:
                 found.entry["datetime"] = in_zone(found.entry["datetime"], self._zone)
         return listing
+
+    @cached_property
+    def rows(self) -> list[FoundRow]:
+        """The entries of `listing` and the rows that have no link, in page order."""
+        rows = find_rows(self.tree, self.context, self.listing)
+        if self._zone:
+            for found in rows:
+                found.row["datetime"] = in_zone(found.row["datetime"], self._zone)
+        return rows
 
     @cached_property
     def pager(self) -> PagerFinding:

@@ -50,7 +50,7 @@ def hinted_pager(tree: Tree, matches: list[int]) -> PagerFinding | None:
             return PagerFinding(url, [Candidate(url, 1.0, link)], has_more=True)
     for node in matches:
         if not (tree.unread[node] or written_address(tree, node) or is_disabled(tree, node)):
-            return way_from(tree, node) or PagerFinding(has_more=True)
+            return way_from(tree, node) or PagerFinding(control=node, has_more=True)
     return PagerFinding() if matches else None
 
 

@@ -34,6 +34,8 @@ _KINDS = {
     ),
     "url_dated": r"/t?20[0-3]\d[/-]?[01]\d[^\n]{5}",
     "url_month": r"/20[0-3]\d(?:/\d\d){0,2}/?(?:index.html)?(?=\n)",
+    "url_document": r"\.(?:pdf|docx?|rtf|odt|xlsx?|hwp|mp3)(?=[\n?&])",
+    "url_pdf": r"pdf(?![a-z])",
     "url_picture": r"\.(?:jpe?g|png|gif|webp|svg)(?=\n)",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _KINDS.items()}
@@ -79,6 +81,7 @@ def describe_addresses(hrefs: list[str], page_url: str | None) -> Addresses:
         + np.minimum(features["url_slashes"], 15) * 16
         + np.minimum(features["url_parameters"], 15)
     )
+    shape = shape * 2 + features["url_document"]
     return Addresses(target, shape[target], {name: values[target] for name, values in features.items()})
 
 

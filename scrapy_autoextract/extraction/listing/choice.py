@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .groups import Groups
 from .item_list import declared_lists
 from .links import without_anchor
 from .ranks import missing_ranks
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _FAINT = 0.08
 _LEAST_BEST = 0.02
 _SHARE_OF_BEST = 0.4
+_MOST_LINKS_OF_ROW = 6
+_SHORTEST_TITLE = 12
 _RUNNER_UP_GROUPS = 3
 _RUNNER_UP_LINKS = 10
 _PLAIN_PATH = re.compile(
@@ -42,6 +46,7 @@ def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> di
     best = float(probability.max())
     is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
     is_chosen &= ~_is_outranked(tree, table, probability, is_chosen)
+    is_chosen &= ~_is_second_of_row(tree, table, probability, is_chosen)
     # Of the links to one page, those in a sidebar must not decide its place in the order.
     is_likeliest = probability >= 0.75 * table.same_target.max(probability)
     chosen = resolve(tree, table, (is_chosen & is_likeliest).nonzero()[0].tolist())
@@ -95,6 +100,41 @@ def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32]
         is_weaker = ~is_headline & (probability < probability[is_holder].mean())
         is_outranked |= is_weaker & records.cover(tree, is_holder)[opening]
     return is_outranked
+
+
+def _is_second_of_row(
+    tree: Tree, table: LinkTable, probability: NDArray[np.float32], is_chosen: Mask
+) -> Mask:
+    """Return the links that give a row again: as another file, or by a button that every row has."""
+    row = tree.nearest(tree.tagged("tr"))[table.node]
+    # A table that lays out the page holds a whole list in one row.
+    is_small = (row > 0) & (table.ancestors.link_count[row] <= _MOST_LINKS_OF_ROW)
+    same_row, target = Groups(np.where(is_small, row, table.records.node)), table.addresses.target
+    is_shared = is_chosen & (
+        same_row.max(np.where(is_chosen, target, -1)) > same_row.min(np.where(is_chosen, target, len(row)))
+    )
+    if not is_shared.any():
+        return is_shared
+    texts = {
+        position: tree.short_text(table.node[position]) for position in np.flatnonzero(is_shared).tolist()
+    }
+    uses, is_button = (
+        Counter(text for _, text in {(target[at], text) for at, text in texts.items()}),
+        np.zeros_like(is_shared),
+    )
+    is_button[[position for position, text in texts.items() if text and uses[text] > 2]] = True
+    length = tree.measures.length[table.node]
+    is_titled = table.same_target.max(is_chosen & ~is_button & (length >= _SHORTEST_TITLE))
+    merit = table.same_style.mean(probability) * (1 + is_titled / 4) - np.arange(len(row)) * 1e-7
+    merit = np.where(is_chosen, merit, -1)
+    is_best = table.same_target.max(is_chosen & (merit == same_row.max(merit)))
+    # Several files with titles of their own may share a row.
+    is_alike = is_titled & same_row.split(table.addresses.shape).max(is_best & is_titled)
+    is_about_files = same_row.max(
+        is_shared & (table.addresses.features["url_document"] | (is_button & ~is_titled))
+    )
+    is_second: Mask = ~is_best & ~is_alike & is_about_files
+    return is_second
 
 
 def _completed(

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from ..findings import FoundEntry, ListFinding
 from .boxes import adjusted
 from .choice import choose, resolve, runner_up_groups, stands_out
-from .fields import EntryReader
+from .fields import bare_row, default_title, read_rows
 from .link_table import LinkTable
 from .links import Links, page_links, without_anchor, written_address
 from .page_kind import list_probability
+from .presence import has_linked_list
+from .records import linked_records
 from .scoring import entry_probabilities, first_pass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from numpy.typing import NDArray
 
     from ..context import Context
     from ..document.tree import Tree
@@ -36,25 +41,46 @@ def find_list(
     if context.layout is not None:
         probability = adjusted(probability, scored, context.layout)
     has_list = stands_out(probability) or list_probability(tree) > 0.5
-    chosen = choose(tree, table, probability * (has_list and not _is_bare_frame(tree)))
-    reader = EntryReader(tree, table, context)
-    scores, nodes, records = probability.tolist(), table.node.tolist(), table.records.node.tolist()
-
-    def found(entry: Entry, position: int) -> FoundEntry:
-        return FoundEntry(entry, scores[position], nodes[position], records[position])
-
-    entries = list(map(found, reader.full(chosen), chosen.values()))
+    has_list = has_list and not _is_bare_frame(tree) and has_linked_list(tree, scored, probability)
+    chosen = choose(tree, table, probability * has_list)
+    listing = _listing(tree, context, table, chosen, probability)
     if not with_runner_ups:
-        return ListFinding(entries)
+        return listing
     left_out = runner_up_groups(table, probability, np.array(list(chosen.values()), np.int64))
-    runner_ups = [
-        [
-            found(reader.brief(position, url), position)
-            for url, position in resolve(tree, table, group).items()
-        ]
-        for group in left_out
+    runner_ups = [_briefly(tree, table, resolve(tree, table, group), probability) for group in left_out]
+    return replace(listing, runner_ups=[group for group in runner_ups if group])
+
+
+def _listing(
+    tree: Tree, context: Context, table: LinkTable, chosen: dict[str, int], probability: NDArray[np.float32]
+) -> ListFinding:
+    records = linked_records(tree, table, chosen)
+    entries = [
+        FoundEntry(
+            cast("Entry", row),
+            float(probability[position]),
+            int(table.node[position]),
+            record.node,
+            title_node,
+        )
+        for position, record, (row, title_node) in zip(
+            chosen.values(), records, read_rows(tree, context, records), strict=True
+        )
     ]
-    return ListFinding(entries, [group for group in runner_ups if group])
+    return ListFinding(entries, records=records)
+
+
+def _briefly(
+    tree: Tree, table: LinkTable, chosen: dict[str, int], probability: NDArray[np.float32]
+) -> list[FoundEntry]:
+    found = []
+    for position, record in zip(chosen.values(), linked_records(tree, table, chosen), strict=True):
+        entry, link = (
+            cast("Entry", bare_row(default_title(tree, record), record.url)),
+            int(table.node[position]),
+        )
+        found.append(FoundEntry(entry, float(probability[position]), link, record.node, link))
+    return found
 
 
 def _is_bare_frame(tree: Tree) -> bool:
@@ -83,7 +109,4 @@ def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFindi
     is_given = np.isin(links.node, list(given))
     table = LinkTable(tree, links, one_list=is_given)
     chosen = resolve(tree, table, is_given.nonzero()[0].tolist())
-    entries = zip(EntryReader(tree, table, context).full(chosen), chosen.values(), strict=True)
-    return ListFinding(
-        [FoundEntry(entry, 1.0, int(links.node[at]), int(table.records.node[at])) for entry, at in entries]
-    )
+    return _listing(tree, context, table, chosen, np.ones(len(is_given), np.float32))

@@ -12,7 +12,7 @@ from .roles import ROLES
 from .value_slots import count_between, value_slots
 
 if TYPE_CHECKING:
-    from ..document.tree import Ints, Tree
+    from ..document.tree import Ints, Mask, Tree
     from .link_table import LinkTable
 
 Features: TypeAlias = dict[str, NDArray[Any]]
@@ -28,7 +28,8 @@ _ASIDE_HEADING = re.compile(
 _AVERAGED = """length digit_share headed images block_share block_length url_length url_dashes url_digits
 url_external url_taxon url_entry url_dated url_in_section anchored target_links target_length target_headed
 target_images record_length record_plain record_links record_images record_headings record_dated record_priced
-record_nodes record_lead record_repeats is_longest shape_size""".split()  # noqa: SIM905
+record_nodes record_lead record_repeats is_longest shape_size url_document record_cells record_place
+record_documents""".split()  # noqa: SIM905
 _RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
 
 
@@ -92,6 +93,10 @@ def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
         "record_links": last - first,
         "record_images": count_between(tree.once(_pictures), start, stop),
         "record_headings": count_between(tree.opening[table.headings], start, stop),
+        "record_cells": count_between(tree.opening[tree.find("td")], start, stop),
+        "record_documents": count_between(opening[own["url_document"]], start, stop),
+        "documents_before": count_between(opening[own["url_document"]], start, opening),
+        "under_header": _under_header(tree)[table.node],
         "record_dated": count_between(values.dates, start, stop) > 0,
         "record_priced": count_between(values.prices, start, stop) > 0,
         "record_nodes": (stop - start) // 2,
@@ -104,6 +109,12 @@ def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
         "record_length_to_page": measures.length / (tree.measures.length[0] + 1),
         "is_longest": own["length"] >= _longest_between(own["length"], first, last),
     }
+
+
+def _under_header(tree: Tree) -> Mask:
+    """Return which nodes are in a table that has header cells."""
+    table = tree.nearest(tree.tagged("table"))
+    return (np.bincount(table[tree.find("th")], minlength=tree.size) > 1)[table]
 
 
 def _longest_between(lengths: Ints, first: Ints, last: Ints) -> Ints:
@@ -197,10 +208,13 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     features: Features = {f"mean_{name}": row for name, row in zip(_AVERAGED, means, strict=True)}
     once = 1 / style.split(table.addresses.target).size
     is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
-    is_titled = (own["target_length"] > 8) & ~own["url_taxon"]
+    # In a register, the title may stand beside a link that says only "PDF".
+    beside = np.where(own["url_document"] | (own["record_cells"] > 2), own["record_plain"], 0)
+    title_length = np.maximum(own["target_length"], beside)
+    is_titled = (title_length > 8) & ~own["url_taxon"]
     masses = once * np.array(
         [
-            np.clip(own["target_length"] - 10, 0, 80),
+            np.clip(title_length - 10, 0, 80),
             np.minimum(own["record_length"], 1000),
             *(
                 own[name] * is_titled > 0
@@ -230,6 +244,11 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
         "length_to_mean": (own["length"] + 1) / (features["mean_length"] + 1),
         "record_to_mean": (own["record_length"] + 1) / (features["mean_record_length"] + 1),
         "style_variety": style.mean(once),
+        "same_length_share": style.split(own["length"]).size / style.size,
+        "shape_in_run": table.same_shape.max(table.same_run.size),
+        "shape_headed": table.same_shape.mean(own["target_headed"] * 1.0),
+        "shape_in_chrome": table.same_shape.mean(is_chrome * 1.0),
+        "target_in_chrome": table.same_target.mean(is_chrome * 1.0),
         "longest_prose": np.full(len(once), tree.once(_prose_share)),
     }
 

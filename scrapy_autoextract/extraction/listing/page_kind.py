@@ -8,31 +8,38 @@ import numpy as np
 
 from .. import forest
 from .kind_features import list_features, page_features
+from .row_groups import LIKELY_ROWS, best_row_group
 from .scoring import first_pass
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
 
 SURE = 0.03
-"""A page that a glance rates lower is a detail page, and its links are not scored."""
+"""A page that the first model rates lower is a detail page, and its links are not scored."""
 
 
 def list_probability(tree: Tree) -> float:
-    """Return the chance that the page is there to link to its entries; 0 if it has no text."""
+    """Return the chance that the page is there to list its entries; 0 if it has no text."""
     return tree.once(_list_probability)
 
 
 def _list_probability(tree: Tree) -> float:
     if not tree.measures.length[0]:
         return 0.0
-    features = page_features(tree)
+    features = tree.once(page_features)
     quick = _run("kind_glance", features)
     if quick < SURE:
         return quick
     scored = tree.once(first_pass)
-    if scored is None:
+    linked = _run("kind_close", features + list_features(tree, scored)) if scored else 0.0
+    return linked if linked > 0.5 else max(linked, _of_unlinked_rows(tree, features))
+
+
+def _of_unlinked_rows(tree: Tree, features: list[float]) -> float:
+    best = tree.once(best_row_group)
+    if best is None or best[1] < LIKELY_ROWS:
         return 0.0
-    return _run("kind_close", features + list_features(tree, scored))
+    return _run("kind_rows", features + list(best[0].features.values()))
 
 
 def _run(model: str, features: list[float]) -> float:

@@ -33,8 +33,9 @@ def first_pass(tree: Tree) -> FirstPass | None:
     table = tree.once(page_link_table)
     if table is None:
         return None
-    features = as_matrix(link_features(tree, table))
-    return FirstPass(table, features, forest.load("list_first").probability(features))
+    named = link_features(tree, table)
+    features = as_matrix(named)
+    return FirstPass(table, features, forest.load("list_first").require(named).probability(features))
 
 
 def second_pass_links(scored: FirstPass) -> Mask:

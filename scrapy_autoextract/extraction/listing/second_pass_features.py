@@ -35,8 +35,9 @@ def second_pass_features(tree: Tree, table: LinkTable, first: NDArray[np.float32
     kin = {
         "run": table.same_run,
         "tags": table.same_tags,
-        "look": table.same_local_style,
+        "local_style": table.same_local_style,
         "shape": table.same_shape,
+        "column": table.same_column,
     }
     for name, groups in kin.items():
         features[f"first_of_{name}"] = groups.mean(first)
@@ -70,6 +71,10 @@ def _beside_best_group(
     part = table.headings[
         tree.measures.link_length[table.headings] + tree.in_link[table.headings] == 0
     ].searchsorted(node)
+    length, address = (
+        table.same_target.max(tree.measures.length[node]),
+        table.addresses.features["url_length"],
+    )
     return {
         "is_leader": is_leader,
         "text_to_leader": table.same_style.min(
@@ -78,6 +83,11 @@ def _beside_best_group(
         "headings_to_leader": table.same_style.min(
             np.minimum(abs(part - part[before]), abs(part - part[after]))
         ),
+        "length_to_leaders": (length + 1) / (length[leaders].mean() + 1),
+        "address_to_leaders": address / address[leaders].mean(),
+        "leaders_with_tags": table.same_tags.sum(is_leader * 1.0) / len(leaders),
+        "leaders_with_local_style": table.same_local_style.sum(is_leader * 1.0) / len(leaders),
+        "leaders": np.full(len(first), len(leaders)),
         "leader_has_target": table.same_target.max(is_leader),
         "leaders_with_shape": table.same_shape.sum(is_leader * 1.0) / len(leaders),
         "in_other_record": in_other_record,

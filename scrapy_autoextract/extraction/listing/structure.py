@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -65,13 +66,13 @@ class Ancestors:
 
     def by_tags(self) -> Groups:
         """Group the links that have the same tags above them."""
-        return Groups(self._path(self._tag >> ROLE_BITS) + self._columns())
+        return Groups(self._path(self._tag >> ROLE_BITS) + self._columns)
 
     def by_style(self) -> Groups:
         """Group the links that have the same tags and classes above them."""
         named = (self._id >> ROLE_BITS) * (self.link_count[self._nodes] > 8) * (self._class == 0)
         styles = np.where(self._tag, (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS) + named, 0)
-        return Groups(self._path(styles) + self._columns())
+        return Groups(self._path(styles) + self._columns)
 
     def by_local_style(self) -> Groups:
         """Group the links that are alike in themselves and their parents, wherever they are."""
@@ -80,12 +81,18 @@ class Ancestors:
         parents = self._tree.parent[self.links]
         return Groups(styles[self.links] + 3 * styles[parents] + 7 * styles[self._tree.parent[parents]])
 
+    def by_column(self) -> Groups:
+        """Group the links in one column of a table, or in the items of one list, whatever is round them there."""
+        holder = self._tree.nearest(self._tree.tagged("table", "ul", "ol", "dl"))[self.links]
+        return Groups(np.where(holder, holder, -self._tree.parent[self.links])).split(self._columns)
+
     def _path(self, codes: Ints) -> Ints:
         tree, steps = self._tree, np.zeros(2 * self._tree.size, np.int64)
         codes = codes * _SCRAMBLE
         steps[tree.opening[self._nodes]], steps[tree.closing[self._nodes]] = codes, -codes
         return steps.cumsum()[tree.opening[self.links]]
 
+    @cached_property
     def _columns(self) -> Ints:
         """Return each link's column in a table of records. A grid of like cells counts as one column."""
         tree, columns = self._tree, np.zeros(self._tree.size, np.int64)

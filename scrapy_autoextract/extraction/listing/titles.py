@@ -11,7 +11,7 @@ from ..prices import price_span
 from .element_attrs import class_of
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from ..document.tree import Tree
 
@@ -28,6 +28,7 @@ _CALL_TO_ACTION = re.compile(
     r"\W{0,4}(?:(?:read|learn|view|see|show|find out) (?:more|all|details?|product|article|post|story"
     r"|full \w+)|more(?: info| details)?|(?:product )?details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy"
     r"|apply) now|quick ?(?:view|shop)|add to \w+|(?:select|choose) options|download|permalink"
+    r"|(?:(?:download|view|open) )?(?:pdf|docx?|html|xlsx?|document|file)"
     r"|\d{0,5} ?(?:comments?|reviews?)|leave a comment|sale|new|sold out|weiterlesen"
     r"|mehr(?: lesen| erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto"
     r"|lees (?:meer|verder)|czytaj (?:więcej|dalej)|подробнее|читать(?: далее| дальше| полностью)?"
@@ -44,7 +45,7 @@ _BULLETS = " ·•▪■□◆◇●○►▶▸>›»→|"
 _BRACKETS = " []()（）【】-–—|:：·,"
 
 
-def find_title(tree: Tree, links: list[int], headings: list[int], start: int, stop: int) -> str | None:
+def find_title(tree: Tree, links: Sequence[int], headings: list[int], start: int, stop: int) -> str | None:
     """Return the title of the record in slots *start* to *stop*.
 
     *links* are those of its links that lead to the entry, and *headings* the record's headings.
@@ -57,7 +58,7 @@ def find_title(tree: Tree, links: list[int], headings: list[int], start: int, st
     return next((title for title in _unlinked(tree, links, headings, start, stop) if title), None)
 
 
-def _linked_heading(tree: Tree, links: list[int], headings: list[int]) -> int | None:
+def _linked_heading(tree: Tree, links: Sequence[int], headings: list[int]) -> int | None:
     """Return the heading in a link, or the link in a heading, of the highest rank."""
     ends, length, found = tree.ends, tree.measures.length, []
     for heading in headings:
@@ -68,7 +69,7 @@ def _linked_heading(tree: Tree, links: list[int], headings: list[int]) -> int | 
     return min(found)[2] if found else None
 
 
-def _by_promise(tree: Tree, links: list[int]) -> list[int]:
+def _by_promise(tree: Tree, links: Sequence[int]) -> Sequence[int]:
     if len(links) == 1:
         return links
     length = tree.measures.length
@@ -90,7 +91,7 @@ def _title_part(tree: Tree, node: int) -> int:
     parts = [
         part for part in range(node + 1, min(end, node + _MOST_PARTS)) if 0 < length[part] < length[node]
     ]
-    named = [part for part in parts if _is_named_title(tree.attr(part, "class")[:200])]
+    named = [part for part in parts if is_named_title(tree.attr(part, "class")[:200])]
     if named:
         leaves = [part for part in named if not any(part < other < tree.ends[part] for other in named)]
         best = max(leaves, key=lambda part: min(length[part], 20))
@@ -104,10 +105,19 @@ def _title_part(tree: Tree, node: int) -> int:
     return max(worded, key=lambda part: min(length[part], 16), default=node)
 
 
-def _is_named_title(name: str) -> bool:
+def is_named_title(name: str) -> bool:
     return bool(_TITLE_NAME.search(name)) and not re.search(
         r"sub-?title|author|brand|user|cat|price", name, re.I
     )
+
+
+def is_named_extra(name: str) -> bool:
+    return bool(_EXTRA_NAME.search(name)) and not is_named_title(name)
+
+
+def is_call_to_action(text: str) -> bool:
+    """Return whether *text* says only to click, or what kind of file a link opens."""
+    return len(text) <= 40 and bool(_CALL_TO_ACTION.fullmatch(text))
 
 
 def _without_extras(tree: Tree, node: int) -> str:
@@ -153,7 +163,7 @@ def _is_at_edge(tree: Tree, node: int, part: int) -> bool:
 
 def _is_extra(tree: Tree, node: int) -> bool:
     name = tree.attr(node, "class")[:200]
-    if tree.tags[node] in ("time", "svg") or (_EXTRA_NAME.search(name) and not _is_named_title(name)):
+    if tree.tags[node] in ("time", "svg") or is_named_extra(name):
         return True
     if tree.measures.length[node] > 40:
         return False
@@ -165,7 +175,7 @@ def _is_filler(text: str) -> bool:
     """Return whether *text* is only a date, a price or a call to click."""
     if len(text) > 40:
         return False
-    if _CALL_TO_ACTION.fullmatch(text):
+    if is_call_to_action(text):
         return True
     span = any(map(str.isdecimal, text)) and (price_span(text) or date_span(text))
     return bool(span and len((text[: span[0]] + text[span[1] :]).strip(_BRACKETS)) <= 1)
@@ -180,7 +190,7 @@ def _without_stamp(text: str) -> str:
     return _EDGE_STAMP.sub("", text).strip() or text if "20" in text or "19" in text else text
 
 
-def _in_full(tree: Tree, title: str, links: list[int]) -> str:
+def _in_full(tree: Tree, title: str, links: Sequence[int]) -> str:
     """Return the wording of a ``title`` attribute where the text is a shortened form of it."""
     is_cut = title.endswith(("..", "…", "。。"))
     stem = _CUT.sub("", title) if is_cut else title
@@ -195,12 +205,12 @@ def _in_full(tree: Tree, title: str, links: list[int]) -> str:
     return title
 
 
-def _unlinked(tree: Tree, links: list[int], headings: list[int], start: int, stop: int) -> Iterator[str]:
+def _unlinked(tree: Tree, links: Sequence[int], headings: list[int], start: int, stop: int) -> Iterator[str]:
     """Yield possible titles, best first, for a link that is a picture, a button or a cover."""
     yield from (_without_extras(tree, heading) for heading in sorted(headings, key=tree.tags.__getitem__))
     first = bisect_left(tree.opening, start)
     nodes = range(first, min(bisect_left(tree.opening, stop), first + _MOST_PARTS))
-    named = (node for node in nodes if _is_named_title(tree.attr(node, "class")[:200]))
+    named = (node for node in nodes if is_named_title(tree.attr(node, "class")[:200]))
     yield from (_without_extras(tree, _title_part(tree, node)) for node in named)
     parts = [part for link in links for part in range(link, min(tree.ends[link], link + 8))]
     for name in "title", "aria-label", "alt":

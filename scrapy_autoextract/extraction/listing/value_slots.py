@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 _LONGEST_STAMP = 100
 _DATE = re.compile(
     r"\d(?:(?<=[12][09]\d\d)(?<!\d{5})(?:\s?[-/.年년]\s?\d|(?<=[\s/.,-]\d{4})(?![\d%]))"
-    r"|\d?[-/月]\d\d?(?!\d)|:\d\d|\s?(?:分钟|小时|小時|天|日|時間|分|周|个月)前"
-    r"|\s(?:min|hour|hr|day|week|month|year)\w{0,5}\sago|\s(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"|\d\.\d\d\.\d\d(?!\d)|\d?[-/月]\d\d?(?!\d)|:\d\d|\s?(?:分钟|小时|小時|天|日|時間|分|周|个月)前"
+    r"|\s(?:min|hour|hr|day|week|month|year)\w{0,5}\sago|[\s-](?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
     r"|(?<=(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\s\d))[^\0]*"
 )
 _PRICE = re.compile(r"(?:[$€£¥￥₽₩₹元円원]|zł|Kč|руб|USD|EUR|GBP|CHF|kr\b|Rs\b)[^\0]*")

@@ -18,7 +18,7 @@ from .handlers import handler_of
 from .labels import LabelKind
 from .links import is_in_other_widget, is_in_pager
 from .numbered import following_numbers, rows_of
-from .page_numbers import Address, has_cursor, names_a_page, pages_comments, step_between
+from .page_numbers import Address, has_cursor, names_a_page, pages_comments, query_page, step_between
 from .totals import statements
 
 if TYPE_CHECKING:
@@ -219,6 +219,7 @@ class _PageFacts:
             "has_url": url is not None,
             "other_host": bool(here.host and there.host and here.host != there.host),
             "names_page": names_a_page(there),
+            "query_counts_on": query_page(there) == (query_page(here) or 1) + 1,
             "cursor": has_cursor(there),
             "same_path": bool(url) and here.path == there.path,
             "path_kept": (shared + 1) / (len(here.path) + 1) if url else -1,

@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
-_CHANGES = frozenset(
-    """del delete remove destroy erase trash buy purchase checkout pay cart basket vote upvote downvote like
-    follow unfollow subscribe unsubscribe login logon logout logoff signin signout signup register save update
-    insert create edit approve reject cancel confirm send upload reply wizard""".split()  # noqa: SIM905
+_COMMANDS = frozenset(
+    "del delete remove destroy erase trash buy checkout save logout logoff signout unsubscribe".split()  # noqa: SIM905
+)
+# Beside "list" or "page" these say what is listed or shown, as in "voteList" and "updatePage".
+_LIKELY_COMMANDS = frozenset(
+    """purchase pay cart basket vote upvote downvote like follow unfollow subscribe login logon signin signup
+    register update insert create edit approve reject cancel confirm send upload reply wizard""".split()  # noqa: SIM905
 )
 _COMMAND_FIELD = re.compile(
     r"(?:\w*[_.])?(?:action|act|op|do|cmd|command|method|task|mode|event)", re.IGNORECASE
@@ -82,9 +85,8 @@ def _command_part(name: str) -> str:
 
 def _is_command(name: str) -> bool:
     words = [word.lower() for word in _WORD.findall(name[:200])]
-    return not _CHANGES.isdisjoint([*words, *map(str.__add__, words, words[1:])]) and not {"list", "page"} & {
-        *words
-    }
+    terms = {*words, *map(str.__add__, words, words[1:])}
+    return bool(terms & _COMMANDS or (terms & _LIKELY_COMMANDS and not terms & {"list", "page"}))
 
 
 def _submits(tree: Tree, node: int) -> bool:

@@ -16,8 +16,10 @@ from .totals import statements
 if TYPE_CHECKING:
     from ..context import Context
     from ..document.tree import Tree
+    from .features import Way
 
 _LIKELY = 0.5
+_POSSIBLE = 0.15
 _MOST_CANDIDATES = 5
 
 
@@ -35,10 +37,17 @@ def find_next_page(tree: Tree, context: Context) -> PagerFinding:
     controls = [way.links[0].node for score, way in rated if score > _LIKELY and not way.url]
     usable = [found for node in controls[:_MOST_CANDIDATES] if (found := way_from(tree, node))]
     if not usable:
-        return PagerFinding(None, candidates, has_more=bool(tree.once(statements).says_more))
+        shows_number = any(score > _POSSIBLE and _is_later_number(way) for score, way in rated)
+        return PagerFinding(None, candidates, has_more=shows_number or bool(tree.once(statements).says_more))
     # Of "next" and the next number, take the one that needs no browser.
     best = min(usable, key=lambda found: not (found.url or found.form))
     return replace(best, candidates=best.candidates + candidates)
+
+
+def _is_later_number(way: Way) -> bool:
+    return bool(
+        way.features["follows_current"] and way.features["in_pager"] and not way.features["other_widget"]
+    )
 
 
 def way_from(tree: Tree, control: int) -> PagerFinding | None:

@@ -95,6 +95,14 @@ def names_a_page(address: Address) -> bool:
     return has_cursor(address) or any(_is_paging(key, value) for key, value in address.query.items())
 
 
+def query_page(address: Address) -> int | None:
+    """Return the page number in an address's query."""
+    pages = (
+        value for key, value in address.query.items() if _is_number(value) and _PAGE_KEY.fullmatch(key[:80])
+    )
+    return next(map(int, pages), None)
+
+
 def has_cursor(address: Address) -> bool:
     return any(_CURSOR_KEY.fullmatch(key[:80]) for key in address.query)
 

@@ -1,0 +1,188 @@
+"""Splits a record's text into its separate values, and finds the labels among them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .columns import Cell, Columns
+
+if TYPE_CHECKING:
+    from ..document.tree import Tree
+    from .records import Record
+
+SEPARATORS = " \u200b\ufeff|·•,，;；/–—-»›>"
+
+_MOST_SLOTS = 600
+_MOST_PARTS = 100
+_LONGEST_PART = 5000
+_SAMPLE = 20
+_PROSE_LINE = 120
+_LABEL = re.compile(r"([^\W\d_][^\d:：]{0,29}?) ?(?:：|:(?!//|\d\d)) ?")
+_HAN_LABEL_AHEAD = re.compile(r" (?=[\u4e00-\u9fff]{2,6}[:：])")
+_BRACKETS = {"(": ")", "[": "]", "（": "）", "【": "】"}
+
+
+@dataclass(frozen=True)
+class Part:
+    """A run of text that no line break, link or other marked element divides."""
+
+    text: str
+    node: int
+    start: int
+    stop: int
+    line: int
+    """Equal for the parts of one line."""
+    cell: Cell | None = None
+    label: str | None = None
+
+
+class PartReader:
+    def __init__(self, tree: Tree, records: list[Record]) -> None:
+        self._tree, self._records = tree, records
+        self._columns = Columns(tree, [record.node for record in records])
+        self._raw: dict[int, list[Part]] = {}
+        self._labelled: dict[int, list[Part]] = {}
+
+    def cells(self, record: Record) -> list[Cell]:
+        is_whole = record.start <= self._tree.opening[record.node] and not record.is_link_only
+        return self._columns.cells(record.node) if is_whole else []
+
+    def of(self, record: Record) -> list[Part]:
+        if record.start not in self._labelled:
+            self._labelled[record.start] = self._with_labels(self._unlabelled(record))
+        return self._labelled[record.start]
+
+    def _unlabelled(self, record: Record) -> list[Part]:
+        if record.start not in self._raw:
+            tree, cells = self._tree, self.cells(record)
+            parts = [
+                part
+                for cell in cells
+                for part in _split(tree, tree.opening[cell.node], tree.closing[cell.node], cell)
+            ]
+            parts += _split(tree, tree.closing[record.node] if cells else record.start, record.stop, None)
+            self._raw[record.start] = parts[:_MOST_PARTS]
+        return self._raw[record.start]
+
+    @cached_property
+    def _repeated(self) -> tuple[set[str], set[str]]:
+        """The words before a colon that many rows have, and the whole texts that nearly all have."""
+        sample = [self._unlabelled(record) for record in self._records[:_SAMPLE]]
+        matches = (filter(None, (_LABEL.match(part.text) for part in parts)) for parts in sample)
+        labels = Counter(label for row in matches for label in {found[1] for found in row})
+        texts = Counter(
+            text for parts in sample for text in {part.text for part in parts if len(part.text) <= 30}
+        )
+        return (
+            {label for label, count in labels.items() if count > max(len(sample) * 0.6, len(sample) > 1)},
+            {text for text, count in texts.items() if count > max(len(sample) * 0.8, 1)},
+        )
+
+    def _with_labels(self, parts: list[Part]) -> list[Part]:
+        tree, (labels, constants) = self._tree, self._repeated
+        kept: list[Part] = []
+        label, value_line = None, -1
+        for part, following in zip(parts, [*parts[1:], None], strict=False):
+            if part.line != value_line and value_line >= 0:
+                label, value_line = None, -1
+            found = (
+                None
+                if tree.in_link[part.node] and not part.text.endswith((":", "："))
+                else _LABEL.match(part.text)
+            )
+            has_value = following is not None and following.cell == part.cell
+            if (
+                found
+                and found.end() < len(part.text)
+                and (found[1] in labels or tree.slots[part.start].rstrip().endswith((":", "：")))
+            ):
+                label, value_line = found[1], part.line
+                kept.append(replace(part, text=part.text[found.end() :], label=label))
+            elif found and found.end() == len(part.text):
+                label, value_line = found[1] if has_value else None, -1
+            elif (
+                has_value
+                and following
+                and self._is_bare_label(part, following, constants)
+                and (value_line >= 0 or not label)
+            ):
+                label, value_line = part.text, -1
+            else:
+                kept.append(replace(part, label=label) if label else part)
+                # A label covers one value, or several that are alike, such as tags.
+                is_alike = following and tree.tags[following.node] == tree.tags[part.node] == "a"
+                label, value_line = (label, part.line) if is_alike else (None, -1)
+        return kept
+
+    def _is_bare_label(self, part: Part, value: Part, constants: set[str]) -> bool:
+        """Return whether *part* names the value after it with no colon: the same words in each row, paired with it."""
+        tree, length = self._tree, self._tree.measures.length
+        if part.text not in constants or tree.in_link[part.node] or any(map(str.isdecimal, part.text)):
+            return False
+        pair = part.node
+        for _ in range(3):
+            if pair <= value.node < tree.ends[pair]:
+                break
+            pair = tree.parents[pair]
+        is_pair = (
+            pair <= value.node < tree.ends[pair] and length[pair] <= len(part.text) + len(value.text) + 2
+        )
+        is_term = tree.tags[part.node] in ("dt", "th", "label")
+        return is_term or bool(is_pair and (value.text not in constants or tree.is_block[part.node]))
+
+
+def _split(tree: Tree, start: int, stop: int, cell: Cell | None) -> list[Part]:
+    slots, (owners, lines) = tree.slots, tree.once(_owners_and_lines)
+    runs: list[list[int]] = []
+    for slot in range(start, min(stop, start + _MOST_SLOTS)):
+        if slots[slot] and not slots[slot].isspace():
+            if runs and owners[runs[-1][0]] == owners[slot] and lines[runs[-1][0]] == lines[slot]:
+                runs[-1][1] = slot + 1
+            else:
+                runs.append([slot, slot + 1])
+    parts = []
+    for first, last in runs:
+        whole = " ".join("".join(text[:_LONGEST_PART] for text in slots[first:last])[:_LONGEST_PART].split())
+        for text in map(trimmed, _HAN_LABEL_AHEAD.split(whole) if ":" in whole or "：" in whole else [whole]):
+            if any(map(str.isalnum, text)):
+                parts.append(Part(text, owners[first], first, last, lines[first], cell))
+    return parts
+
+
+def joined(tree: Tree, parts: list[Part]) -> str:
+    """Return the text of neighbouring parts, with the punctuation between them."""
+    start, stop = parts[0].start, parts[-1].stop
+    if parts[0].label or sum(map(len, tree.slots[start:stop])) > 4 * _LONGEST_PART:
+        return " ".join(part.text for part in parts)
+    return trimmed(tree.span_text(start, stop))
+
+
+def trimmed(text: str) -> str:
+    """Return *text* without the separators at its ends, nor half of a pair of brackets.
+
+    >>> trimmed("- 22-0065/NA ("), trimmed("Fees (2024)"), trimmed("-4.5")
+    ('22-0065/NA', 'Fees (2024)', '-4.5')
+    """
+    is_signed = text[:1] in "->" and text[1:2].isdecimal()
+    text = text.rstrip(SEPARATORS + "".join(_BRACKETS))
+    return text if is_signed else text.lstrip(SEPARATORS + "".join(_BRACKETS.values()))
+
+
+def _owners_and_lines(tree: Tree) -> tuple[list[int], list[int]]:
+    """Return, for each slot, the element that sets its text apart, and a number for its line."""
+    line = tree.slot_breaks.cumsum()
+    owner = tree.nearest(tree.is_block | tree.tagged("a", "span", "time", "label", "small"))[tree.slot_node]
+    # Links and spans do not divide a sentence.
+    measures, is_prose = tree.lines.measures, np.zeros(line[-1] + 1, np.bool_)
+    is_prose[line[tree.lines.start]] = (measures.length - measures.link_length > _PROSE_LINE) & (
+        measures.stops > 1
+    )
+    return np.where(
+        is_prose[line], tree.nearest(tree.is_block)[tree.slot_node], owner
+    ).tolist(), line.tolist()

@@ -1,0 +1,70 @@
+"""Tells whether a page's likeliest links are its list, or only what is left where the list is empty or has no links."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from .kind_features import list_features, page_features
+from .roles import ROLES
+from .row_groups import best_row_group
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ..document.tree import Tree
+    from .scoring import FirstPass
+
+_SURE = 0.9
+# A list that is missed costs more than a box that is taken for one, so the links have the benefit of the doubt.
+_LEAST = 0.05
+_LEAST_FOR_MENU = 0.5
+_MENU_ROLES = ROLES["menu"] | ROLES["footer"] | ROLES["side"]
+_NOTHING_HERE = re.compile(
+    r"\bno (?:\w+ ){0,2}(?:results?|records?|data|posts?|entries|items?|articles?|found|available|yet|open)\b"
+    r"|nothing (?:found|here|to)|keine? \w+ (?:gefunden|vorhanden)|aucune? \w|no se (?:encontr|han)|nenhum|не найден"
+    r"|暂无|暫無|没有(?:找到|相关)|查無|ありません|見つかりません|없습니다",
+    re.IGNORECASE,
+)
+
+
+def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float32]) -> bool:
+    """*probability* is the second pass's, for each link."""
+    if probability.max() > _SURE:
+        return True
+    link = int(scored.table.node[probability.argmax()])
+    least = _LEAST_FOR_MENU if _is_in_menu(tree, scored, link) else _LEAST
+    if forest.load("list_present").probability(presence_features(tree, scored))[0] < least:
+        return False
+    rows = tree.once(best_row_group) if probability.max() < 0.5 else None
+    if rows is None or rows[1] < 0.5:
+        return True
+    nodes = rows[0].nodes
+    return bool(nodes[0] <= link < tree.end[nodes[-1]])
+
+
+def _is_in_menu(tree: Tree, scored: FirstPass, link: int) -> bool:
+    # A wrapper round the page's own heading is no menu, whatever it is called.
+    is_wrapper = (tree.total(tree.tagged("h1", "main")) > 0) | tree.tagged("body")
+    return bool(tree.inside((scored.table.ancestors.roles & _MENU_ROLES > 0) & ~is_wrapper)[link])
+
+
+def presence_features(tree: Tree, scored: FirstPass) -> NDArray[np.float32]:
+    """Describe the page, its likeliest link, and any sign of a list that holds nothing."""
+    lines, length = tree.lines, tree.measures.length
+    short = np.flatnonzero((lines.measures.length < 70) & (lines.measures.link_length == 0))[:300]
+    is_empty = tree.tagged("ul", "ol", "tbody", "table") & (tree.end - np.arange(tree.size) == 1)
+    tables = tree.tagged("table") & (tree.total(tree.tagged("th")) > 1)
+    signs = [
+        any(_NOTHING_HERE.search(tree.line_text(line)) for line in short.tolist()),
+        is_empty.sum(),
+        (tables & (tree.total(tree.tagged("td")) < 2)).sum(),
+        (length - tree.measures.link_length)[tables].max(initial=0) / (length[0] + 1),
+    ]
+    best = scored.features[:, scored.probability.argmax()]
+    return np.array([*tree.once(page_features), *list_features(tree, scored), *signs, *best], np.float32)[
+        :, None
+    ]
