@@ -26,7 +26,7 @@ from scrapy_autoextract.extraction.listing.scoring import (
 from . import boosting, rows, titles
 from .corpus import FOLDS
 from .examples import NO_FOLD, Example, canonical, list_pages, notice_pages, other_pages
-from .generated import generated_empty_pages, generated_pages
+from .generated import generated_empty_pages, generated_pages, generated_threads
 from .link_labels import LinkLabels, label_links
 from .site_examples import site_pages
 from .variants import variants
@@ -91,7 +91,9 @@ def all_examples(corpus: Path) -> Iterator[Example]:
     for example in chain(list_pages(corpus), notice_pages(corpus), generated_pages(_GENERATED_PAGES)):
         yield example
         yield from variants(example, chance)
-    yield from chain(generated_empty_pages(_GENERATED_PAGES // 8), site_pages(corpus), other_pages(corpus))
+    yield from generated_empty_pages(_GENERATED_PAGES // 8)
+    yield from generated_threads(_GENERATED_PAGES // 8)
+    yield from chain(site_pages(corpus), other_pages(corpus))
 
 
 def prepare(examples: list[Example]) -> list[Prepared]:

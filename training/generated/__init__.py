@@ -1,5 +1,5 @@
 """Made-up pages, for the layouts and languages that a corpus has few of."""
 
-from .pages import generated_empty_pages, generated_pages
+from .pages import generated_empty_pages, generated_pages, generated_threads
 
-__all__ = ["generated_empty_pages", "generated_pages"]
+__all__ = ["generated_empty_pages", "generated_pages", "generated_threads"]

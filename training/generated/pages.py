@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from scrapy_autoextract.extraction.document.page import parse
 
 from ..examples import NO_FOLD, Example, canonical
+from ..mock_threads import generated_discussions
 from .records import LAYOUTS, body, cards, fill, rows, table, teasers
 from .writer import Writer
 
@@ -37,7 +38,11 @@ def generated_pages(count: int) -> Iterator[Example]:
         path = writer.pick(_LIST_PATHS).replace("{}", writer.slug()) if is_list else writer.entry_url()
         url = None if writer.chance(0.08) else "https://site.example/" + path.lstrip("./")
         markup = whole_page(writer, headline, main, is_list)
-        if not is_list and writer.chance(0.05):
+        if not is_list and writer.chance(0.08):
+            text = "".join(f"<p>{writer.prose(1)}</p>" for _ in range(writer.randint(2, 12)))
+            link = f'<a href="{writer.entry_url()}">{writer.words(1, 2)}</a>'
+            markup = f"<article><h1>{headline}</h1>{text}</article>{link}"
+        elif not is_list and writer.chance(0.05):
             markup = (
                 f"<p>{writer.maybe(0.5, writer.prose(1))}"
                 f'<a href="{writer.section_url()}">{writer.words(1, 2)}</a></p>'
@@ -61,6 +66,33 @@ def generated_empty_pages(count: int) -> Iterator[Example]:
         url = "https://site.example" + w.pick(_LIST_PATHS).replace("{}", w.slug())
         yield Example(
             "empty", NO_FOLD, parse(whole_page(w, headline, main, True), url), None, frozenset(), weight=0.2
+        )
+
+
+def generated_threads(count: int) -> Iterator[Example]:
+    """Yield threads, whose posts repeat like a list's rows but are the page's own content."""
+    for label, html in generated_discussions(count // 2):
+        yield Example("generated", NO_FOLD, parse(html, label["url"]), False, weight=0.2)
+    for seed in range(count // 2):
+        w = Writer(3_000_000 + seed)
+        name = w.choice(["{author}", "{author}", "{word}"]) + w.maybe(0.4, f"<br>{w.words(1, 1)}: {{n}}")
+        cell = w.pick("div div td")
+        parts = (("author user", name), ("date meta", "{date}"), ("post-text content message", "{summary}"))
+        post = "".join(f"<{cell}{w.name(names)}>{text}</{cell}>" for names, text in parts)
+        post += w.maybe(0.5, f'<a href="#">{w.words(1, 1)}</a>')
+        post = (
+            f"<tr>{post}</tr>" if cell == "td" else f"<div{w.name('post message comment reply')}>{post}</div>"
+        )
+        posts = "".join(fill(w, post, "") for _ in range(w.choice([2, 3, 3, 5, 8, 15])))
+        headline = w.title()
+        main = (
+            f"<h1>{headline}</h1>"
+            + (f"<table>{posts}</table>" if cell == "td" else posts)
+            + w.maybe(0.2, _pager(w))
+        )
+        url = "https://site.example/" + w.entry_url().lstrip("./")
+        yield Example(
+            "generated", NO_FOLD, parse(whole_page(w, headline, main, False), url), False, weight=0.2
         )
 
 
@@ -196,10 +228,13 @@ def whole_page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     site, is_modern = w.words(1, 3), w.chance(0.55)
     top, centre, bottom = ("header", w.pick("main div"), "footer") if is_modern else ("div",) * 3
     logo = w.pick("h1 div div")
+    if w.chance(0.05 if is_list else 0.1):
+        return main
     if w.chance(0.12):
         menu = _menu(w, "nav menu", w.choice([2, 4]))
         menu = w.choice([f"<nav>{menu}</nav>", f"<div>{menu}</div>"])
-        return f"<title>{headline}</title>{menu}<div>{main}</div><{bottom}>{site}</{bottom}>"
+        title = headline + w.maybe(0.5, f" - {site}")
+        return f"<title>{title}</title>{menu}<div>{main}</div><{bottom}>{site}</{bottom}>"
     header = (
         f'<{top}{w.name("header top")}><{logo}><a href="/">{site}</a></{logo}>{_menu(w, "nav menu")}</{top}>'
     )

@@ -70,7 +70,16 @@ def find_ways(tree: Tree, links: list[PagerLink]) -> list[Way]:
             others = values[1:] if features[name] == values[0] else values
             features[f"rival_{name}"] = others[0] if others else 0
         features["ways"] = len(rated)
-    return [Way(group[0].url, group, features) for group, features in zip(kept, rated, strict=True)]
+    ways = (Way(group[0].url, group, features) for group, features in zip(kept, rated, strict=True))
+    return [way for way in ways if not _is_next_post(way.features)]
+
+
+def _is_next_post(features: Features) -> bool:
+    """On a page that is no list, "next" leads to another post unless something calls it a page."""
+    signs = ("names_page", "step_named", "step_from_first", "follows_current", "next_page", "older")
+    return bool(
+        features["has_url"] and features["list_probability"] < 0.5 and not any(map(features.get, signs))
+    )
 
 
 _COMPARED = ("named_by_one", "follows_current", "paged_next", "older", "rel_next", "has_url")
