@@ -144,8 +144,15 @@ def test_row_with_no_link_is_a_row_but_no_entry():
         "<div>"
         + rows('<div class="card"><h3>{title}</h3><p>Ward: {ward}</p><span>2025-03-1{n}</span></div>')
         + "</div>",
+        "<ul>"
+        + rows('<li><a href="javascript:show({n})">{title}</a> <span>2025-03-1{n}</span></li>')
+        + "</ul>",
+        "<table>"
+        + HEAD
+        + rows(PLAIN_ROW.replace("</tr>", '<td><a href="#">Delete</a></td></tr>'))
+        + "</table>",
     ],
-    ids=["table", "header in its own table", "cards"],
+    ids=["table", "header in its own table", "cards", "links to a script", "with a button"],
 )
 def test_list_with_no_links_is_a_list_of_rows(main):
     html = page(main + PAGER)
@@ -158,6 +165,14 @@ def test_list_with_no_links_is_a_list_of_rows(main):
     ]
     assert [extractor.tree.text(found.title_node) for found in extractor.rows] == TITLES
     assert all(found.row["datetime"] in extractor.tree.text(found.record) for found in extractor.rows)
+
+
+def test_header_names_the_title_of_a_row_with_no_link():
+    body = rows(
+        "<tr><td>Harbour and Coastal Works Authority, {ward} office</td><td>{title}</td><td>2025-03-1{n}</td></tr>"
+    )
+
+    assert column("title", f"<table><tr><th>Buyer<th>Subject<th>Date</tr>{body}</table>{PAGER}") == TITLES
 
 
 def test_last_page_with_one_unlinked_row():

@@ -59,6 +59,19 @@ def page_links(tree: Tree) -> Links:
     return Links(np.array(nodes, np.int64), hrefs, anchored)
 
 
+def scripted_links(tree: Tree) -> Ints:
+    """Return the ``<a>`` elements that look like links but have no address. Call it through `Tree.once`."""
+    nodes = np.setdiff1d(np.array(tree.find("a"), np.int64), tree.once(page_links).node)
+    return nodes[tree.in_link[nodes] & ~tree.in_link[tree.parent[nodes]]]
+
+
+def link_lengths(tree: Tree) -> Ints:
+    """Return how much of each node's text is in links that have an address. Call it through `Tree.once`."""
+    is_scripted = tree.mask(tree.once(scripted_links).tolist())
+    inner = tree.measures.link_length - tree.total(tree.measures.length * is_scripted)
+    return np.where(tree.inside(is_scripted), 0, inner)
+
+
 def written_address(tree: Tree, node: int) -> str | None:
     """Return where *node* leads, from its ``href``, a data attribute or a script that spells it out."""
     href = tree.attr(node, "href").strip()

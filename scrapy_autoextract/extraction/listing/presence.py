@@ -33,7 +33,7 @@ _NOTHING_HERE = re.compile(
 
 def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float32]) -> bool:
     """*probability* is the second pass's, for each link."""
-    if probability.max() > _SURE:
+    if probability.max() > _SURE or not tree.measures.length[0]:
         return True
     link = int(scored.table.node[probability.argmax()])
     least = _LEAST_FOR_MENU if _is_in_menu(tree, scored, link) else _LEAST

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .element_attrs import class_of
+from .links import scripted_links
 from .roles import ROLE_BITS, describe
 
 if TYPE_CHECKING:
@@ -33,7 +34,11 @@ class Record:
 
     @classmethod
     def of_element(cls, tree: Tree, node: int) -> Record:
-        return cls(node, int(tree.opening[node]), int(tree.closing[node]))
+        """Return a row that has no address. Its longest link to a script, if it has one, stands for its link."""
+        scripted = tree.once(scripted_links)
+        inner = scripted[scripted.searchsorted(node) : scripted.searchsorted(tree.ends[node])].tolist()
+        links = (max(inner, key=tree.measures.length.__getitem__),) if inner else ()
+        return cls(node, int(tree.opening[node]), int(tree.closing[node]), None, links)
 
 
 def linked_records(tree: Tree, table: LinkTable, chosen: dict[str, int]) -> list[Record]:

@@ -10,6 +10,7 @@ import numpy as np
 from .. import forest
 from ..names import named
 from .groups import Groups
+from .links import link_lengths
 from .roles import ROLE_BITS, ROLES, TAG_ROLES, describe
 from .structure import HEADINGS
 from .value_slots import count_between, value_slots
@@ -65,7 +66,7 @@ def as_matrix(groups: list[RowGroup]) -> NDArray[np.float32]:
 
 def propose_row_groups(tree: Tree) -> list[RowGroup]:
     """Return the groups of like elements that hold the most text outside links."""
-    length, plain = tree.measures.length, tree.measures.length - tree.measures.link_length
+    length, plain = tree.measures.length, tree.measures.length - tree.once(link_lengths)
     is_row = tree.tagged("tr")
     custom = tree.tagged(*{tag for tag in set(tree.tags) if "-" in tag})
     # Of elements nested round the same text, the outermost is the row.
@@ -109,7 +110,8 @@ class _PageFacts:
     def __init__(self, tree: Tree, groups: list[Ints]) -> None:
         self._tree, self._groups = tree, groups
         lines = tree.lines
-        self._line_plain = lines.measures.length - lines.measures.link_length
+        self._line_linked = lines.measures.link_length * (tree.once(link_lengths)[lines.block] > 0)
+        self._line_plain = lines.measures.length - self._line_linked
         self._is_content = ~tree.inside(tree.tagged("nav", "aside", "footer", "header"))[lines.block]
         self._pagers = np.flatnonzero(named(tree, "pagina", "pager", "paging", "load-more", "loadmore"))
         self._texts = np.array(
@@ -150,8 +152,8 @@ class _PageFacts:
             "texts": np.median(texts),
             "texts_spread": texts.std() / (texts.mean() + 0.1),
             "size_agreement": np.bincount(tree.end[nodes] - nodes).max() / len(nodes),
-            "link_share": measures.link_length[nodes].sum() / total,
-            "linked": (measures.link_length[nodes] > 0).mean(),
+            "link_share": tree.once(link_lengths)[nodes].sum() / total,
+            "linked": (tree.once(link_lengths)[nodes] > 0).mean(),
             "digit_share": measures.digits[nodes].sum() / total,
             "stops": measures.stops[nodes].mean(),
             "dated": (count_between(values.dates, start, stop) > 0).mean(),
@@ -189,7 +191,7 @@ class _PageFacts:
             "prose_before": prose[is_before].sum(),
             "prose_after": prose[~is_before].sum(),
             "text_before": lines.measures.length[is_before].sum() / (tree.measures.length[0] + 1),
-            "links_outside": lines.measures.link_length[~is_inside & (lines.measures.link_length > 20)].sum(),
+            "links_outside": self._line_linked[~is_inside & (self._line_linked > 20)].sum(),
             "to_pager": gap,
         }
 

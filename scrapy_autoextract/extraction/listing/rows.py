@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 from ..findings import FoundRow
 from .columns import is_header_row
 from .fields import read_rows
+from .links import link_lengths
 from .records import Record, shape_of, width_of
 from .row_groups import LIKELY_ROWS, best_row_group
 
@@ -76,7 +77,7 @@ def _unlinked_siblings(tree: Tree, listing: ListFinding) -> dict[int, float]:
             ):
                 continue
             # A row whose only text is links was left out by the list model, which saw them.
-            if tree.measures.link_length[node] * 2 < tree.measures.length[node] and not (
+            if tree.once(link_lengths)[node] * 2 < tree.measures.length[node] and not (
                 tree.tags[node] == "tr" and is_header_row(tree, node, is_first=False)
             ):
                 found[node] = score

@@ -65,7 +65,7 @@ def choose_titles(
     places = [place for place, record in enumerate(records) if not record.is_link_only]
     # Most lists are titled by their links, which a few rows are enough to show.
     sample = chosen(places[:: max(len(places) // _SAMPLE, 1)])
-    if all(records[place].links and best.text == defaults[place] for place, best in sample.items()):
+    if all(records[place].url and best.text == defaults[place] for place, best in sample.items()):
         return titles
     batches = np.array_split(places, max(len(places) // _BATCH, 1))
     for place, best in (pair for batch in batches for pair in chosen(batch.tolist()).items()):
@@ -84,6 +84,10 @@ def _best(rows: list[list[TitleOption]]) -> list[TitleOption | None]:
     means = {column: sum(each) / len(each) for column, each in by_column.items()}
     # The rows of one list keep their titles in one column.
     merit = {id(option): score + means[option.column] for option, score in zip(options, scores, strict=True)}
+    # With no link to go by, the page's own header settles a close call.
+    for option in options:
+        if option.features["title_header"] and not option.features["row_has_link"]:
+            merit[id(option)] += 1
     return [max(row, key=lambda option: merit[id(option)], default=None) for row in rows]
 
 

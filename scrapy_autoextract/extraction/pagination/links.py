@@ -212,6 +212,3 @@ def _resolve(tree: Tree, address: str | None) -> str | None:
 
 
 find_turners = find_pager_links
-
-
-find_turners = find_pager_links
