@@ -31,6 +31,7 @@ Features = dict[str, float]
 
 _ONWARD = (LabelKind.NEXT_PAGE, LabelKind.OLDER, LabelKind.NEXT, LabelKind.ARROW, LabelKind.MORE)
 _SMALL_NUMBER = re.compile(r"(?<![a-zA-Z\d])\d{1,5}(?!\d)")
+_SURELY_A_LIST = 0.7
 _MOST_WAYS = 60
 
 
@@ -75,10 +76,12 @@ def find_ways(tree: Tree, links: list[PagerLink]) -> list[Way]:
 
 
 def _is_next_post(features: Features) -> bool:
-    """On a page that is no list, "next" leads to another post unless something calls it a page."""
+    """On a page that may be no list, "next" leads to another post unless something calls it a page."""
     signs = ("names_page", "step_named", "step_from_first", "follows_current", "next_page", "older")
     return bool(
-        features["has_url"] and features["list_probability"] < 0.5 and not any(map(features.get, signs))
+        features["has_url"]
+        and features["list_probability"] < _SURELY_A_LIST
+        and not any(map(features.get, signs))
     )
 
 
