@@ -15,10 +15,10 @@ from scrapy.pqueues import DownloaderAwarePriorityQueue
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from .crawling.addresses import Refused
-from .crawling.backoff import LONGEST_PAUSE
-from .crawling.identity import site_of
+from .crawling.guards.backoff import LONGEST_PAUSE
+from .crawling.guards.private_network import Refused
 from .crawling.runtime import Runtime
+from .crawling.url_keys import site_of
 from .crawling.visit import notes
 from .extraction.urls import is_route
 from .rendering.job import RENDERING_HEADER

@@ -11,8 +11,8 @@ from itemadapter import ItemAdapter
 from scrapy import signals
 from scrapy.exporters import CsvItemExporter
 
-from .crawling.identity import digest, site_of
 from .crawling.runtime import Runtime
+from .crawling.url_keys import digest, site_of
 from .extraction.results import Product
 
 if TYPE_CHECKING:

@@ -9,14 +9,14 @@ from scrapy import Request, signals
 from scrapy.exceptions import StopDownload
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 
-from .crawling.addresses import Refused
-from .crawling.director import Director
 from .crawling.failures import cause_of, http_cause
-from .crawling.identity import site_of
-from .crawling.inheritance import HARMLESS_HEADERS, is_home, legacy_of
+from .crawling.guards.private_network import Refused
+from .crawling.guards.request_defaults import HARMLESS_HEADERS, inherited_options, is_home
+from .crawling.guards.scope import host_of, is_under
+from .crawling.reader import is_html_type
+from .crawling.router import Router
 from .crawling.runtime import Runtime
-from .crawling.scope import host_of, is_under
-from .crawling.service import is_html_type
+from .crawling.url_keys import site_of
 from .crawling.visit import notes, set_notes, visit_of
 from .extraction.document.page import MAX_BYTES
 
@@ -36,7 +36,7 @@ class SpiderMiddleware(BaseSpiderMiddleware):
         self._spider = cast("Any", crawler.spider)
         self._automatic = hasattr(self._spider, "parse_auto")
         if self._automatic:
-            self._spider._autoextract = Director(crawler)
+            self._spider._autoextract = Router(crawler)
         for signal in signals.item_scraped, signals.item_dropped, signals.item_error:
             crawler.signals.connect(self._forget, signal)
 
@@ -47,11 +47,11 @@ class SpiderMiddleware(BaseSpiderMiddleware):
         start = notes(response.request).get("start", response.url) if response and response.request else None
         set_notes(request, start=start or request.url, home=request.url)
         if response is None:
-            self._runtime.starts.setdefault(request.url, legacy_of(request))
+            self._runtime.starts.setdefault(request.url, inherited_options(request))
             self._runtime.guard.started_at(request.url)
-            self._runtime.account.count(site_of(request.url), "start_urls")
+            self._runtime.report.count(site_of(request.url), "start_urls")
         if self._automatic and self._runtime.role(request):
-            notes(request)["own"] = legacy_of(request)
+            notes(request)["own"] = inherited_options(request)
             if isinstance(request.cookies, dict):
                 # With no path, a cookie would reach only the list's own folder, and not its articles.
                 pairs = request.cookies.items()
@@ -106,9 +106,7 @@ class ScopeMiddleware:
         own = notes(request)
         errback = getattr(self._spider, "autoextract_failed", None)
         if "own" in own and "render" not in own and request.errback != errback:
-            self._runtime.account.failed(
-                self._runtime.site(request), request.url, cause.reason, cause.message
-            )
+            self._runtime.report.failed(self._runtime.site(request), request.url, cause.reason, cause.message)
 
     def _headers_received(self, headers: Headers, body_length: Any, request: Request) -> None:
         own = notes(request)

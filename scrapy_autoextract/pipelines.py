@@ -29,12 +29,12 @@ class AutoExtractPipeline:
         response = runtime.sources.pop(id(item), None)
         if response is None or response.request is None:
             return item
-        reading = await runtime.service.read(response, runtime.question(response.request, "detail"))
-        runtime.service.release(response)
-        found, site = runtime.fields(response, reading), runtime.site(response.request)
-        if reason := runtime.objection(site, response, found):
+        result = await runtime.reader.read(response, runtime.question(response.request, "detail"))
+        runtime.reader.release(response)
+        found, site = runtime.fields(response, result), runtime.site(response.request)
+        if reason := runtime.skip_reason(site, response, found):
             raise DropItem(f"{response.url}: {reason} (status {found['status']})", log_level="DEBUG")
-        runtime.account.item(site, found)
+        runtime.report.item(site, found)
         adapter = ItemAdapter(item)
         declared = None if isinstance(item, dict) else set(adapter.field_names())
         for ours, value in found.items():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Spider
 
 from .addon import Addon
-from .crawling.url_file import read_urls
+from .crawling.discovery.url_file import read_urls
 from .settings import DECLARED, PREFIX, Config, SettingError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from scrapy.http import Response
     from twisted.python.failure import Failure
 
-    from .crawling.director import Director
+    from .crawling.router import Router
     from .extraction.results import Entry
 
     _Base = Spider
@@ -36,7 +36,7 @@ class AutoExtractMixin(_Base):
     Job folders and Redis queues store the names of the callbacks and of `autoextract_failed`.
     """
 
-    _autoextract: Director
+    _autoextract: Router
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Any:

@@ -102,7 +102,7 @@ def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
     crawler = run_spider(AutoSpider, settings, options.verbose, name="autoextract")
     runtime, stats = Runtime.of(crawler), crawler.stats.get_stats()
     if not options.verbose:
-        say(runtime.account.table())
+        say(runtime.report.table())
     if any(key.startswith("feedexport/failed_count") for key in stats):
         return 1
     usable = any(

@@ -53,7 +53,7 @@ def _explain(options: argparse.Namespace) -> int:
         raise NothingUsable(f"{options.source}: nothing to show ({cause}); give an HTML page")
     view = explain(page.tree, page.question(role, config), page.boxes, page.name)
     watch = HintWatch(lambda _, message: say(message))
-    watch.see("", page.name, view.reading)
+    watch.see("", page.name, view.result)
     watch.close()
     say(f"{page.name}: {view.summary}")
     if options.output:

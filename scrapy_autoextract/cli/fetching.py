@@ -35,7 +35,7 @@ class _Fetcher(AutoSpider):
 
     # The callback's name tells the render decision what to look for.
     def parse_auto(self, response: Response, **kwargs: Any) -> Any:
-        service = Runtime.of(self.crawler).service
+        service = Runtime.of(self.crawler).reader
         rendering = service.rendering_of(response)
         self.fetched[kwargs["asked"]] = service.tree(response), rendering.boxes if rendering else []
 
@@ -64,7 +64,7 @@ class _FamilyFetcher(_Fetcher):
                 )
 
     def parse_list(self, response: Response, **kwargs: Any) -> Any:
-        listed = siblings_on(Runtime.of(self.crawler).service.tree(response), kwargs["url"])
+        listed = siblings_on(Runtime.of(self.crawler).reader.tree(response), kwargs["url"])
         return self._requests([*kwargs["found"], *listed])
 
     def _unlisted(self, failure: Any) -> list[Request]:

@@ -49,41 +49,41 @@ def _show(options: argparse.Namespace) -> int:
     readable = sys.stdout.isatty() and not options.json
     usable, watch = False, HintWatch(lambda _, message: say(message))
     for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
-        reading = read(page.tree, page.question(options.command, config), page.boxes)
-        watch.see("", page.name, reading)
+        result = read(page.tree, page.question(options.command, config), page.boxes)
+        watch.see("", page.name, result)
         if readable and len(options.sources) > 1:
             say(f"\n== {page.name}")
         if options.command == "list":
-            usable |= _show_list(page.name, reading, readable=readable)
+            usable |= _show_list(page.name, result, readable=readable)
         else:
-            usable |= _show_detail(page.name, reading, config, readable=readable)
+            usable |= _show_detail(page.name, result, config, readable=readable)
     watch.close()
     return 0 if usable else 1
 
 
-def _show_list(name: str, reading: PageResult, *, readable: bool) -> bool:
+def _show_list(name: str, result: PageResult, *, readable: bool) -> bool:
     if not readable:
-        print_json(reading.entries)
-    elif reading.entries:
-        print(entries_table(reading.entries))
-        say(f"next page: {reading.next_page or 'none'}")
-    if not reading.entries:
-        status = reading.detail["status"]
+        print_json(result.entries)
+    elif result.entries:
+        print(entries_table(result.entries))
+        say(f"next page: {result.next_page or 'none'}")
+    if not result.entries:
+        status = result.detail["status"]
         say(
             f"{name}: holds no list"
             + ("; try `autoextract detail`" if status == "ok" else f" (status {status})")
         )
-    return bool(reading.entries)
+    return bool(result.entries)
 
 
-def _show_detail(name: str, reading: PageResult, config: Config, *, readable: bool) -> bool:
-    found = {**reading.detail, "product": reading.product, "extra": reading.extra}
+def _show_detail(name: str, result: PageResult, config: Config, *, readable: bool) -> bool:
+    found = {**result.detail, "product": result.product, "extra": result.extra}
     fields = only_wanted(found, config.wanted)
     if readable:
         print(detail_text(fields))
     else:
         print_json(fields)
-    status = reading.detail["status"]
+    status = result.detail["status"]
     if status != "ok":
         say(f"{name}: status {status}" + ("; try `autoextract list`" if status == "list" else ""))
     return status in ("ok", "partial", "paywalled")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from ..crawling.identity import looks_like_index, shape_of, site_of, url_key
+from ..crawling.url_keys import looks_like_index, shape_of, site_of, url_key
 from ..extraction.listing.links import page_links, without_anchor
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scrapy.exceptions import IgnoreRequest
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from .addresses import Refused
+from .guards.private_network import Refused
 
 
 @dataclass(frozen=True)

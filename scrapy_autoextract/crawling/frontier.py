@@ -1,4 +1,4 @@
-"""Turns the ledger's pending visits into requests, and settles each when its fate is known."""
+"""Turns the store's pending visits into requests, and settles each when its fate is known."""
 
 from __future__ import annotations
 
@@ -12,12 +12,12 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
 from ..extraction.document.page import MAX_BYTES
-from .delivery import Feeds
+from .discovery.feeds import MAX_FEED_BYTES
 from .failures import Cause
-from .feeds import MAX_FEED_BYTES
-from .identity import digest, site_of
-from .inheritance import heir, is_home, legacy_of
-from .storage import Storage
+from .guards.request_defaults import child_request, inherited_options, is_home
+from .output.feeds import Feeds
+from .state.opening import Storage
+from .url_keys import digest, site_of
 from .visit import EXPLORING, Visit, notes, visit_of
 
 if TYPE_CHECKING:
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 
     from scrapy import Request
 
-    from .ledger import State
     from .runtime import Runtime
+    from .state.sqlite import State
     from .visit import Kind
 
-# Requests in the scheduler for each start URL. The rest wait in the ledger, which keeps memory flat.
+# Requests in the scheduler for each start URL. The rest wait in the store, which keeps memory flat.
 _WINDOW = 250
 # Few at once, so that what one page shows can still spare the others.
 _EXPLORING_WINDOW = 16
@@ -38,15 +38,15 @@ _CHECKPOINT_SECONDS = 0.1
 
 
 class Frontier:
-    def __init__(self, runtime: Runtime, objection: Callable[[Visit], str | None]) -> None:
+    def __init__(self, runtime: Runtime, skip_reason: Callable[[Visit], str | None]) -> None:
         self._runtime, self._crawler, self._config = runtime, runtime.crawler, runtime.config
-        self._objection = objection
+        self._skip_reason = skip_reason
         self._spider = cast("Any", self._crawler.spider)
         self._storage = Storage(self._config, self._crawler.settings, self._spider.name)
-        self.ledger = self._storage.ledger
+        self.store = self._storage.store
         self.resumed = self._storage.resumed_run is not None
         self._feeds = Feeds(self._crawler)
-        self._legacies: dict[str, Mapping[str, Any]] = {}
+        self._inherited: dict[str, Mapping[str, Any]] = {}
         self._reopened: set[str] = set()
         self._touched: set[str] = set()
         self._in_hand: dict[str, Visit] = {}
@@ -85,63 +85,61 @@ class Frontier:
         if request.body:
             url = f"{url.partition('#')[0]}#!{digest(request.body.hex())}"  # one address, many pages
         if kind != "detail":
-            self._legacies[url] = notes(request).get("own") or legacy_of(request)
-        self._runtime.starts.setdefault(start, notes(request).get("own") or legacy_of(request))
+            self._inherited[url] = notes(request).get("own") or inherited_options(request)
+        self._runtime.starts.setdefault(start, notes(request).get("own") or inherited_options(request))
         if start not in self._reopened:
             self._reopened.add(start)
-            self.ledger.reopen(start)
-        return Visit(url, kind, start, landing, root=url, run=self.ledger.run)
+            self.store.reopen(start)
+        return Visit(url, kind, start, landing, root=url, run=self.store.run)
 
     def is_start(self, request: Request) -> bool:
         return "visit" not in notes(request) and notes(request).get("home") == notes(request).get("start")
 
     def take(self, visit: Visit) -> bool:
         """Record a page that is already in hand. Return whether it is new."""
-        if new := self.ledger.add(visit, "leased"):
+        if new := self.store.add(visit, "leased"):
             self.hold(visit)
         return new
 
     def hold(self, visit: Visit) -> None:
         self._in_hand[visit.key] = visit
-        self.ledger.renew([visit])
+        self.store.renew([visit])
 
     def requests(self, start: str) -> list[Request]:
         """Lease as many pending visits as the window and the limit on items leave room for."""
         requests: list[Request] = []
         while visits := self._lease(start):
             for visit in visits:
-                if reason := self._objection(visit):
+                if reason := self._skip_reason(visit):
                     self.leave(visit, reason)
                 elif request := self._request(visit):
                     requests.append(request)
         return requests
 
     def _lease(self, start: str) -> list[Visit]:
-        leased = self.ledger.leased(start)
+        leased = self.store.leased(start)
         room = min(_WINDOW, self.items_left(site_of(start))) - leased
         if room <= 0:
             return []
-        visits = self.ledger.lease(start, room, EXPLORING - 1)
+        visits = self.store.lease(start, room, EXPLORING - 1)
         if not visits and leased < _EXPLORING_WINDOW:
-            return self.ledger.lease(start, min(room, _EXPLORING_WINDOW - leased), EXPLORING + 1)
+            return self.store.lease(start, min(room, _EXPLORING_WINDOW - leased), EXPLORING + 1)
         return visits
 
     def items_left(self, site: str) -> int:
-        return (
-            self._config.max_items - self.ledger.count(f"items {site}") if self._config.max_items else 10**9
-        )
+        return self._config.max_items - self.store.count(f"items {site}") if self._config.max_items else 10**9
 
-    def legacy(self, visit: Visit) -> Mapping[str, Any]:
-        return self._legacies.get(visit.root) or self._runtime.starts[visit.start]
+    def inherited(self, visit: Visit) -> Mapping[str, Any]:
+        return self._inherited.get(visit.root) or self._runtime.starts[visit.start]
 
     def _request(self, visit: Visit) -> Request | None:
         role = "auto" if visit.kind == "feed" else visit.kind
         # Entries go first, which keeps the queue short; a shared queue must be kept full for the other workers.
         priority = visit.rank if self._config.uses_redis else -visit.rank
         try:
-            request = heir(
+            request = child_request(
                 visit.url,
-                self.legacy(visit),
+                self.inherited(visit),
                 {
                     "start": visit.start,
                     "landing": visit.landing,
@@ -177,19 +175,19 @@ class Frontier:
     # Settling it
 
     def settle(self, visit: Visit, state: State) -> None:
-        self.ledger.settle(visit, state)
+        self.store.settle(visit, state)
         self._in_hand.pop(visit.key, None)
         self._touched.add(visit.start)
 
     def leave(self, visit: Visit, reason: str) -> None:
         """Leave out a visit that another run, with other limits, may want."""
         self.settle(visit, "done" if visit.kind == "auto" else "later")
-        if visit.run != self.ledger.run:
+        if visit.run != self.store.run:
             return  # the run that found it has reported it
         if visit.kind == "list":
-            self._runtime.account.paging_stopped(visit.site, reason)
+            self._runtime.report.paging_stopped(visit.site, reason)
         else:
-            self._runtime.account.skipped(visit.site, visit.url, reason)
+            self._runtime.report.skipped(visit.site, visit.url, reason)
 
     def retry_later(self, visit: Visit, *, lasting: bool) -> None:
         attempts = visit.attempts + lasting
@@ -199,9 +197,9 @@ class Frontier:
         if visit.lead == "guess":
             self.settle(visit, "done")
             return
-        self._runtime.account.failed(visit.site, visit.url, cause.reason, cause.message)
+        self._runtime.report.failed(visit.site, visit.url, cause.reason, cause.message)
         if visit.kind == "list":
-            self._runtime.account.paging_stopped(visit.site, "failed")
+            self._runtime.report.paging_stopped(visit.site, "failed")
         if visit.kind in ("auto", "feed") and cause.lasting:
             self.settle(visit, "done")  # the next run meets the link again
         else:
@@ -243,13 +241,13 @@ class Frontier:
         if self._delivered and self._feeds.streamed:
             self._feeds.flush(to_disk=bool(self._config.state))
             self._settle_delivered()
-        self.ledger.commit()
+        self.store.commit()
 
     def _tick(self) -> None:
         self._checkpoint()
         if time.monotonic() - self._renewed > self._config.lease_time / 4:
             self._renewed = time.monotonic()
-            self.ledger.renew(self._in_hand.values())
+            self.store.renew(self._in_hand.values())
         touched, self._touched = self._touched, set()
         if self._crawler.engine.running and self._crawler.engine.spider:
             for start in touched:
@@ -263,11 +261,11 @@ class Frontier:
             self.settle(visit, "later")
         busy = False
         for start in self._runtime.starts:
-            for visit in self.ledger.abandoned(start):
+            for visit in self.store.abandoned(start):
                 if self._config.uses_redis and visit.attempts < _MOST_ATTEMPTS:
                     self.settle(replace(visit, attempts=visit.attempts + 1), "pending")
                 else:
                     self.fail(visit, Cause("dropped", "a middleware or the scheduler dropped the request"))
-            busy |= self._feed(start) or self.ledger.leased(start) > 0
+            busy |= self._feed(start) or self.store.leased(start) > 0
         if busy:
             raise DontCloseSpider

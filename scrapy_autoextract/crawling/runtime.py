@@ -12,13 +12,13 @@ from scrapy.utils.asyncio import is_asyncio_available
 from ..extraction.hints.watching import HintWatch
 from ..extraction.page_result import ExtractionRequest
 from ..settings import RENDER_MODES, Config, SettingError
-from .account import Account
-from .addresses import AddressGuard
-from .backoff import Backoff
-from .identity import site_of
-from .period import Period
-from .scope import Scope
-from .service import ExtractionService
+from .discovery.period import Period
+from .guards.backoff import Backoff
+from .guards.private_network import AddressGuard
+from .guards.scope import Scope
+from .output.report import Report
+from .reader import PageReader
+from .url_keys import site_of
 from .visit import notes, visit_of
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ class Runtime:
         self.crawler = crawler
         self.config = config = Config.read(crawler.settings)
         self.wanted = config.wanted
-        self.service = ExtractionService(config.workers)
-        self.account = Account(crawler.stats)
+        self.reader = PageReader(config.workers)
+        self.report = Report(crawler.stats)
         self.scope = Scope(config, getattr(crawler.spider, "allowed_domains", None) or ())
         self.period = Period(config.since, config.until)
         self.guard = AddressGuard(config.private_hosts)
@@ -62,7 +62,7 @@ class Runtime:
         self.render_jobs: dict[str, RenderJob] = {}
         self.extra_fields = config.hints.extra_fields
         """The names under `extra`, which CSV needs before the first item."""
-        self._hint_watch = HintWatch(self.account.warn)
+        self._hint_watch = HintWatch(self.report.warn)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
     @classmethod
@@ -119,22 +119,22 @@ class Runtime:
         hint = self.config.hints.for_page(request.url)
         return (hint and hint.render) or self.config.render
 
-    def report_hints(self, site: str, url: str, reading: PageResult) -> None:
+    def report_hints(self, site: str, url: str, result: PageResult) -> None:
         """Warn of the hints that matched nothing, once for each site and hint."""
-        self._hint_watch.see(site, url, reading)
+        self._hint_watch.see(site, url, result)
 
-    def fields(self, response: Response, reading: PageResult) -> dict[str, Any]:
+    def fields(self, response: Response, result: PageResult) -> dict[str, Any]:
         """Return every item field of a page, under our own names."""
         visit = response.request and visit_of(response.request)
-        if response.request and (reading.stale_hints or reading.drops):
-            self.report_hints(self.site(response.request), response.url, reading)
+        if response.request and (result.stale_hints or result.drops):
+            self.report_hints(self.site(response.request), response.url, result)
         return {
             "url": response.url,
-            **reading.detail,
+            **result.detail,
             "list_url": visit.parent if visit and visit.lead == "list" else None,
             "rendered": "playwright" in response.flags,
-            "product": reading.product,
-            "extra": reading.extra,
+            "product": result.product,
+            "extra": result.extra,
             "html": getattr(response, "text", None) if "html" in self.wanted else None,
         }
 
@@ -142,24 +142,24 @@ class Runtime:
         send = self.crawler.signals.send_catch_log
         send(page_judged, response=response, role=role, status=status, confidence=confidence)
 
-    def objection(self, site: str, response: Response, found: Mapping[str, Any]) -> str | None:
+    def skip_reason(self, site: str, response: Response, found: Mapping[str, Any]) -> str | None:
         """Count and log a page's status. Return why its item is not kept, if it is not."""
         self.judged(response, "detail", found["status"], found["confidence"])
-        self.account.page(site, found["url"], found["status"])
+        self.report.page(site, found["url"], found["status"])
         if found["status"] != "ok" and not self.config.keep_failed:
             reason = "failed_item"
         elif found["confidence"] < self.config.min_confidence:
             reason = "low_confidence"
         else:
             return None
-        self.account.skipped(site, found["url"], reason)
+        self.report.skipped(site, found["url"], reason)
         return reason
 
     def _close(self) -> None:
-        self.service.close()
+        self.reader.close()
         self._hint_watch.close()
-        logger.info("Account of the crawl:\n%s", self.account.table())
+        logger.info("Account of the crawl:\n%s", self.report.table())
         if self.config.report:
             self.config.report.parent.mkdir(parents=True, exist_ok=True)
-            report = json.dumps(self.account.to_dict(), ensure_ascii=False, indent=2)
+            report = json.dumps(self.report.to_dict(), ensure_ascii=False, indent=2)
             self.config.report.write_text(report + "\n", encoding="utf-8")

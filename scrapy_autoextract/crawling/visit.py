@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from .identity import site_of, url_key
+from .url_keys import site_of, url_key
 
 if TYPE_CHECKING:
     from scrapy import Request
@@ -74,7 +74,7 @@ def notes(request: Request) -> dict[str, Any]:
     """Return our bookkeeping on *request*: plain data, so that it survives a job folder or Redis.
 
     ``start``: the start URL. ``home``: the URL that the request's headers are meant for.
-    ``visit``: the ledger's entry, on a request of ours. ``own``: the user's headers and meta, on one of theirs.
+    ``visit``: the store's entry, on a request of ours. ``own``: the user's headers and meta, on one of theirs.
     """
     found: dict[str, Any] = request.meta.get(META_KEY, {})
     return found

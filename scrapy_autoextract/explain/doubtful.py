@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from scrapy.http import TextResponse
 
-from ..crawling.identity import digest
 from ..crawling.runtime import Runtime, page_judged
+from ..crawling.url_keys import digest
 from .view import explain
 
 if TYPE_CHECKING:
@@ -46,16 +46,16 @@ class DoubtfulPages:
         if len(self._shown[site]) >= config.explain_max or not config.explain_dir:
             return
         self._shown[site].add(response.url)
-        rendering = runtime.service.rendering_of(response)
+        rendering = runtime.reader.rendering_of(response)
         boxes = rendering.boxes if rendering else []
-        view = explain(runtime.service.tree(response), runtime.question(request, role), boxes)
+        view = explain(runtime.reader.tree(response), runtime.question(request, role), boxes)
         name = f"{'no_list' if role == 'list' else status}-{digest(response.url)[:10]}.html"
         path = config.explain_dir / re.sub(r"^\.|[^\w.-]", "-", site)[:100] / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(view.html, encoding="utf-8")
         except OSError as error:
-            runtime.account.warn(site, f"cannot write explain views to {path.parent}: {error.strerror}")
+            runtime.report.warn(site, f"cannot write explain views to {path.parent}: {error.strerror}")
         else:
-            runtime.account.count(site, "explained")
+            runtime.report.count(site, "explained")
             logger.info("%s: explained in %s", response.url, path)

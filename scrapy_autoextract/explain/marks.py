@@ -45,13 +45,13 @@ class Marks:
     """Body text that shares its element with other text."""
 
 
-def marks_of(finder: PageExtractor, reading: PageResult) -> Marks:
+def marks_of(finder: PageExtractor, result: PageResult) -> Marks:
     marks = Marks()
-    if reading.is_list:
+    if result.is_list:
         _mark_list(marks, finder)
     elif finder.detail_finding:
         _mark_body(marks, finder.tree, finder.detail_finding)
-        _mark_fields(marks, finder, finder.detail_finding, reading)
+        _mark_fields(marks, finder, finder.detail_finding, result)
     _mark_rest(marks, finder.whole_tree)
     for nodes in finder.dropped.values():
         marks.nodes |= dict.fromkeys(nodes, Mark("left", "dropped by a hint"))
@@ -80,9 +80,9 @@ def place_of(tree: Tree, name: str, candidate: Candidate) -> int | None:
     return min(holders, key=lambda part: tree.measures.length[part])
 
 
-def taken_of(name: str, candidates: list[Candidate], reading: PageResult) -> list[Candidate]:
+def taken_of(name: str, candidates: list[Candidate], result: PageResult) -> list[Candidate]:
     """Return the candidates that the field was filled from."""
-    if not (value := reading.detail.get(name)):
+    if not (value := result.detail.get(name)):
         return []
     others = {
         each.value: each for each in reversed(candidates) if isinstance(value, list) and each.value in value
@@ -117,12 +117,12 @@ def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
     marks.slots.update(np.flatnonzero(has_text & in_body & ~is_whole[tree.slot_node]).tolist())
 
 
-def _mark_fields(marks: Marks, finder: PageExtractor, finding: DetailFinding, reading: PageResult) -> None:
+def _mark_fields(marks: Marks, finder: PageExtractor, finding: DetailFinding, result: PageResult) -> None:
     for name, candidates in finding.candidates.items():
-        taken = taken_of(name, candidates, reading) if name != "content" else []
+        taken = taken_of(name, candidates, result) if name != "content" else []
         for node in filter(None, {place_of(finder.tree, name, candidate) for candidate in taken}):
             _add_label(marks, node, FIELD_LABELS.get(name, name))
-    for name in reading.extra:
+    for name in result.extra:
         if (found := finder.extra[name]) and found.node:
             _add_label(marks, found.node, name)
 

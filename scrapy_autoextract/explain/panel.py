@@ -25,30 +25,30 @@ _LONGEST_VALUE = 160
 _CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}
 
 
-def panel(finder: PageExtractor, reading: PageResult, offers: Offers) -> str:
+def panel(finder: PageExtractor, result: PageResult, offers: Offers) -> str:
     notes = [
-        f'<p class="note">The hint {escape(hint)} matches nothing here.</p>' for hint in reading.stale_hints
+        f'<p class="note">The hint {escape(hint)} matches nothing here.</p>' for hint in result.stale_hints
     ]
-    if reading.is_list:
+    if result.is_list:
         return "".join(
-            [*notes, *_list_sections(finder, reading, offers), _entry_table(finder.listing.entries)]
+            [*notes, *_list_sections(finder, result, offers), _entry_table(finder.listing.entries)]
         )
     # A page that was taken for an article may be a list after all.
-    lists = _list_sections(finder, reading, offers) if reading.detail["status"] != "ok" else ()
-    return "".join([*notes, *_detail_sections(finder, reading, offers), *lists])
+    lists = _list_sections(finder, result, offers) if result.detail["status"] != "ok" else ()
+    return "".join([*notes, *_detail_sections(finder, result, offers), *lists])
 
 
-def _list_sections(finder: PageExtractor, reading: PageResult, offers: Offers) -> Iterator[str]:
+def _list_sections(finder: PageExtractor, result: PageResult, offers: Offers) -> Iterator[str]:
     runs: dict[str, list[FoundEntry]] = defaultdict(list)
     for found in finder.listing.entries:
         runs[offers.selector_of_run(found.link)].append(found)
-    rows = [_run_row(run, offers, is_taken=reading.is_list) for run in runs.values()]
+    rows = [_run_row(run, offers, is_taken=result.is_list) for run in runs.values()]
     others = (run for run in finder.listing.runner_ups if offers.selector_of_run(run[0].link) not in runs)
     rows += [_run_row(run, offers, is_taken=False) for run in sorted(others, key=_mean_score, reverse=True)]
     yield _section("entries", rows)
     pager = finder.pager
     rows = [
-        _candidate_row("next", candidate, offers, is_taken=reading.is_list and candidate.value == pager.url)
+        _candidate_row("next", candidate, offers, is_taken=result.is_list and candidate.value == pager.url)
         for candidate in pager.candidates[:_MOST_CANDIDATES]
     ]
     if pager.control is not None:
@@ -57,19 +57,19 @@ def _list_sections(finder: PageExtractor, reading: PageResult, offers: Offers) -
     yield _section("next page", rows)
 
 
-def _detail_sections(finder: PageExtractor, reading: PageResult, offers: Offers) -> Iterator[str]:
+def _detail_sections(finder: PageExtractor, result: PageResult, offers: Offers) -> Iterator[str]:
     finding = finder.detail_finding
     for name, label in _CHOSEN_FIELDS.items():
         candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
-        taken = taken_of(name, candidates, reading)
+        taken = taken_of(name, candidates, result)
         rows = [
             _candidate_row(name, _placed(finder, name, candidate), offers, is_taken=candidate in taken)
             for order, candidate in enumerate(candidates)
             if order < 2 or candidate.score >= _LEAST_SCORE
         ]
         yield _section(label, rows)
-    fields: dict[str, Any] = dict(reading.detail)
-    for group, nested in ("product", reading.product), ("extra", reading.extra):
+    fields: dict[str, Any] = dict(result.detail)
+    for group, nested in ("product", result.product), ("extra", result.extra):
         fields |= {f"{group}.{name}": value for name, value in (nested or {}).items()}
     shown = (
         f"<dt>{escape(name)}</dt><dd>{_brief(', '.join(value) if isinstance(value, list) else str(value))}</dd>"

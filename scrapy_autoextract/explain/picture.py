@@ -7,8 +7,8 @@ import shutil
 
 from playwright.sync_api import Browser, BrowserType, Error, sync_playwright
 
-from ..rendering.finding import _ON_PATH, first_line
 from ..rendering.job import NoBrowser
+from ..rendering.launching import _ON_PATH, first_line
 
 _WIDTH = 1280
 _LEAST_HEIGHT = 720

@@ -29,17 +29,17 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class View:
     html: str
-    reading: PageResult
+    result: PageResult
     summary: str
 
 
 def explain(tree: Tree, question: ExtractionRequest, boxes: Sequence[Box] = (), name: str = "") -> View:
     """Read the page as a crawl would, and show the result. *name* stands in for a URL that is not known."""
     finder = extractor_for(tree, question, boxes)
-    reading = read_with(finder, question)
-    offers = Offers(finder, [found.link for found in finder.listing.entries] if reading.is_list else [])
-    script, facts = _asset("view.js"), _facts(finder, reading)
-    copy = likeness(finder.whole_tree, marks_of(finder, reading))
+    result = read_with(finder, question)
+    offers = Offers(finder, [found.link for found in finder.listing.entries] if result.is_list else [])
+    script, facts = _asset("view.js"), _facts(finder, result)
+    copy = likeness(finder.whole_tree, marks_of(finder, result))
     direction = (
         "rtl" if "rtl" in (tree.attr(node, "dir").lower() for node in tree.find("html", "body")) else "ltr"
     )
@@ -49,17 +49,17 @@ def explain(tree: Tree, question: ExtractionRequest, boxes: Sequence[Box] = (), 
         address=escape(tree.url or name),
         facts="".join(f"<li>{escape(fact)}</li>" for fact in facts),
         page=escape(f'<!doctype html><style>{_asset("page.css")}</style><body dir="{direction}">{copy}'),
-        panel=panel(finder, reading, offers),
+        panel=panel(finder, result, offers),
         data=json.dumps(offers.as_data(), separators=(",", ":")).replace("<", "\\u003c"),
         script=script,
     )
     # A URL or file name may hold what UTF-8 cannot.
-    return View(html.encode("utf-8", "replace").decode(), reading, ", ".join(facts))
+    return View(html.encode("utf-8", "replace").decode(), result, ", ".join(facts))
 
 
-def _facts(finder: PageExtractor, reading: PageResult) -> list[str]:
-    if not reading.is_list:
-        detail = reading.detail
+def _facts(finder: PageExtractor, result: PageResult) -> list[str]:
+    if not result.is_list:
+        detail = result.detail
         return ["detail page", f"status {detail['status']}", f"confidence {detail['confidence']:.2f}"]
     scores = [found.score for found in finder.listing.entries]
     count = "1 entry" if len(scores) == 1 else f"{len(scores)} entries"

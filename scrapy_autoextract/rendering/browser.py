@@ -16,12 +16,12 @@ from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from ..crawling.identity import site_of
-from ..crawling.scope import host_of
+from ..crawling.guards.scope import host_of
+from ..crawling.url_keys import site_of
 from .cookies import cookies_for, set_cookie_headers
-from .finding import first_line, has_own_proxy, is_remote, playwright_settings
-from .gate import Gate, upstream_for
+from .guard_proxy import GuardProxy, upstream_for
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
+from .launching import first_line, has_own_proxy, is_remote, playwright_settings
 from .tab import Tab
 from .traffic import TRANSFER_HEADERS, Traffic
 
@@ -118,7 +118,7 @@ class Browser:
         )
         cookies = cookies_for(runtime.crawler, request)
         traffic = Traffic(runtime, request, job.document)
-        gate = Gate(runtime.guard, upstream, traffic.refused)
+        guard_proxy = GuardProxy(runtime.guard, upstream, traffic.refused)
 
         async def prepare(page: Page, _: Request) -> None:
             self._has_started = True
@@ -134,13 +134,13 @@ class Browser:
             if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
                 options["proxy"] = proxy.for_playwright()
             elif proxy or not (own_proxy or is_remote(self._settings)):
-                options["proxy"] = await gate.open()
+                options["proxy"] = await guard_proxy.open()
             opening = handler.download_request(self._playwright_request(request, options, prepare))
             await self._loaded_or_left(opening, traffic)
             view = None if traffic.left_for else await Tab(runtime, pages[-1], traffic, job).read()
             kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
         finally:
-            gate.close()
+            guard_proxy.close()
         if view and not traffic.left_for and site_of(view.response.url) == site_of(request.url):
             response: Response = view.response
             for name in set(job.document.headers).difference(TRANSFER_HEADERS):

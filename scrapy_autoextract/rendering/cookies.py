@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 
-from ..crawling.scope import host_of, is_under, registered_domain
+from ..crawling.guards.scope import host_of, is_under, registered_domain
 
 if TYPE_CHECKING:
     from scrapy import Request

@@ -8,7 +8,7 @@ import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..crawling.service import Rendering
+from ..crawling.reader import Rendering
 
 if TYPE_CHECKING:
     from collections.abc import Callable

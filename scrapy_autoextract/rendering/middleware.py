@@ -12,8 +12,8 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 from scrapy.http.request import NO_CALLBACK
 
-from ..crawling.identity import shape_of
 from ..crawling.runtime import Runtime
+from ..crawling.url_keys import shape_of
 from ..crawling.visit import META_KEY, notes, visit_of
 from ..extraction.urls import is_route
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, unpack
@@ -56,12 +56,12 @@ class RenderMiddleware:
         # A server never sees the route, so its answer says nothing of the page.
         if mode == "always" or is_route(request.url.partition("#")[2]):
             return await self._answer(request, response, await self._render(request, response, question))
-        plain = await runtime.service.read(response, question)
+        plain = await runtime.reader.read(response, question)
         verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
         explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
         needed = needs_browser(plain, None if explored else role, verdict)
         if not needed and may_be_frame(plain):
-            frame = await runtime.service.read(response, replace(question, role="detail"))
+            frame = await runtime.reader.read(response, replace(question, role="detail"))
             # Later pages of a list may well be this short; one that the user named rarely is.
             is_stray = len(plain.entries) == 1 and "visit" not in own
             needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
@@ -70,10 +70,10 @@ class RenderMiddleware:
         gained = None
         try:
             rendered = await self._render(request, response, question)
-            rendering = rendered and runtime.service.rendering_of(rendered)
+            rendering = rendered and runtime.reader.rendering_of(rendered)
             # A list that was left early says nothing of what the browser could have gained.
             if rendered and rendering and rendering.stop in (None, "failed"):
-                gained = has_gained(plain, await runtime.service.read(rendered, question))
+                gained = has_gained(plain, await runtime.reader.read(rendered, question))
         finally:
             verdict.end(gained)
         if gained is False and not is_unfinished(plain):
@@ -110,15 +110,15 @@ class RenderMiddleware:
                 logger.warning("%s", error)
             return None
         except (RenderFailed, IgnoreRequest) as error:
-            runtime.account.failed(site, request.url, "render", f"could not be rendered ({error})")
+            runtime.report.failed(site, request.url, "render", f"could not be rendered ({error})")
             return None
         finally:
             del runtime.render_jobs[token]
         if packed := response.headers.get(RENDERING_HEADER):
             del response.headers[RENDERING_HEADER]
-            if runtime.service.rendering_of(response) is None:
-                runtime.service.attach(response, unpack(packed))
-            runtime.account.count(site, "rendered")
+            if runtime.reader.rendering_of(response) is None:
+                runtime.reader.attach(response, unpack(packed))
+            runtime.report.count(site, "rendered")
         response.flags.append("playwright")
         response.request = request
         return response
@@ -133,8 +133,8 @@ class RenderMiddleware:
         # With state or filters, any number of entries may be passed over before the first that counts.
         filtered = config.state or config.allow or config.deny or config.until
         entries = 0 if filtered else config.max_items
-        director = getattr(self._crawler.spider, "_autoextract", None)
-        known = director and director.lists.earlier_walk(visit.root if visit else plain.url, plain.url)
+        router = getattr(self._crawler.spider, "_autoextract", None)
+        known = router and router.lists.earlier_walk(visit.root if visit else plain.url, plain.url)
         return RenderJob(plain, question, min(pages, config.render_max_pages), entries, known)
 
 

@@ -56,26 +56,26 @@ class Verdicts(dict[str, Verdict]):
         return self.setdefault(shape, Verdict())
 
 
-def is_unfinished(reading: PageResult) -> bool:
-    return not reading.is_list and reading.detail["status"] == "needs_rendering"
+def is_unfinished(result: PageResult) -> bool:
+    return not result.is_list and result.detail["status"] == "needs_rendering"
 
 
-def may_be_frame(reading: PageResult) -> bool:
+def may_be_frame(result: PageResult) -> bool:
     """Until a script brings the real list, a few links of the sidebar or footer can pass for it."""
-    return reading.is_list and not reading.next_page and len(reading.entries) <= _FEW_ENTRIES
+    return result.is_list and not result.next_page and len(result.entries) <= _FEW_ENTRIES
 
 
-def needs_browser(reading: PageResult, role: Role | None, verdict: Verdict) -> bool:
+def needs_browser(result: PageResult, role: Role | None, verdict: Verdict) -> bool:
     """*role* is ``None`` for a page that goes to the user's own callback, or that no list vouches for."""
-    if reading.is_list:
-        return role is not None and not reading.next_page and (reading.control is not None or reading.endless)
-    if is_unfinished(reading):
+    if result.is_list:
+        return role is not None and not result.next_page and (result.control is not None or result.endless)
+    if is_unfinished(result):
         return True
-    detail = reading.detail
+    detail = result.detail
     if detail["status"] == "blocked":
         # The browser can answer a consent overlay, but not a login or a robot check.
-        return reading.scripted and bool(_CONSENT.search(detail["content"] or ""))
-    if not reading.scripted or detail["status"] not in ("ok", "empty", "list"):
+        return result.scripted and bool(_CONSENT.search(detail["content"] or ""))
+    if not result.scripted or detail["status"] not in ("ok", "empty", "list"):
         return False
     if role == "list":
         return True
@@ -90,7 +90,7 @@ def has_gained(plain: PageResult, rendered: PageResult) -> bool:
     if rendered.is_list:
         more = len(rendered.entries) > (len(plain.entries) if plain.is_list else 0)
         return more or bool(rendered.next_page and not plain.next_page)
-    before, after = (len(reading.detail["content"] or "") for reading in (plain, rendered))
+    before, after = (len(result.detail["content"] or "") for result in (plain, rendered))
     if plain.is_list or is_unfinished(rendered):
         return False
     return after > 1.2 * before or (plain.detail["status"] != "ok" and rendered.detail["status"] == "ok")

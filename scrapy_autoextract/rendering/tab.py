@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from playwright.async_api import Error
 from scrapy.http import HtmlResponse
 
-from ..crawling.identity import url_key
-from ..crawling.service import Rendering
+from ..crawling.reader import Rendering
+from ..crawling.url_keys import url_key
 from ..extraction.document.page import MAX_BYTES
 from .job import RenderFailed
 from .need import is_unfinished
@@ -39,12 +39,12 @@ _DIGITS = re.compile(r"\d")
 class View:
     response: HtmlResponse
     rendering: Rendering
-    reading: PageResult
+    result: PageResult
 
     @property
     def gist(self) -> object:
-        return [entry["url"] for entry in self.reading.entries], _DIGITS.sub(
-            "", self.reading.detail["content"] or ""
+        return [entry["url"] for entry in self.result.entries], _DIGITS.sub(
+            "", self.result.detail["content"] or ""
         )
 
 
@@ -56,11 +56,11 @@ class Tab:
     async def read(self) -> View:
         question = self._job.question
 
-        def is_there(reading: PageResult) -> bool:
-            return not is_unfinished(reading)
+        def is_there(result: PageResult) -> bool:
+            return not is_unfinished(result)
 
         view = await self._settled(question, is_there, insist=True)
-        if view.reading.is_list and not view.reading.next_page and not self._traffic.left_for:
+        if view.result.is_list and not view.result.next_page and not self._traffic.left_for:
             self._traffic.paging = True
             await self._page_through(view)
             self._traffic.left_for = None
@@ -68,10 +68,10 @@ class Tab:
 
     async def _page_through(self, first: View) -> None:
         """Gather the entries of every state of the list, since a virtual list or a pager drops the old ones."""
-        gathered = {url_key(entry["url"]): entry for entry in first.reading.entries}
+        gathered = {url_key(entry["url"]): entry for entry in first.result.entries}
         rendering, view = first.rendering, first
-        while not view.reading.next_page:
-            if stop := self._limit(rendering.pages, list(gathered.values()), len(first.reading.entries)):
+        while not view.result.next_page:
+            if stop := self._limit(rendering.pages, list(gathered.values()), len(first.result.entries)):
                 rendering.stop = stop
                 break
             try:
@@ -85,9 +85,9 @@ class Tab:
                 break
             view = following
             rendering.pages += 1
-            gathered |= {url_key(entry["url"]): entry for entry in view.reading.entries}
+            gathered |= {url_key(entry["url"]): entry for entry in view.result.entries}
         if view is not first:
-            rendering.entries, rendering.next_page = list(gathered.values()), view.reading.next_page
+            rendering.entries, rendering.next_page = list(gathered.values()), view.result.next_page
 
     def _limit(self, pages: int, entries: list[Entry], page_size: int) -> str | None:
         if pages >= self._job.pages:
@@ -101,17 +101,17 @@ class Tab:
         return "interrupted" if self._runtime.stopping else None
 
     async def _more(self, view: View, gathered: dict[str, Entry]) -> View | None:
-        def has_new(reading: PageResult) -> bool:
-            return any(url_key(entry["url"]) not in gathered for entry in reading.entries)
+        def has_new(result: PageResult) -> bool:
+            return any(url_key(entry["url"]) not in gathered for entry in result.entries)
 
         question = replace(self._job.question, role="list")
         # A jump to the bottom would skip the rows of a virtual list, so it comes last.
         for action in "click", "scroll", "bottom":
-            if place := view.reading.control if action == "click" else view.reading.last_entry:
+            if place := view.result.control if action == "click" else view.result.last_entry:
                 self._traffic.forget()
                 await self._call("act", action, place)
                 view = await self._settled(question, has_new, insist=False)
-                if has_new(view.reading):
+                if has_new(view.result):
                     return view
         return None
 
@@ -137,7 +137,7 @@ class Tab:
             steady_rounds = steady_rounds + 1 if view.gist == previous else 0
             previous = view.gist
             at_rest = quiet or steady_rounds > self._traffic.busy
-            if late or (at_rest and (is_there(view.reading) or not (insist or self._traffic.busy))):
+            if late or (at_rest and (is_there(view.result) or not (insist or self._traffic.busy))):
                 return view
             if quiet:
                 await self._changed(deadline)
@@ -173,10 +173,10 @@ class Tab:
         url, html, boxes = json.loads(snapshot)
         response = HtmlResponse(url, body=html.encode(errors="replace"), encoding="utf-8")
         rendering = Rendering(boxes)
-        self._runtime.service.attach(response, rendering)
-        reading = await self._runtime.service.read(response, question)
-        self._runtime.service.release(response)
-        return View(response, rendering, reading)
+        self._runtime.reader.attach(response, rendering)
+        result = await self._runtime.reader.read(response, question)
+        self._runtime.reader.release(response)
+        return View(response, rendering, result)
 
     async def _call(self, function: str, *arguments: object) -> Any:
         """Return ``None`` while the page is between documents. A script that never yields meets the timeout."""

@@ -16,8 +16,8 @@ from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.exceptions import IgnoreRequest
 from w3lib.url import canonicalize_url
 
-from ..crawling.addresses import Refused
-from ..crawling.inheritance import HARMLESS_HEADERS, PER_REQUEST_HEADERS
+from ..crawling.guards.private_network import Refused
+from ..crawling.guards.request_defaults import HARMLESS_HEADERS, PER_REQUEST_HEADERS
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route
@@ -117,7 +117,7 @@ class Traffic:
         robots = self._runtime.crawler.get_downloader_middleware(RobotsTxtMiddleware)
         obeyed = own and robots and not self._request.meta.get("dont_obey_robotstxt")
         try:
-            await self._runtime.guard.check(request.url, proxied=True)  # the gate looks names up
+            await self._runtime.guard.check(request.url, proxied=True)  # the guard_proxy looks names up
             if robots and obeyed and request.resource_type in ("document", "xhr", "fetch"):
                 await robots.process_request(Request(request.url, headers=self._request.headers))
         except IgnoreRequest as error:

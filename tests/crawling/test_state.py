@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from scrapy_autoextract.crawling.ledger import SqliteLedger
+from scrapy_autoextract.crawling.state.sqlite import SqliteStore
 from tests.sites import Reply, article, day, frame, news, read_items, wait_until
 
 
@@ -190,8 +190,8 @@ def test_foreign_state_file_is_refused_untouched(run, free_port, script, message
 
 
 def test_state_in_use_is_refused(run, free_port):
-    ledger = SqliteLedger(run.folder / "state.db")
+    store = SqliteStore(run.folder / "state.db")
     result = run.crawl(f"http://127.0.0.1:{free_port}/", "--state", "state.db")
-    ledger.close()
+    store.close()
 
     assert result.status == 2 and "another crawl is using it" in result.log

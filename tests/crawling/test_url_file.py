@@ -1,6 +1,6 @@
 import pytest
 
-from scrapy_autoextract.crawling.url_file import read_urls
+from scrapy_autoextract.crawling.discovery.url_file import read_urls
 from scrapy_autoextract.settings import SettingError
 
 A, B = "https://a.example/news/", "https://b.example/list?page=1"

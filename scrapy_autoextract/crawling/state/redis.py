@@ -1,4 +1,4 @@
-"""The ledger that several workers share. Each change is one script, so a killed worker leaves none half made."""
+"""The store that several workers share. Each change is one script, so a killed worker leaves none half made."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import redis
 
-from ..settings import SettingError
-from .ledger import FORMAT_VERSION, State
-from .visit import Visit
+from ...settings import SettingError
+from ..visit import Visit
+from .sqlite import FORMAT_VERSION, State
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -88,8 +88,8 @@ _SCRIPTS = {
 }
 
 
-class RedisLedger:
-    """Implements `Ledger`. *queue_keys* are scrapy-redis's queue and duplicate filter."""
+class RedisStore:
+    """Implements `Store`. *queue_keys* are scrapy-redis's queue and duplicate filter."""
 
     def __init__(self, url: str, name: str, lease_time: float, queue_keys: tuple[str, str]) -> None:
         self._redis: Any = redis.Redis.from_url(url, decode_responses=True)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from scrapy.statscollectors import StatsCollector
 
-    from .ledger import Ledger
+    from ..state.sqlite import Store
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _WATCHED_FIELDS = ("title", "datetime", "content", "authors", "product")
 
 
 @dataclass
-class SiteAccount:
+class SiteReport:
     totals: Counter[str] = field(default_factory=Counter)
     filled: Counter[str] = field(default_factory=Counter)
     failures: Counter[str] = field(default_factory=Counter)
@@ -45,10 +45,10 @@ class SiteAccount:
         }
 
 
-class Account:
+class Report:
     def __init__(self, stats: StatsCollector) -> None:
         self._stats = stats
-        self.sites: defaultdict[str, SiteAccount] = defaultdict(SiteAccount)
+        self.sites: defaultdict[str, SiteReport] = defaultdict(SiteReport)
 
     def count(self, site: str, name: str, more: int = 1) -> None:
         self.sites[site].totals[name] += more
@@ -97,10 +97,10 @@ class Account:
         if len(urls := self.sites[site].failed_urls[reason]) < _URLS_KEPT:
             urls.append(url)
 
-    def compare_with_earlier_runs(self, ledger: Ledger) -> None:
+    def compare_with_earlier_runs(self, store: Store) -> None:
         """Warn of sites that have broken. The last healthy figures stay stored, so the warning repeats."""
         for site, account in self.sites.items():
-            before = json.loads(ledger.get(f"health {site}") or "{}")
+            before = json.loads(store.get(f"health {site}") or "{}")
             links, items = account.totals["links"], account.totals["items"]
             # A notice in place of a list gives an item but no links. Sitemaps alone give no links either.
             sizes = {"links": links, "pages": links + items + account.skipped["duplicate"]}
@@ -116,7 +116,7 @@ class Account:
                     elif share and (items >= 3 or name not in before):
                         before[name] = share
             before |= {name: size for name, size in sizes.items() if size}
-            ledger.put(f"health {site}", json.dumps(before))
+            store.put(f"health {site}", json.dumps(before))
 
     def to_dict(self) -> dict[str, Any]:
         return {"version": REPORT_VERSION, "sites": {site: got.to_dict() for site, got in self.sites.items()}}

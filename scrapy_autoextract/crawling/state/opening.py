@@ -1,4 +1,4 @@
-"""Chooses and opens the ledger, and guards the job folder."""
+"""Chooses and opens the store, and guards the job folder."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..settings import SettingError
-from .ledger import SqliteLedger
+from ...settings import SettingError
+from .sqlite import SqliteStore
 
 if TYPE_CHECKING:
     from scrapy.settings import BaseSettings
 
-    from ..settings import Config
-    from .ledger import Ledger
+    from ...settings import Config
+    from .sqlite import Store
 
 JOB_FORMAT_VERSION = 1
 
@@ -23,24 +23,24 @@ class Storage:
         folder = Path(settings["JOBDIR"]) if settings["JOBDIR"] else None
         self._marker = folder and folder / "autoextract.json"
         self.resumed_run = self._read_marker()
-        self.ledger: Ledger
+        self.store: Store
         if config.state and config.uses_redis:
-            from .redis_ledger import RedisLedger
+            from .redis import RedisStore
 
             queue, dupefilter = (
                 settings.get(f"SCHEDULER_{kind}_KEY", f"%(spider)s:{name}") % {"spider": spider_name}
                 for kind, name in (("QUEUE", "requests"), ("DUPEFILTER", "dupefilter"))
             )
-            self.ledger = RedisLedger(config.state, spider_name, config.lease_time, (queue, dupefilter))
+            self.store = RedisStore(config.state, spider_name, config.lease_time, (queue, dupefilter))
         else:
             path = Path(config.state).expanduser() if config.state else folder and folder / "autoextract.db"
-            self.ledger = SqliteLedger(path, self.resumed_run)
+            self.store = SqliteStore(path, self.resumed_run)
 
     def begin(self) -> None:
         self._write_marker(clean=False)
 
     def close(self) -> None:
-        self.ledger.close()
+        self.store.close()
         self._write_marker(clean=True)
 
     def _read_marker(self) -> int | None:
@@ -61,6 +61,6 @@ class Storage:
             draft = self._marker.with_suffix(".new")
             draft.parent.mkdir(parents=True, exist_ok=True)
             draft.write_text(
-                json.dumps({"version": JOB_FORMAT_VERSION, "run": self.ledger.run, "clean": clean})
+                json.dumps({"version": JOB_FORMAT_VERSION, "run": self.store.run, "clean": clean})
             )
             draft.replace(self._marker)

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from lxml import etree
 from scrapy.utils.sitemap import Sitemap
 
-from ..extraction.dates import find_date
-from ..extraction.urls import absolute_url
+from ...extraction.dates import find_date
+from ...extraction.urls import absolute_url
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..extraction.results import Entry
+    from ...extraction.results import Entry
 
 MAX_FEED_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from .identity import looks_like_index, shape_of, url_key, worth_exploring
-from .visit import item_key
+from ..url_keys import looks_like_index, shape_of, url_key, worth_exploring
+from ..visit import item_key
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..extraction.page_result import PageResult
-    from .ledger import Ledger
-    from .scope import Scope
-    from .visit import Kind, Lead, Visit
+    from ...extraction.page_result import PageResult
+    from ..guards.scope import Scope
+    from ..state.sqlite import Store
+    from ..visit import Kind, Lead, Visit
 
 # Calendars, facets and session links have no end, but they give nothing new. So the crawl goes only a few
 # links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
@@ -28,8 +28,8 @@ _MOST_SHAPES = 20_000
 
 
 class Explorer:
-    def __init__(self, ledger: Ledger, scope: Scope) -> None:
-        self._ledger, self._scope = ledger, scope
+    def __init__(self, store: Store, scope: Scope) -> None:
+        self._store, self._scope = store, scope
         self._barren: Counter[str] = Counter()
         self._dead: Counter[str] = Counter()
         self._sections: Counter[str] = Counter()
@@ -39,7 +39,7 @@ class Explorer:
         guesses = [urljoin(url, path) for path in ("/robots.txt", "sitemap.xml", "/sitemap.xml")]
         self.add(visit, guesses, "feed", "guess")
 
-    def explore(self, visit: Visit, url: str, reading: PageResult, *, fruitful: bool) -> None:
+    def explore(self, visit: Visit, url: str, result: PageResult, *, fruitful: bool) -> None:
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
         family = _family(visit.url)
@@ -49,36 +49,36 @@ class Explorer:
         if hops >= _MOST_HOPS:
             return
         # The list's own pages and the article's own parts are reached in their order, not from here.
-        pager = {_pager_shape(page) for page in (reading.next_page, reading.next_part) if page}
+        pager = {_pager_shape(page) for page in (result.next_page, result.next_part) if page}
         links = (
             link
-            for link in reading.links
+            for link in result.links
             if self._is_fresh(visit, link) and worth_exploring(link) and _pager_shape(link) not in pager
         )
         source = replace(visit, parent=url, hops=hops)
         self.add(source, links, "auto", "link")
-        if reading.is_list or visit.lead == "user":  # an article's feeds are of its comments
-            self.add(source, reading.feeds, "feed", "guess")
+        if result.is_list or visit.lead == "user":  # an article's feeds are of its comments
+            self.add(source, result.feeds, "feed", "guess")
 
     def add(self, source: Visit, urls: Iterable[str], kind: Kind, lead: Lead) -> None:
         blank = replace(
-            source, kind=kind, lead=lead, run=self._ledger.run, page=1, entry=None, date=None, attempts=0
+            source, kind=kind, lead=lead, run=self._store.run, page=1, entry=None, date=None, attempts=0
         )
         for url in urls:
             visit = replace(blank, url=url, root=url)
-            if not self._scope.objection(url, source.landing, article=False) and not self.is_article(visit):
-                self._ledger.add(visit)
+            if not self._scope.skip_reason(url, source.landing, article=False) and not self.is_article(visit):
+                self._store.add(visit)
 
     def reread_as_list(self, entry: Visit) -> None:
         """A front page's entries may be sections, whose own entries are the articles."""
         self._sections[entry.site] += 1
         if self._sections[entry.site] <= _MOST_SECTIONS:
-            self._ledger.add(
-                replace(entry, kind="list", root=entry.url, page=1, entry=None, run=self._ledger.run)
+            self._store.add(
+                replace(entry, kind="list", root=entry.url, page=1, entry=None, run=self._store.run)
             )
 
     def is_article(self, visit: Visit) -> bool:
-        return visit.kind == "auto" and self._ledger.has(item_key(visit.url))
+        return visit.kind == "auto" and self._store.has(item_key(visit.url))
 
     def is_trap(self, visit: Visit) -> bool:
         vouched = visit.lead == "sitemap" and not looks_like_index(visit.url)
@@ -94,7 +94,7 @@ class Explorer:
         return bool(self._dead) and self._dead[_family(visit.url)] >= _MOST_DEAD
 
     def _is_fresh(self, visit: Visit, link: str) -> bool:
-        """Menus repeat on every page; this spares the ledger most of them."""
+        """Menus repeat on every page; this spares the store most of them."""
         if len(self._recent) > _MOST_SHAPES:
             self._recent.clear()
         name = f"{visit.start} {link}"

@@ -6,14 +6,8 @@ import re
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
-from ..extraction.urls import is_route
+from ..extraction.urls import is_route, is_tracking_parameter
 
-_NOISE = re.compile(
-    r"(?:utm_\w+|mc_[ce]id|[fg]b?clid|[gw]braid|dclid|msclkid|yclid|igshid|_ga|_gl|_hs\w+|mkt_tok|spm|pk_\w+"
-    r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken|oscsid|zenid)(?:=.*)?"
-    r"|(?:s|sid|sess|session)=[0-9a-f]{32}",
-    re.IGNORECASE,
-)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 _COPY_PATH = re.compile(r"/(?:amp|print|printable)(?=/|$)|[._-](?:amp|print)(?=\.\w+$|$)", re.IGNORECASE)
@@ -44,7 +38,7 @@ def url_key(url: str) -> str:
     'news.example/a?id=7&p=2'
     """
     parts = urlsplit(url)
-    query = sorted(unquote(pair) for pair in parts.query.split("&") if pair and not _NOISE.fullmatch(pair))
+    query = sorted(unquote(pair) for pair in parts.query.split("&") if pair and not is_tracking_parameter(pair))
     route = f"#{parts.fragment}" if is_route(parts.fragment) else ""
     return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route
 
@@ -79,7 +73,7 @@ def shape_of(url: str) -> str:
     stem, dot, suffix = last.rpartition(".")
     if not (dot and suffix.isalpha() and len(suffix) < 6):
         stem, dot, suffix = last, "", ""
-    names = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if not _NOISE.fullmatch(pair)})
+    names = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if not is_tracking_parameter(pair)})
     query = "&".join(names)
     name = "0" if stem.isdecimal() else stem if query or not stem else "*"
     return site_of(url) + "/".join([*folders, name + dot + suffix]) + (f"?{query}" if query else "")

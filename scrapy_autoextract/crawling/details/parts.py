@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.http.request import NO_CALLBACK
 
-from ..extraction.document.page import MAX_BYTES
-from .failures import cause_of, http_cause
-from .identity import url_key
-from .inheritance import heir
+from ...extraction.document.page import MAX_BYTES
+from ..failures import cause_of, http_cause
+from ..guards.request_defaults import child_request
+from ..url_keys import url_key
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..extraction.page_result import PageResult
-    from ..extraction.results import Detail
-    from .runtime import Runtime
-    from .visit import Visit
+    from ...extraction.page_result import PageResult
+    from ...extraction.results import Detail
+    from ..runtime import Runtime
+    from ..visit import Visit
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ Part = tuple["Response", "PageResult"]
 
 
 async def fetch_parts(
-    runtime: Runtime, visit: Visit, legacy: Mapping[str, Any], first: Part
+    runtime: Runtime, visit: Visit, inherited: Mapping[str, Any], first: Part
 ) -> tuple[list[Part], bool]:
     """Return the article's pages in order, and whether that is all of them."""
     parts = [first]
@@ -43,7 +43,7 @@ async def fetch_parts(
         if len(parts) >= runtime.config.max_parts:
             part: Part | str = "past AUTOEXTRACT_MAX_PARTS"
         else:
-            part = await _fetch(runtime, visit, legacy, url)
+            part = await _fetch(runtime, visit, inherited, url)
         if isinstance(part, str):
             logger.warning("%s, a part of %s: %s", url, visit.url, part)
             return parts, False
@@ -54,32 +54,32 @@ async def fetch_parts(
     return parts, True
 
 
-async def _fetch(runtime: Runtime, visit: Visit, legacy: Mapping[str, Any], url: str) -> Part | str:
+async def _fetch(runtime: Runtime, visit: Visit, inherited: Mapping[str, Any], url: str) -> Part | str:
     try:
         own_notes = {"start": visit.start, "landing": visit.landing, "role": "detail"}
-        request = heir(url, legacy, own_notes, callback=NO_CALLBACK)
+        request = child_request(url, inherited, own_notes, callback=NO_CALLBACK)
         request.meta.setdefault("download_maxsize", MAX_BYTES)
         response = await runtime.crawler.engine.download_async(request)
     except Exception as error:
         return cause_of(error).message
     if response.status >= 300:
         return http_cause(response.status).message
-    reading = await runtime.service.read(response, runtime.question(request, "detail"))
-    runtime.service.release(response)
-    readable = reading.detail["status"] in ("ok", "list") or reading.detail["images"]
-    return (response, reading) if readable else f"status {reading.detail['status']}"
+    result = await runtime.reader.read(response, runtime.question(request, "detail"))
+    runtime.reader.release(response)
+    readable = result.detail["status"] in ("ok", "list") or result.detail["images"]
+    return (response, result) if readable else f"status {result.detail['status']}"
 
 
 async def without_template(runtime: Runtime, part: Part, template: frozenset[str]) -> Detail:
-    response, reading = part
-    detail = reading.detail.copy()
+    response, result = part
+    detail = result.detail.copy()
     if not template:
         return detail
     lines = (detail["content"] or "").split("\n")
     detail["content"] = "\n".join(line for line in lines if line not in template)
     if detail["content_html"] or detail["content_markdown"]:
         asked = runtime.question(cast("Request", response.request), "detail")
-        return (await runtime.service.read(response, replace(asked, template=template))).detail.copy()
+        return (await runtime.reader.read(response, replace(asked, template=template))).detail.copy()
     return detail
 
 

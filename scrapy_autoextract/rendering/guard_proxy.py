@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from ..crawling.addresses import Refused
+from ..crawling.guards.private_network import Refused
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from scrapy import Request
 
-    from ..crawling.addresses import AddressGuard
+    from ..crawling.guards.private_network import AddressGuard
 
 _END_OF_HEAD = b"\r\n\r\n"
 _HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-")
@@ -59,7 +59,7 @@ def upstream_for(request: Request, url: str, *, from_environment: bool) -> Upstr
     return Upstream(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}", authorization)
 
 
-class Gate:
+class GuardProxy:
     def __init__(
         self, guard: AddressGuard, upstream: Callable[[str], Upstream | None], refused: Callable[[str], None]
     ) -> None:
@@ -88,7 +88,7 @@ class Gate:
         connection.add_done_callback(lambda _: writer.close())
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(*_BROKEN):  # the browser sees the connection drop, as it would with no gate
+        with suppress(*_BROKEN):  # the browser sees the connection drop, as it would with no guard_proxy
             first, *headers = (await reader.readuntil(_END_OF_HEAD)).rstrip().split(b"\r\n")
             method, target, version = first.decode("latin-1").split(" ")
             tunnel = method == "CONNECT"

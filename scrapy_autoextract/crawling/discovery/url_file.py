@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
-from ..settings import SettingError
-from ..values import web_address
+from ...settings import SettingError
+from ...values import web_address
 
 if TYPE_CHECKING:
     from pathlib import Path

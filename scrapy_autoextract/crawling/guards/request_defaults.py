@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from scrapy import Request
 
-from .identity import site_of
-from .visit import set_notes
+from ..url_keys import site_of
+from ..visit import set_notes
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -45,7 +45,7 @@ _PER_REQUEST_META = (
 )
 
 
-def legacy_of(request: Request) -> dict[str, Any]:
+def inherited_options(request: Request) -> dict[str, Any]:
     """Return, as plain data, what the user set on *request* before any downloader middleware did."""
     return {
         "home": request.url,
@@ -60,10 +60,12 @@ def legacy_of(request: Request) -> dict[str, Any]:
     }
 
 
-def heir(url: str, legacy: Mapping[str, Any], own_notes: Mapping[str, Any], **options: Any) -> Request:
-    """Return a request of ours. It skips Scrapy's filters, as the ledger and the scope have done their work."""
-    request = Request(url, headers=legacy["headers"], meta=legacy["meta"], dont_filter=True, **options)
-    set_notes(request, **own_notes, home=legacy["home"], made_for=request.url)
+def child_request(
+    url: str, inherited: Mapping[str, Any], own_notes: Mapping[str, Any], **options: Any
+) -> Request:
+    """Return a request of ours. It skips Scrapy's filters, as the store and the scope have done their work."""
+    request = Request(url, headers=inherited["headers"], meta=inherited["meta"], dont_filter=True, **options)
+    set_notes(request, **own_notes, home=inherited["home"], made_for=request.url)
     return request
 
 

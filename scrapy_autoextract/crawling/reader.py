@@ -46,10 +46,10 @@ class Rendering:
 class _Known:
     tree: Tree | None = None
     rendering: Rendering | None = None
-    readings: list[tuple[ExtractionRequest, PageResult]] = field(default_factory=list)
+    results: list[tuple[ExtractionRequest, PageResult]] = field(default_factory=list)
 
 
-class ExtractionService:
+class PageReader:
     def __init__(self, workers: int = 0) -> None:
         self._workers = workers
         self._pool: ProcessPoolExecutor | None = None
@@ -69,17 +69,17 @@ class ExtractionService:
     async def read(self, response: Response, question: ExtractionRequest) -> PageResult:
         """Never raises: a fault of ours is logged, and becomes the status ``error``."""
         known = self._known.setdefault(response, _Known())
-        reading = next((reading for asked, reading in known.readings if asked == question), None)
-        if reading is None:
+        result = next((result for asked, result in known.results if asked == question), None)
+        if result is None:
             try:
-                reading = await self._extract(response, question, known.rendering)
+                result = await self._extract(response, question, known.rendering)
             except Exception:
                 logger.exception("Extraction failed on %s", response.url)
-                reading = PageResult(detail=blank_detail("error"))
-            known.readings.append((question, reading))
+                result = PageResult(detail=blank_detail("error"))
+            known.results.append((question, result))
         if known.rendering and known.rendering.entries:
-            return replace(reading, entries=known.rendering.entries, next_page=known.rendering.next_page)
-        return reading
+            return replace(result, entries=known.rendering.entries, next_page=known.rendering.next_page)
+        return result
 
     def release(self, response: Response) -> None:
         """Free the tree now. A response sits in reference cycles, so it would linger until they are collected."""

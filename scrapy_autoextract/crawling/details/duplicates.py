@@ -5,24 +5,24 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
-from .identity import digest, original_key, url_key
+from ..url_keys import digest, original_key, url_key
 
 if TYPE_CHECKING:
-    from ..extraction.results import Detail
-    from .ledger import Ledger
-    from .visit import Visit
+    from ...extraction.results import Detail
+    from ..state.sqlite import Store
+    from ..visit import Visit
 
 _SKETCHED_LINES = 8
 
 
-def is_copy(ledger: Ledger, visit: Visit, url: str, detail: Detail, *, by_text: bool) -> bool:
+def is_copy(store: Store, visit: Visit, url: str, detail: Detail, *, by_text: bool) -> bool:
     """Claim the article at *url* for *visit*, and return whether another visit has it.
 
     A canonical link only nominates: sites get them wrong, so the title and the text must agree too.
     With *by_text*, the same title, day and whole text are enough.
     """
     owner, content = digest(visit.key), detail["content"] or ""
-    if ledger.claim(f"url {digest(url_key(url))}", owner) != owner:
+    if store.claim(f"url {digest(url_key(url))}", owner) != owner:
         return True
     if not content:
         return False
@@ -32,12 +32,12 @@ def is_copy(ledger: Ledger, visit: Visit, url: str, detail: Detail, *, by_text: 
     for address in dict.fromkeys(map(original_key, (detail["canonical_url"] or url, url))):
         claim = json.dumps([owner, day, sketch])
         holder, their_day, theirs = json.loads(
-            ledger.claim(f"canonical {digest(address, detail['title'])}", claim)
+            store.claim(f"canonical {digest(address, detail['title'])}", claim)
         )
         shared = sum(length for line, length in sketch.items() if line in theirs)
         agrees = shared >= 0.9 * min(sum(sketch.values()), sum(theirs.values()))
         if holder != owner and agrees and (day == their_day or not (day and their_day)):
             return True
     if by_text and len(content) >= 100:
-        return ledger.claim(f"text {digest(visit.site, detail['title'], day, content)}", owner) != owner
+        return store.claim(f"text {digest(visit.site, detail['title'], day, content)}", owner) != owner
     return False

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import re
     from collections.abc import Iterable
 
-    from ..settings import Config
+    from ...settings import Config
 
 
 class Scope:
@@ -25,7 +25,7 @@ class Scope:
         own = self._allowed_domains or [registered_domain(host_of(landing))]
         return is_under(host_of(url), [*own, *self._config.domains])
 
-    def objection(self, url: str, landing: str, *, article: bool) -> str | None:
+    def skip_reason(self, url: str, landing: str, *, article: bool) -> str | None:
         """Return why *url* is left out, if it is."""
         if not self.includes(url, landing):
             return "offsite"

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import takewhile
 from zlib import crc32
 
-from .identity import shape_of
+from .url_keys import shape_of
 
 PAGES_TO_LEARN = 8
 _REMEMBERED_PAGES = 24

@@ -7,9 +7,9 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from ..items import shape_item
-from .copies import is_copy
-from .identity import looks_like_index, url_key
+from ...items import shape_item
+from ..url_keys import looks_like_index, url_key
+from .duplicates import is_copy
 from .parts import fetch_parts, joined, without_template
 
 if TYPE_CHECKING:
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..extraction.page_result import PageResult
-    from .frontier import Frontier
-    from .memory import SiteMemory
-    from .runtime import Runtime
-    from .visit import Visit
+    from ...extraction.page_result import PageResult
+    from ..frontier import Frontier
+    from ..runtime import Runtime
+    from ..site_memory import SiteMemory
+    from ..visit import Visit
 
 # Held pages count against Scrapy's SCRAPER_SLOT_MAX_ACTIVE_SIZE, which must leave room for the others.
 _SHARE_OF_SCRAPER_SLOT = 0.6
@@ -34,28 +34,28 @@ _MAY_PASS = ("blocked", "needs_rendering", "error")
 class Articles:
     def __init__(self, runtime: Runtime, frontier: Frontier, memories: Mapping[str, SiteMemory]) -> None:
         self._runtime, self._frontier, self._memories = runtime, frontier, memories
-        self._config, self._account = runtime.config, runtime.account
+        self._config, self._report = runtime.config, runtime.report
         self._spider: Any = runtime.crawler.spider
         slot_size = runtime.crawler.settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
         self._room_to_hold = _SHARE_OF_SCRAPER_SLOT * slot_size
 
-    async def item(self, visit: Visit, response: Response, reading: PageResult) -> Any:
+    async def item(self, visit: Visit, response: Response, result: PageResult) -> Any:
         """Return the page's item, or settle *visit* and return ``None``."""
-        memory, detail = self._memories[visit.site], reading.detail
+        memory, detail = self._memories[visit.site], result.detail
         if detail["status"] in _HAS_ARTICLE:
             address = visit.url if response.request and response.request.body else response.url
-            if is_copy(self._frontier.ledger, visit, address, detail, by_text=self._config.mode == "site"):
+            if is_copy(self._frontier.store, visit, address, detail, by_text=self._config.mode == "site"):
                 return self._drop(visit, "duplicate")
             memory.learn_text(detail["title"], detail["content"] or "")
             if visit.lead == "list":
                 memory.learn_shape(response.url)
         if self._runtime.period.excludes(detail["datetime"]):
             return self._frontier.leave(replace(visit, date=detail["datetime"]), "date")
-        parts, whole = [(response, reading)], True
-        if reading.next_part and detail["status"] in ("ok", "empty"):
-            parts, whole = await fetch_parts(self._runtime, visit, self._frontier.legacy(visit), parts[0])
+        parts, whole = [(response, result)], True
+        if result.next_part and detail["status"] in ("ok", "empty"):
+            parts, whole = await fetch_parts(self._runtime, visit, self._frontier.inherited(visit), parts[0])
             for part, _ in parts[1:]:
-                self._frontier.ledger.add(replace(visit, url=part.url), "done")
+                self._frontier.store.add(replace(visit, url=part.url), "done")
         if detail["content"]:
             await self._hold(memory, response)
         details = [
@@ -72,10 +72,10 @@ class Articles:
         elif detail["status"] == "needs_rendering" and "playwright" in response.flags:
             detail["status"] = "empty"
         final = whole and detail["status"] not in _MAY_PASS
-        return self.finish(visit, response, replace(reading, detail=detail), final=final)
+        return self.finish(visit, response, replace(result, detail=detail), final=final)
 
-    def finish(self, visit: Visit, response: Response, reading: PageResult, *, final: bool) -> Any:
-        found = self._runtime.fields(response, reading)
+    def finish(self, visit: Visit, response: Response, result: PageResult, *, final: bool) -> Any:
+        found = self._runtime.fields(response, result)
         if visit.entry:
             found["title"] = found["title"] or visit.entry["title"]
             found["datetime"] = found["datetime"] or visit.entry["datetime"]
@@ -83,24 +83,24 @@ class Articles:
             return self._frontier.leave(replace(visit, date=found["datetime"]), "date")
         if self._frontier.items_left(visit.site) <= 0:
             return self._frontier.leave(visit, "max_items")
-        if self._runtime.objection(visit.site, response, found):
+        if self._runtime.skip_reason(visit.site, response, found):
             return self._frontier.retry_later(visit, lasting=True)
         item = self._spider.amend_item(
             shape_item(found, self._runtime.wanted, self._config.field_map), response
         )
         if item is None:
             return self._drop(visit, "hook")
-        self._account.item(visit.site, found)
+        self._report.item(visit.site, found)
         if (
             self._config.max_items
-            and self._frontier.ledger.count(f"items {visit.site}", 1) == self._config.max_items
+            and self._frontier.store.count(f"items {visit.site}", 1) == self._config.max_items
         ):
-            self._account.paging_stopped(visit.site, "max_items")
+            self._report.paging_stopped(visit.site, "max_items")
         self._frontier.expect_item(cast("Request", response.request), visit, final=final)
         return item
 
     def _drop(self, visit: Visit, reason: str) -> None:
-        self._account.skipped(visit.site, visit.url, reason)
+        self._report.skipped(visit.site, visit.url, reason)
         self._frontier.settle(visit, "done")
 
     def _is_index(self, visit: Visit, url: str, memory: SiteMemory) -> bool:
@@ -108,15 +108,15 @@ class Articles:
             return visit.lead != "user"
         return self._config.mode == "site" and not memory.gave_articles(url)
 
-    def _template(self, memory: SiteMemory, reading: PageResult) -> frozenset[str]:
-        content = reading.detail["content"]
+    def _template(self, memory: SiteMemory, result: PageResult) -> frozenset[str]:
+        content = result.detail["content"]
         return memory.template_in(content) if content and self._config.drop_repeated else frozenset()
 
     async def _hold(self, memory: SiteMemory, response: Response) -> None:
         """Wait until the site's first pages are in, so that the first items gain from them too."""
         if memory.has_learned or len(response.body) > self._room_to_hold:
             return
-        self._runtime.service.release(response)
+        self._runtime.reader.release(response)
         self._room_to_hold -= len(response.body)
         deadline, quiet_polls = time.monotonic() + self._config.hold_time, 0
         while (

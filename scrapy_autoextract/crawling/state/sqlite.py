@@ -6,8 +6,8 @@ import json
 import sqlite3
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from ..settings import SettingError
-from .visit import Visit
+from ...settings import SettingError
+from ..visit import Visit
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -20,7 +20,7 @@ State = Literal["pending", "leased", "done", "later"]
 """``later``: failed, or outside this run's limits. The next run takes it up again."""
 
 
-class Ledger(Protocol):
+class Store(Protocol):
     run: int
 
     def add(self, visit: Visit, state: State = "pending") -> bool:
@@ -59,7 +59,7 @@ class Ledger(Protocol):
     def close(self) -> None: ...
 
 
-class SqliteLedger:
+class SqliteStore:
     """With no *path* it lasts for one run, in memory until it grows large."""
 
     def __init__(self, path: Path | None, resumed_run: int | None = None) -> None:

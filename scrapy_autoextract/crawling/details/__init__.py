@@ -1,0 +1,1 @@
+"""Turning a detail page into records."""

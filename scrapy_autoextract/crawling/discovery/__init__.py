@@ -1,0 +1,1 @@
+"""Finding the pages to fetch: start URLs, lists, feeds and links."""

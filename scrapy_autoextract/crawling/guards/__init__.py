@@ -1,0 +1,1 @@
+"""Where requests may go, when, and with which credentials."""

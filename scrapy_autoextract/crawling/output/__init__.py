@@ -1,0 +1,1 @@
+"""Where records and the report go."""

@@ -1,0 +1,1 @@
+"""What a crawl remembers, within a run and between runs."""
