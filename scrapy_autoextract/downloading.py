@@ -5,124 +5,130 @@ from __future__ import annotations
 import asyncio
 import inspect
 import logging
-from collections import Counter
 from hashlib import sha1
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
-from weakref import WeakKeyDictionary
 
-from scrapy.pqueues import DownloaderAwarePriorityQueue
 from scrapy.utils.defer import ensure_awaitable
-from scrapy.utils.misc import build_from_crawler, load_object
 
+from .component import Component
 from .crawling.guards.backoff import LONGEST_PAUSE
 from .crawling.guards.private_network import Refused
-from .crawling.runtime import Runtime
 from .crawling.url_keys import site_of
-from .crawling.visit import notes
 from .extraction.urls import is_route
-from .rendering.job import RENDERING_HEADER
+from .rendering.job import RENDERING_HEADER, job_of
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from scrapy import Request
-    from scrapy.crawler import Crawler
     from scrapy.http import Response
 
+    from .crawling.guards.backoff import Backoff
+    from .crawling.guards.private_network import AddressGuard
+    from .crawling.guards.request_defaults import RequestDefaults
     from .rendering.browser import Browser
+    from .rendering.job import BrowserNeeds
+    from .scrapy_internals import Engine
 
 logger = logging.getLogger(__name__)
 
-
-def delegate_setting(name: str) -> str:
-    return f"_AUTOEXTRACT_DELEGATE_{name.upper()}"
+_POLL_SECONDS = 0.25
 
 
-class DownloadHandler:
+class DownloadHandler(Component):
     """Every request passes here last, redirects and robots.txt too, so this is where addresses are checked."""
 
     lazy = False
-    _shared: WeakKeyDictionary[Crawler, DownloadHandler] = WeakKeyDictionary()
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._runtime = Runtime.of(crawler)
-        paths = {scheme: crawler.settings[delegate_setting(scheme)] for scheme in ("http", "https")}
-        built = {path: build_from_crawler(load_object(path), crawler) for path in set(paths.values()) if path}
-        self._delegates: dict[str, Any] = {scheme: built[path] for scheme, path in paths.items() if path}
+    def __init__(
+        self,
+        delegates: Mapping[str, Any],
+        engine: Engine,
+        guard: AddressGuard,
+        backoff: Backoff,
+        defaults: RequestDefaults,
+        browser_needs: BrowserNeeds,
+    ) -> None:
+        self._delegates, self._engine, self._guard = dict(delegates), engine, guard
+        self._backoff, self._defaults, self._browser_needs = backoff, defaults, browser_needs
         self._browser: Browser | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> DownloadHandler:
-        """One for both schemes, so that there is one browser."""
-        if crawler not in cls._shared:
-            cls._shared[crawler] = cls(crawler)
-        return cls._shared[crawler]
+        self._watcher: asyncio.Task[None] | None = None
+        self._waiting = 0
 
     async def download_request(self, request: Request) -> Response:
-        host = site_of(request.url)
-        await self._runtime.guard.check(request.url, proxied=bool(request.meta.get("proxy")))
-        await self._wait_for(host)
-        if token := notes(request).get("render"):
-            return await self._render(request, token)
+        await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
+        await self._wait_for(site_of(request.url))
+        # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.
+        login = "Authorization" not in request.headers and self._defaults.authorization(request.url)
+        if login:
+            request.headers["Authorization"] = login
+        try:
+            return await self._download(request)
+        finally:
+            if login:
+                del request.headers["Authorization"]
+
+    async def _download(self, request: Request) -> Response:
+        if job := job_of(request):
+            if self._browser is None:
+                from .rendering.browser import Browser  # Playwright takes half a second to import
+
+                self._browser = Browser(self._browser_needs)
+            return await self._browser.render(request, job)
         download = self._delegates[urlsplit(request.url).scheme].download_request
-        extra = [] if inspect.iscoroutinefunction(download) else [self._runtime.crawler.spider]
+        extra = [] if inspect.iscoroutinefunction(download) else [self._engine.spider]
         response: Response = await ensure_awaitable(download(request, *extra))
         response.headers.pop(RENDERING_HEADER, None)
-        if pause := self._runtime.backoff.note(host, response.status, response.headers.get("Retry-After")):
-            self._runtime.crawler.stats.inc_value("autoextract/backoffs")
+        host = site_of(request.url)
+        if pause := self._backoff.note(host, response.status, response.headers.get("Retry-After")):
+            self._browser_needs.crawler.stats.inc_value("autoextract/backoffs")
             logger.info("%s answered %d; leaving it alone for %.0f s", host, response.status, pause)
         return response
 
     async def _wait_for(self, host: str) -> None:
-        while pause := self._runtime.backoff.remaining(host):
-            if pause > LONGEST_PAUSE:
-                raise Refused("retry_after", f"the server asked for a pause of {pause:.0f} s")
-            if self._runtime.stopping:
-                raise Refused("interrupted", "the crawl is stopping")
-            await asyncio.sleep(min(pause, 0.25))
+        self._waiting += 1
+        try:
+            while self._backoff.remaining(host) or self._engine.aborted:
+                if self._engine.stopping:
+                    raise Refused("interrupted", "the crawl is stopping")
+                if self._backoff.is_too_long(host):
+                    raise Refused(
+                        "retry_after", f"the server asked for pauses of more than {LONGEST_PAUSE:.0f} s"
+                    )
+                if self._watcher is None or self._watcher.done():
+                    self._watcher = asyncio.create_task(self._make_room_for_other_hosts())
+                await asyncio.sleep(min(self._backoff.remaining(host), _POLL_SECONDS))
+        finally:
+            self._waiting -= 1
 
-    async def _render(self, request: Request, token: str) -> Response:
-        if self._browser is None:
-            from .rendering.browser import Browser  # Playwright takes half a second to import
-
-            self._browser = Browser(self._runtime)
-        return await self._browser.render(request, self._runtime.render_jobs[token])
+    async def _make_room_for_other_hosts(self) -> None:
+        """Requests that wait for a paused host would otherwise fill the downloader."""
+        while self._waiting:
+            hosts = (site_of(request.url) for request in self._engine.downloading)
+            self._engine.exempt_from_concurrency(sum(self._backoff.remaining(host) > 0 for host in hosts))
+            await asyncio.sleep(_POLL_SECONDS)
+        self._engine.exempt_from_concurrency(0)
 
     async def close(self) -> None:
-        if self._shared.pop(self._runtime.crawler, None):
-            parts: set[Any] = {*self._delegates.values(), self._browser}
-            for part in parts:
-                if hasattr(part, "close"):
-                    await ensure_awaitable(part.close())
+        """Scrapy calls this once for each scheme."""
+        parts: set[Any] = {*self._delegates.values(), self._browser}
+        self._delegates, self._browser = {}, None
+        if self._watcher:
+            self._watcher.cancel()
+        for part in parts:
+            if hasattr(part, "close"):
+                await ensure_awaitable(part.close())
 
 
 class Fingerprinter:
     """Tells ``#/`` routes apart, and a page's render from its plain response."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._delegate = build_from_crawler(
-            load_object(crawler.settings[delegate_setting("fingerprinter")]), crawler
-        )
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Fingerprinter:
-        return cls(crawler)
+    def __init__(self, delegate: Any) -> None:
+        self._delegate = delegate
 
     def fingerprint(self, request: Request) -> bytes:
         plain: bytes = self._delegate.fingerprint(request)
-        fragment = request.url.partition("#")[2]
-        marks = (fragment if is_route(fragment) else "") + notes(request).get("render_mark", "")
+        fragment, job = request.url.partition("#")[2], job_of(request)
+        marks = (fragment if is_route(fragment) else "") + (job.mark if job else "")
         return sha1(plain + marks.encode()).digest() if marks else plain
-
-
-class FairQueue(DownloaderAwarePriorityQueue):
-    """Keeps requests for a busy host in the queue, where they take no place from the other hosts."""
-
-    def pop(self) -> Request | None:
-        downloader = self.crawler.engine.downloader
-        busy = Counter(map(downloader.get_slot_key, downloader.active))
-        for key in self.pqueues:
-            slot = downloader.slots.get(key)
-            # One more than may transfer, so that the host's next request is always ready.
-            if busy[key] <= (slot.concurrency if slot else downloader.domain_concurrency):
-                return super().pop()
-        return None

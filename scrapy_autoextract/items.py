@@ -9,7 +9,9 @@ from .extraction.results import DETAIL_FIELDS, LIST_VALUED
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
-ITEM_FIELDS = ("url", *DETAIL_FIELDS, "list_url", "rendered", "product", "extra")
+ADDED_FIELDS = ("id",)
+"""The fields that came after the first release. They stand last, and the pipeline fills them only if asked to."""
+ITEM_FIELDS = ("url", *DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
 SELECTABLE_FIELDS = (*ITEM_FIELDS, "html")
 
 

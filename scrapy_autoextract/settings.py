@@ -12,6 +12,7 @@ from . import values
 from .extraction.hints import HintError, Hints
 from .extraction.results import FORMATS
 from .items import SELECTABLE_FIELDS
+from .logins import redacted
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
@@ -23,6 +24,9 @@ RENDER_MODES = ("auto", "always", "never")
 
 class SettingError(ValueError):
     """The crawl cannot start as it is set up. The message says what to change."""
+
+    def __init__(self, message: str = "", *more: object) -> None:
+        super().__init__(redacted(message), *more)
 
 
 def setting(default: T, parse: Callable[[Any], T], doc: str) -> T:
@@ -80,6 +84,9 @@ class Config:
         values.renaming(*SELECTABLE_FIELDS),
         "Our field names to yours, as a dict or `title=headline,content=body`.",
     )
+    columns: tuple[str, ...] = setting(
+        (), values.names, "The columns of a CSV feed, in order, such as `url,title,product.price`."
+    )
     min_confidence: float = setting(
         0.0, values.number(0, 1), "Drop items whose `confidence` is lower. They are counted and logged."
     )
@@ -87,7 +94,9 @@ class Config:
         True, values.boolean, "Keep items whose `status` is not `ok`. Either way they are counted and logged."
     )
     state: str | None = setting(
-        None, values.text, "An SQLite file or a `redis://` URL that remembers what earlier runs delivered."
+        None,
+        values.state_address,
+        "An SQLite file or a `redis://` URL that remembers what earlier runs delivered.",
     )
     lease_time: float = setting(
         30.0, values.number(1, 3600), "Seconds until a silent Redis worker's pages go to the others."
@@ -98,7 +107,7 @@ class Config:
         "Most seconds to hold a site's first items while its repeated text is learned.",
     )
     drop_repeated: bool = setting(True, values.boolean, "Drop text that repeats across a site's articles.")
-    report: Path | None = setting(None, values.path, "Write the crawl's account to this JSON file.")
+    report: Path | None = setting(None, values.path, "Write the crawl's report to this JSON file.")
     markdown_dir: Path | None = setting(
         None, values.path, "Also write each item to this folder, as Markdown with front matter."
     )
@@ -162,7 +171,7 @@ class Config:
 
     @property
     def uses_redis(self) -> bool:
-        return (self.state or "").startswith(("redis://", "rediss://", "unix://"))
+        return (self.state or "").startswith(values.REDIS_SCHEMES)
 
     @property
     def wanted(self) -> frozenset[str]:
@@ -170,7 +179,9 @@ class Config:
         by_name_only = {"html", *(f"content_{name}" for name in FORMATS)}
         formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
         chosen = self.fields or set(SELECTABLE_FIELDS) - by_name_only
-        return frozenset({"url", "status", "confidence", *chosen, *(f"content_{name}" for name in formats)})
+        return frozenset(
+            {"url", "id", "status", "confidence", *chosen, *(f"content_{name}" for name in formats)}
+        )
 
 
 DECLARED = {PREFIX + declared.name.upper(): declared for declared in fields(Config)}

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
-from .addon import Addon
+from .addon import is_listed
+from .component import built_by_addon
 from .crawling.discovery.url_file import read_urls
+from .crawling.router import Router
 from .settings import DECLARED, PREFIX, Config, SettingError
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Iterator
+    from collections.abc import AsyncIterator
 
     from scrapy.crawler import Crawler
     from scrapy.http import Response
     from twisted.python.failure import Failure
 
-    from .crawling.router import Router
     from .extraction.results import Entry
 
     _Base = Spider
@@ -36,16 +37,15 @@ class AutoExtractMixin(_Base):
     Job folders and Redis queues store the names of the callbacks and of `autoextract_failed`.
     """
 
-    _autoextract: Router
-
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Any:
         _move_arguments_to_settings(cls, crawler, kwargs)
         config = Config.read(crawler.settings)
-        if (
-            "scrapy_autoextract.Addon" not in crawler.settings["ADDONS"]
-            and Addon not in crawler.settings["ADDONS"]
-        ):
+        if not is_listed(crawler.settings["ADDONS"]):
+            if crawler.settings["ADDONS"].get("scrapy_autoextract.Addon", 0) is None:
+                raise SettingError(
+                    f"ADDONS switches off scrapy_autoextract.Addon, which {cls.__name__} requires"
+                )
             crawler.settings["ADDONS"]["scrapy_autoextract.Addon"] = 500
         spider = super().from_crawler(crawler, *args, **kwargs)
         if urls := [*config.start_urls, *(read_urls(config.urls) if config.urls else ())]:
@@ -65,29 +65,30 @@ class AutoExtractMixin(_Base):
 
     async def parse_auto(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Read the page as a list or as a detail page, whichever it is."""
-        async for result in self._autoextract.handle(response, "auto"):
+        async for result in built_by_addon(self.crawler, Router).handle(response, "auto", self):
             yield result
 
     async def parse_list(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Request the page's entries and its next page."""
-        async for result in self._autoextract.handle(response, "list"):
+        async for result in built_by_addon(self.crawler, Router).handle(response, "list", self):
             yield result
 
     async def parse_detail(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Yield the page's item."""
-        async for result in self._autoextract.handle(response, "detail"):
+        async for result in built_by_addon(self.crawler, Router).handle(response, "detail", self):
             yield result
 
-    def autoextract_failed(self, failure: Failure) -> Iterator[Any]:
+    def autoextract_failed(self, failure: Failure) -> Any:
         """The errback: counts and logs a page that could not be downloaded."""
-        yield from self._autoextract.failed(failure.request, failure.value)  # type: ignore[attr-defined]
+        router = built_by_addon(self.crawler, Router)
+        return router.failed(failure.request, failure.value, self)  # type: ignore[attr-defined]
 
     def filter_link(self, entry: Entry, response: Response) -> bool:
         """Hook: return whether to follow *entry* of the list page *response*."""
         return True
 
     def amend_item(self, item: dict[str, Any], response: Response) -> Any:
-        """Hook: return the item to yield, of any type, or ``None`` for none."""
+        """Hook: return the item to yield, of any type, or several, or ``None``. It may also be a generator."""
         return item
 
 

@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 
 from .extraction.hints import Hints
 
+REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
+
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:]+")
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 
@@ -26,6 +28,20 @@ def text(value: Any) -> str | None:
 def path(value: Any) -> Path | None:
     name = text(value)
     return Path(name).expanduser() if name else None
+
+
+def state_address(value: Any) -> str | None:
+    address = text(value) or ""
+    scheme, separator, rest = address.partition("://")
+    if f"{scheme.lower()}://" in REDIS_SCHEMES:
+        return f"{scheme.lower()}://{rest}"
+    if separator or re.match(r"rediss?:", address, re.IGNORECASE):
+        raise ValueError("a file's path, or a URL that begins with redis://, rediss:// or unix://")
+    return address or None
+
+
+def names(value: Any) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(str, _listed(value, ","))))
 
 
 def boolean(value: Any) -> bool:
@@ -72,7 +88,7 @@ def some_of(*choices: str) -> Callable[[Any], tuple[str, ...]]:
     return parse
 
 
-def renaming(*names: str) -> Callable[[Any], tuple[tuple[str, str], ...]]:
+def renaming(*known: str) -> Callable[[Any], tuple[tuple[str, str], ...]]:
     def parse(value: Any) -> tuple[tuple[str, str], ...]:
         if isinstance(value, str) and value.lstrip().startswith("{"):
             value = _from_json(value)
@@ -81,8 +97,8 @@ def renaming(*names: str) -> Callable[[Any], tuple[tuple[str, str], ...]]:
         if not all(isinstance(part, str) and part.strip() for pair in pairs for part in pair):
             raise ValueError("pairs such as title=headline")
         renamed = {ours.strip(): theirs.strip() for ours, theirs in pairs}
-        if unknown := [ours for ours in renamed if ours not in names]:
-            raise ValueError(f"our name first in each pair ({', '.join(names)}), not {unknown[0]!r}")
+        if unknown := [ours for ours in renamed if ours not in known]:
+            raise ValueError(f"our name first in each pair ({', '.join(known)}), not {unknown[0]!r}")
         return tuple(renamed.items())
 
     return parse
@@ -97,10 +113,10 @@ def patterns(value: Any) -> tuple[re.Pattern[str], ...]:
 
 
 def domains(value: Any) -> tuple[str, ...]:
-    names = tuple(str(name).lower().removeprefix("*.").strip(".") for name in _listed(value))
-    if not all(name == "*" or _HOST.fullmatch(name) for name in names):
+    hosts = tuple(str(name).lower().removeprefix("*.").strip(".") for name in _listed(value))
+    if not all(host == "*" or _HOST.fullmatch(host) for host in hosts):
         raise ValueError("host names with no scheme or port, such as example.org")
-    return names
+    return hosts
 
 
 def moment(value: Any) -> str | None:

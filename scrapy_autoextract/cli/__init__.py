@@ -39,7 +39,7 @@ def build_parser() -> Parser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Return 0 when done, 1 when nothing was usable, 2 on wrong usage."""
+    """Return 0 when done, 1 when nothing was usable or stored, 2 on wrong usage, 130 after a signal."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..extraction.results import USABLE_STATUSES
 from ..settings import DECLARED, Config, SettingError
 from ..values import web_address
 from .arguments import add_settings, settings_of
@@ -13,8 +14,11 @@ from .terminal import say
 
 if TYPE_CHECKING:
     import argparse
+    from collections.abc import Mapping
 
     from scrapy.settings import Settings
+
+    from ..crawling.output.report import Report
 
 _CRAWL_EXAMPLES = """\
 examples:
@@ -52,6 +56,9 @@ def register(commands: Any) -> None:
             "-O", "--overwrite-output", action="append", metavar="FILE", help=f"Write to {where}"
         )
         outputs.add_argument("-o", "--output", action="append", metavar="FILE", help="The same, but append.")
+        parser.add_argument(
+            "--strict", action="store_true", help="Exit with 3 if the report has any failure or warning."
+        )
         add_settings(parser, (declared.name for declared in DECLARED.values()))
 
 
@@ -91,7 +98,8 @@ def _demo(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
-    from ..crawling.runtime import Runtime
+    from ..component import built_by_addon
+    from ..crawling.output.report import Report
     from ..spiders import AutoSpider
     from .running import base_settings, run_spider
 
@@ -100,19 +108,26 @@ def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
         settings, options.overwrite_output or options.output or [], overwrite=bool(options.overwrite_output)
     )
     crawler = run_spider(AutoSpider, settings, options.verbose, name="autoextract")
-    runtime, stats = Runtime.of(crawler), crawler.stats.get_stats()
+    report = built_by_addon(crawler, Report)
     if not options.verbose:
-        say(runtime.report.table())
-    if any(key.startswith("feedexport/failed_count") for key in stats):
+        say(report.table())
+    status = _exit_status(report, crawler.stats.get_stats(), has_state=bool(Config.read(settings).state))
+    return 3 if options.strict and not status and report.has_trouble else status
+
+
+def _exit_status(report: Report, stats: Mapping[str, Any], *, has_state: bool) -> int:
+    def count(name: str) -> int:
+        return int(stats.get(f"autoextract/{name}", 0))
+
+    if report.errors or any(key.startswith("feedexport/failed_count") for key in stats):
         return 1
-    usable = any(
-        stats.get(f"autoextract/status/{status}") for status in ("ok", "partial", "paywalled", "not_html")
-    )
-    known = stats.get("autoextract/links") or stats.get("autoextract/skipped/duplicate")
-    nothing_new = (
-        runtime.config.state and known and not any(key.startswith("autoextract/failed/") for key in stats)
-    )
-    return 0 if (usable and stats.get("autoextract/items")) or nothing_new else 1
+    if report.close_reason in (None, "shutdown"):
+        return 130
+    is_usable = any(count(f"status/{status}") for status in (*USABLE_STATUSES, "not_html"))
+    has_known = count("links") > count("new_links") or count("skipped/duplicate")
+    has_failures = any(tally.failures for tally in report.starts.values())
+    nothing_new = has_state and (has_known or (count("links") and not has_failures))
+    return 0 if (is_usable and count("items")) or nothing_new else 1
 
 
 def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> None:
@@ -124,7 +139,6 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
         raise SettingError(f"{folders[1]}: expected one folder of Markdown files at most")
     if folders:
         settings.set("AUTOEXTRACT_MARKDOWN_DIR", folders[0], "cmdline")
-        _check_writable(Path(folders[0], "item.md"))
     files = ["-:jsonlines" if output == "-" else output for output in outputs if output not in folders]
     if not (outputs or settings["FEEDS"] or settings["AUTOEXTRACT_MARKDOWN_DIR"]):
         files = ["-:jsonlines"]
@@ -137,13 +151,4 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
     for uri, feed in feeds.items():
         if uri != "stdout:":
             feed.setdefault("overwrite", overwrite)
-            if "://" not in uri and "%(" not in uri:
-                _check_writable(Path(uri))
     settings.set("FEEDS", feeds, "cmdline")
-
-
-def _check_writable(path: Path) -> None:
-    """Scrapy would find out only at the first item, and crawl on."""
-    nearest = next(place for place in (path, *path.absolute().parents) if os.path.exists(place))
-    if not os.access(nearest, os.W_OK) or (nearest != path and not nearest.is_dir()):
-        raise SettingError(f"cannot write to {path}; choose another place")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Request
 
-from ..crawling.runtime import Runtime
+from ..component import built_by_addon
+from ..crawling.reader import PageReader
 from ..spiders import AutoSpider
 from .running import base_settings, run_spider
 from .siblings import MOST_SIBLINGS, page_above, siblings_on
@@ -35,9 +36,9 @@ class _Fetcher(AutoSpider):
 
     # The callback's name tells the render decision what to look for.
     def parse_auto(self, response: Response, **kwargs: Any) -> Any:
-        service = Runtime.of(self.crawler).reader
-        rendering = service.rendering_of(response)
-        self.fetched[kwargs["asked"]] = service.tree(response), rendering.boxes if rendering else []
+        reader = built_by_addon(self.crawler, PageReader)
+        rendering = reader.rendering_of(response)
+        self.fetched[kwargs["asked"]] = reader.tree(response), rendering.boxes if rendering else []
 
     def parse_list(self, response: Response, **kwargs: Any) -> Any:
         self.parse_auto(response, **kwargs)
@@ -64,7 +65,7 @@ class _FamilyFetcher(_Fetcher):
                 )
 
     def parse_list(self, response: Response, **kwargs: Any) -> Any:
-        listed = siblings_on(Runtime.of(self.crawler).reader.tree(response), kwargs["url"])
+        listed = siblings_on(built_by_addon(self.crawler, PageReader).tree(response), kwargs["url"])
         return self._requests([*kwargs["found"], *listed])
 
     def _unlisted(self, failure: Any) -> list[Request]:

@@ -17,6 +17,12 @@ class Cause:
     message: str
     lasting: bool = False
     """Another try is unlikely to help."""
+    is_reported: bool = False
+
+    @property
+    def is_of_the_page(self) -> bool:
+        """Whether it counts towards giving the page up. Faults of the run or of the whole host do not."""
+        return self.reason not in ("dropped", "error", "output", "retry_after", "robots_unreachable")
 
 
 def http_cause(status: int) -> Cause:

@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
-import asyncio
 import logging
-import multiprocessing
-import os
-import signal
-import threading
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from scrapy.http import TextResponse
 
-from ..extraction.document.page import MAX_BYTES, parse, tree_of
+from ..extraction.document.page import MAX_BYTES, tree_of
 from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail
+from .crawl_meta import page_of
+from .workers import IsolatedReader, Job, ReaderDied, Workers
 
 if TYPE_CHECKING:
+    from scrapy import Request
     from scrapy.http import Response
 
     from ..extraction.document.layout import Box
     from ..extraction.document.tree import Tree
+    from ..extraction.page_result import Role
     from ..extraction.results import Entry, Status
+    from ..settings import Config
 
 logger = logging.getLogger(__name__)
+
+# Reading a larger page takes long enough to hold up the other sites, so another process does it.
+_LARGE_PAGE_BYTES = 4 * 1024 * 1024
 
 
 @dataclass
@@ -50,10 +52,22 @@ class _Known:
 
 
 class PageReader:
-    def __init__(self, workers: int = 0) -> None:
-        self._workers = workers
-        self._pool: ProcessPoolExecutor | None = None
+    def __init__(self, config: Config) -> None:
+        self._config, self._wanted = config, config.wanted
+        self._workers = Workers(config.workers) if config.workers else None
+        self._isolated = IsolatedReader()
         self._known: WeakKeyDictionary[Response, _Known] = WeakKeyDictionary()
+
+    def asking(self, request: Request, role: Role) -> ExtractionRequest:
+        """Return what to extract from the response to *request*."""
+        page = page_of(request)
+        return ExtractionRequest(
+            role,
+            self._wanted,
+            page.entry if page else None,
+            explore=self._config.mode != "list",
+            hint=self._config.hints.for_page(request.url),
+        )
 
     def attach(self, response: Response, rendering: Rendering) -> None:
         self._known.setdefault(response, _Known()).rendering = rendering
@@ -66,17 +80,20 @@ class PageReader:
         known.tree = known.tree or tree_of(response)
         return known.tree
 
-    async def read(self, response: Response, question: ExtractionRequest) -> PageResult:
+    async def read(self, response: Response, asked: ExtractionRequest) -> PageResult:
         """Never raises: a fault of ours is logged, and becomes the status ``error``."""
         known = self._known.setdefault(response, _Known())
-        result = next((result for asked, result in known.results if asked == question), None)
+        result = next((result for earlier, result in known.results if earlier == asked), None)
         if result is None:
             try:
-                result = await self._extract(response, question, known.rendering)
+                result = await self._extract(response, asked, known.rendering)
+            except ReaderDied as error:
+                logger.warning("%s: %s", response.url, error)
+                result = PageResult(detail=blank_detail("error"))
             except Exception:
                 logger.exception("Extraction failed on %s", response.url)
                 result = PageResult(detail=blank_detail("error"))
-            known.results.append((question, result))
+            known.results.append((asked, result))
         if known.rendering and known.rendering.entries:
             return replace(result, entries=known.rendering.entries, next_page=known.rendering.next_page)
         return result
@@ -87,27 +104,21 @@ class PageReader:
             self._known[response].tree = None
 
     async def _extract(
-        self, response: Response, question: ExtractionRequest, rendering: Rendering | None
+        self, response: Response, asked: ExtractionRequest, rendering: Rendering | None
     ) -> PageResult:
         if refusal := _refusal(response):
             return PageResult(detail=blank_detail(refusal))
         boxes = rendering.boxes if rendering else []
-        if not self._workers:
-            return read(self.tree(response), question, boxes)
-        job = response.body, response.url, getattr(response, "encoding", None), question, boxes
-        pool = self._pool = self._pool or _start_pool(self._workers)
-        try:
-            return await asyncio.wrap_future(pool.submit(_read_bytes, *job))
-        except BrokenExecutor:
-            # A dead worker fails every page in the pool. Each tries again alone, so only the culprit is lost.
-            if self._pool is pool:
-                self._pool = None
-            with _start_pool(1) as spare:
-                return await asyncio.wrap_future(spare.submit(_read_bytes, *job))
+        is_large = len(response.body) > _LARGE_PAGE_BYTES
+        if not (self._workers or is_large):
+            return read(self.tree(response), asked, boxes)
+        job = Job(response.body, response.url, getattr(response, "encoding", None), asked, boxes)
+        return await (self._workers or self._isolated).read(job)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        self._isolated.close()
+        if self._workers:
+            self._workers.close()
 
 
 def is_html_type(content_type: bytes | None) -> bool:
@@ -121,24 +132,3 @@ def _refusal(response: Response) -> Status | None:
     if "download_stopped" in response.flags or len(response.body) > MAX_BYTES:
         return "too_large"
     return None if isinstance(response, TextResponse) or not response.body else "not_html"
-
-
-def _start_pool(workers: int) -> ProcessPoolExecutor:
-    # A fork would copy the reactor's threads and sockets.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
-
-
-def _prepare_worker() -> None:
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the crawl still finishes the pages in hand
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _read_bytes(
-    body: bytes, url: str, encoding: str | None, question: ExtractionRequest, boxes: list[Box]
-) -> PageResult:
-    return read(parse(body, url, encoding), question, boxes)

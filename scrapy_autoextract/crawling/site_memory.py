@@ -5,9 +5,14 @@ from __future__ import annotations
 import json
 from collections import Counter
 from itertools import takewhile
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from .state.store import get_json
 from .url_keys import shape_of
+
+if TYPE_CHECKING:
+    from .state.store import Store
 
 PAGES_TO_LEARN = 8
 _REMEMBERED_PAGES = 24
@@ -16,9 +21,9 @@ _MOST_SHAPES = 200
 
 
 class SiteMemory:
-    def __init__(self, stored: str | None = None) -> None:
-        pages, shapes = json.loads(stored) if stored else ({}, {})
-        self._pages: dict[str, list[int]] = pages
+    def __init__(self, stored: Any = ({}, {})) -> None:
+        pages, shapes = stored
+        self._pages: dict[str, list[int]] = dict(pages)
         self._lines = Counter(line for lines in pages.values() for line in lines)
         self._good_shapes: Counter[str] = Counter(shapes)
 
@@ -72,6 +77,20 @@ class SiteMemory:
         """Return whether addresses like *url* did. ``/anything`` is too common a shape to tell."""
         shape = shape_of(url)
         return self._good_shapes[shape] >= 3 and shape.partition("/")[2] not in ("", "*", "*.html")
+
+
+class Memories(dict[str, SiteMemory]):
+    """Each site's memory, loaded from the state on first use."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def __missing__(self, site: str) -> SiteMemory:
+        return self.setdefault(site, get_json(self._store, f"memory {site}", SiteMemory, "[{}, {}]"))
+
+    def save(self) -> None:
+        for site, memory in self.items():
+            self._store.put(f"memory {site}", memory.dumps())
 
 
 def _hash(line: str) -> int:

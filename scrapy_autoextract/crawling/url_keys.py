@@ -38,7 +38,9 @@ def url_key(url: str) -> str:
     'news.example/a?id=7&p=2'
     """
     parts = urlsplit(url)
-    query = sorted(unquote(pair) for pair in parts.query.split("&") if pair and not is_tracking_parameter(pair))
+    query = sorted(
+        unquote(pair) for pair in parts.query.split("&") if pair and not is_tracking_parameter(pair)
+    )
     route = f"#{parts.fragment}" if is_route(parts.fragment) else ""
     return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route
 
@@ -73,7 +75,9 @@ def shape_of(url: str) -> str:
     stem, dot, suffix = last.rpartition(".")
     if not (dot and suffix.isalpha() and len(suffix) < 6):
         stem, dot, suffix = last, "", ""
-    names = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if not is_tracking_parameter(pair)})
+    names = sorted(
+        {pair.partition("=")[0] for pair in parts.query.split("&") if not is_tracking_parameter(pair)}
+    )
     query = "&".join(names)
     name = "0" if stem.isdecimal() else stem if query or not stem else "*"
     return site_of(url) + "/".join([*folders, name + dot + suffix]) + (f"?{query}" if query else "")

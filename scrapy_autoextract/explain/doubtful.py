@@ -1,4 +1,4 @@
-"""The extension that writes a view of each of a crawl's doubtful pages."""
+"""Writes a view of each of a crawl's doubtful pages."""
 
 from __future__ import annotations
 
@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING
 
 from scrapy.http import TextResponse
 
-from ..crawling.runtime import Runtime, page_judged
-from ..crawling.url_keys import digest
+from ..crawling.crawl_meta import start_of
+from ..crawling.url_keys import digest, site_of
 from .view import explain
 
 if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
+    from pathlib import Path
+
     from scrapy.http import Response
 
+    from ..crawling.output.report import Report
+    from ..crawling.reader import PageReader
     from ..extraction.page_result import Role
+    from ..settings import Config
 
 logger = logging.getLogger(__name__)
 
@@ -27,35 +31,30 @@ _NOTHING_TO_SHOW = ("not_html", "too_large", "error")
 class DoubtfulPages:
     """Writes ``SITE/STATUS-ID.html``, so that no text of a page is in a path."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+    def __init__(self, config: Config, folder: Path, reader: PageReader, report: Report) -> None:
+        self._config, self._folder, self._reader, self._report = config, folder, reader, report
         self._shown: defaultdict[str, set[str]] = defaultdict(set)
-        crawler.signals.connect(self._judged, page_judged)
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> DoubtfulPages:
-        return cls(crawler)
-
-    def _judged(self, response: Response, role: Role, status: str, confidence: float) -> None:
-        runtime = Runtime.of(self._crawler)
-        config, request = runtime.config, response.request
+    def judged(self, response: Response, role: Role, status: str, confidence: float) -> None:
+        config, request = self._config, response.request
         is_sure = role == "detail" and status == "ok" and confidence >= config.explain_below
         if is_sure or status in _NOTHING_TO_SHOW or not (request and isinstance(response, TextResponse)):
             return
-        site = runtime.site(request)
-        if len(self._shown[site]) >= config.explain_max or not config.explain_dir:
+        start = start_of(request)
+        site = site_of(start)
+        if len(self._shown[site]) >= config.explain_max:
             return
         self._shown[site].add(response.url)
-        rendering = runtime.reader.rendering_of(response)
+        rendering = self._reader.rendering_of(response)
         boxes = rendering.boxes if rendering else []
-        view = explain(runtime.reader.tree(response), runtime.question(request, role), boxes)
+        view = explain(self._reader.tree(response), self._reader.asking(request, role), boxes)
         name = f"{'no_list' if role == 'list' else status}-{digest(response.url)[:10]}.html"
-        path = config.explain_dir / re.sub(r"^\.|[^\w.-]", "-", site)[:100] / name
+        path = self._folder / re.sub(r"^\.|[^\w.-]", "-", site)[:100] / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(view.html, encoding="utf-8")
         except OSError as error:
-            runtime.report.warn(site, f"cannot write explain views to {path.parent}: {error.strerror}")
+            self._report.warn(start, f"cannot write explain views to {path.parent}: {error.strerror}")
         else:
-            runtime.report.count(site, "explained")
+            self._report.count(start, "explained")
             logger.info("%s: explained in %s", response.url, path)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..extraction.dates import find_date
 from ..extraction.language import date_locale
-from ..extraction.pagination.links import find_turners
+from ..extraction.pagination.links import find_pager_links
 
 if TYPE_CHECKING:
     from ..extraction.document.tree import Mask, Tree
@@ -100,7 +100,7 @@ def _mark_list(marks: Marks, finder: PageExtractor) -> None:
     turner = pager.candidates[0].node if pager.url else pager.control
     if turner is not None:
         marks.nodes[turner] = Mark("taken", "next page" if pager.url else "loads more")
-    for other in finder.tree.once(find_turners) if pager.url else ():
+    for other in finder.tree.once(find_pager_links) if pager.url else ():
         if other.url == pager.url:
             marks.nodes[other.node] = Mark("taken", "next page")
 

@@ -13,9 +13,9 @@ from .document.layout import Layout
 from .document.markup import link_relations
 from .hints.applying import PageExtractor
 from .kind import list_probability
-from .listing import find_next_part
+from .pagination import find_next_part
 from .product import find_product
-from .results import DETAIL_FIELDS, blank_detail
+from .results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -33,7 +33,7 @@ _DOUBTFUL = 0.3
 # A crawl needs these to tell articles apart, whatever the user asked for.
 _ALWAYS = frozenset({"title", "datetime", "content", "canonical_url"})
 # On any other page, such as a wall or an error, a hint is not expected to match.
-_SHOWS_ITSELF = ("ok", "empty", "partial", "paywalled")
+_SHOWS_ITSELF = (*USABLE_STATUSES, "empty")
 
 
 @dataclass(frozen=True)

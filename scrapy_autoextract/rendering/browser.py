@@ -18,7 +18,14 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from ..crawling.guards.scope import host_of
 from ..crawling.url_keys import site_of
+from ..scrapy_internals import (
+    close_playwright_browser,
+    forget_playwright_browser,
+    playwright_download,
+    playwright_loop,
+)
 from .cookies import cookies_for, set_cookie_headers
+from .crawl_link import CrawlLink, run_on
 from .guard_proxy import GuardProxy, upstream_for
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
 from .launching import first_line, has_own_proxy, is_remote, playwright_settings
@@ -30,8 +37,8 @@ if TYPE_CHECKING:
 
     from playwright.async_api import Page
 
-    from ..crawling.runtime import Runtime
-    from .job import RenderJob
+    from .cookies import Cookie
+    from .job import BrowserNeeds, RenderJob
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +49,13 @@ _CLOSING_SECONDS = 10
 
 
 class Browser:
-    def __init__(self, runtime: Runtime) -> None:
-        self._runtime, self._config = runtime, runtime.config
-        self._settings = playwright_settings(runtime.crawler.settings, self._config.browser)
+    def __init__(self, needs: BrowserNeeds) -> None:
+        self._crawler, self._engine, self._config = needs.crawler, needs.engine, needs.config
+        self._crawl = CrawlLink(needs)
+        self._settings = playwright_settings(needs.crawler.settings, self._config.browser)
+        self._loop = asyncio.get_running_loop()
+        """The event loop that Playwright runs on."""
+        self._discarded: list[Any] = []
         self._tabs = asyncio.Semaphore(self._config.render_tabs)
         self._lock = asyncio.Lock()
         self._handler: Any = None
@@ -57,7 +68,8 @@ class Browser:
                 handler = await self._started()
                 pages: list[Page] = []
                 try:
-                    return await self._attempt(handler, request, job, pages)
+                    cookies = cookies_for(self._engine, request)
+                    return await run_on(self._loop, self._attempt(handler, request, job, cookies, pages))
                 except Exception as error:
                     # A launch also fails when another tab closes the handler of a browser that was killed.
                     if isinstance(error, NoBrowser) and not self._has_started:
@@ -66,8 +78,8 @@ class Browser:
                         raise
                     cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
                 finally:
-                    healthy = await _close_contexts(pages)
-                if self._runtime.stopping or (
+                    healthy = await run_on(self._loop, _close_contexts(pages))
+                if self._crawl.stopping or (
                     healthy and (attempt or not self._settings.getbool("RETRY_ENABLED"))
                 ):
                     break  # the fault is the page's own
@@ -77,6 +89,8 @@ class Browser:
 
     async def close(self) -> None:
         await self._discard(self._handler)
+        for handler in self._discarded:
+            await handler.close()
 
     async def _started(self) -> Any:
         async with self._lock:
@@ -85,7 +99,7 @@ class Browser:
             if self._handler is None:
                 # The handler starts on engine_started, which is long past. It gets a signal manager of its own,
                 # as sending the real signal again would restart other components too.
-                crawler = copy.copy(self._runtime.crawler)
+                crawler = copy.copy(self._crawler)
                 crawler.settings, crawler.signals = self._settings, SignalManager(crawler)
                 handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
                 for _, result in await crawler.signals.send_catch_log_async(signals.engine_started):
@@ -94,7 +108,7 @@ class Browser:
                             f"Playwright could not start ({first_line(getattr(result, 'value', result))})"
                         )
                         raise NoBrowser(self._missing)
-                self._handler = handler
+                self._handler, self._loop = handler, await playwright_loop(handler)
             return self._handler
 
     async def _discard(self, handler: Any, *, restarting: bool = False) -> None:
@@ -103,22 +117,19 @@ class Browser:
                 return
             self._handler = None
             if restarting:
-                self._runtime.crawler.stats.inc_value("autoextract/render/restarts")
+                self._crawl.count("restarts")
                 logger.warning("The browser stopped answering; starting another")
-            try:
-                await asyncio.wait_for(handler.close(), _CLOSING_SECONDS)
-            except Exception:
-                with suppress(Exception):  # half dead already; the driver takes the browser with it
-                    await asyncio.wait_for(handler.browser_provider.close(), _CLOSING_SECONDS)
+            await run_on(self._loop, _close_browser(handler))
+            self._discarded.append(handler)
 
-    async def _attempt(self, handler: Any, request: Request, job: RenderJob, pages: list[Page]) -> Response:
-        runtime = self._runtime
+    async def _attempt(
+        self, handler: Any, request: Request, job: RenderJob, cookies: list[Cookie], pages: list[Page]
+    ) -> Response:
         upstream = partial(
-            upstream_for, request, from_environment=runtime.crawler.settings.getbool("HTTPPROXY_ENABLED")
+            upstream_for, request, from_environment=self._crawler.settings.getbool("HTTPPROXY_ENABLED")
         )
-        cookies = cookies_for(runtime.crawler, request)
-        traffic = Traffic(runtime, request, job.document)
-        guard_proxy = GuardProxy(runtime.guard, upstream, traffic.refused)
+        traffic = Traffic(self._crawl, request, job.document)
+        guard_proxy = GuardProxy(self._crawl, upstream, traffic.refused)
 
         async def prepare(page: Page, _: Request) -> None:
             self._has_started = True
@@ -130,14 +141,14 @@ class Browser:
         try:
             options = self._context_options(request)
             proxy = upstream(request.url)
-            own_proxy = "proxy" in options or has_own_proxy(runtime.crawler.settings)
+            own_proxy = "proxy" in options or has_own_proxy(self._crawler.settings)
             if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
                 options["proxy"] = proxy.for_playwright()
             elif proxy or not (own_proxy or is_remote(self._settings)):
                 options["proxy"] = await guard_proxy.open()
-            opening = handler.download_request(self._playwright_request(request, options, prepare))
+            opening = playwright_download(handler, self._playwright_request(request, options, prepare))
             await self._loaded_or_left(opening, traffic)
-            view = None if traffic.left_for else await Tab(runtime, pages[-1], traffic, job).read()
+            view = None if traffic.left_for else await Tab(self._crawl, pages[-1], traffic, job).read()
             kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
         finally:
             guard_proxy.close()
@@ -156,7 +167,7 @@ class Browser:
             response.headers.setlist("Set-Cookie", set_cookies)
         return response
 
-    async def _loaded_or_left(self, opening: Awaitable[Response], traffic: Traffic) -> None:
+    async def _loaded_or_left(self, opening: Awaitable[None], traffic: Traffic) -> None:
         loading, timeout = asyncio.ensure_future(opening), self._config.render_timeout
         try:
             # The time that a browser takes to start is not the page's.
@@ -169,7 +180,7 @@ class Browser:
     def _context_options(self, request: Request) -> dict[str, Any]:
         """A context for each render keeps cookie jars and proxies apart, and frees all that the page held."""
         headers = request.headers.to_unicode_dict()
-        contexts = self._runtime.crawler.settings.getdict("PLAYWRIGHT_CONTEXTS")
+        contexts = self._crawler.settings.getdict("PLAYWRIGHT_CONTEXTS")
         options = {
             "accept_downloads": False,
             "service_workers": "block",
@@ -206,6 +217,15 @@ async def _until(task: asyncio.Future[Any], event: asyncio.Event, timeout: float
         raise asyncio.TimeoutError
     if task.done():
         task.result()
+
+
+async def _close_browser(handler: Any) -> None:
+    try:
+        await asyncio.wait_for(close_playwright_browser(handler), _CLOSING_SECONDS)
+    except Exception:
+        with suppress(Exception):  # it no longer answers; closing the driver ends the browser too
+            await asyncio.wait_for(handler.browser_provider.close(), _CLOSING_SECONDS)
+    forget_playwright_browser(handler)
 
 
 async def _close_contexts(pages: list[Page]) -> bool:

@@ -5,22 +5,20 @@ from __future__ import annotations
 from email.utils import formatdate
 from typing import TYPE_CHECKING, Any
 
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
-
 from ..crawling.guards.scope import host_of, is_under, registered_domain
 
 if TYPE_CHECKING:
     from scrapy import Request
-    from scrapy.crawler import Crawler
+
+    from ..scrapy_internals import Engine
 
 Cookie = dict[str, Any]
 
 
-def cookies_for(crawler: Crawler, request: Request) -> list[Cookie]:
+def cookies_for(engine: Engine, request: Request) -> list[Cookie]:
     """Return the site's cookies, for all of its paths and hosts: its scripts may ask any of them."""
     host = host_of(request.url)
-    middleware = crawler.get_downloader_middleware(CookiesMiddleware)
-    if middleware is None or request.meta.get("dont_merge_cookies"):
+    if (jar := engine.cookies(request)) is None:
         pairs = (
             pair.partition("=")
             for pair in (request.headers.get("Cookie") or b"").decode("latin-1").split(";")
@@ -31,7 +29,7 @@ def cookies_for(crawler: Crawler, request: Request) -> list[Cookie]:
             if name
         ]
     cookies = []
-    for cookie in middleware.jars[request.meta.get("cookiejar")]:
+    for cookie in jar:
         # The standard library's jar files a host with no dot under "host.local".
         domain = host if cookie.domain.lstrip(".") in (f"{host}.local", "") else cookie.domain
         if is_under(domain.lstrip("."), [registered_domain(host)]) and not cookie.is_expired():

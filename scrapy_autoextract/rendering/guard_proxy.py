@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from scrapy import Request
 
-    from ..crawling.guards.private_network import AddressGuard
+    from .crawl_link import CrawlLink
 
 _END_OF_HEAD = b"\r\n\r\n"
 _HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-")
@@ -61,9 +61,9 @@ def upstream_for(request: Request, url: str, *, from_environment: bool) -> Upstr
 
 class GuardProxy:
     def __init__(
-        self, guard: AddressGuard, upstream: Callable[[str], Upstream | None], refused: Callable[[str], None]
+        self, crawl: CrawlLink, upstream: Callable[[str], Upstream | None], refused: Callable[[str], None]
     ) -> None:
-        self._guard, self._upstream, self._refused = guard, upstream, refused
+        self._crawl, self._upstream, self._refused = crawl, upstream, refused
         self._server: asyncio.Server | None = None
         self._connections: set[asyncio.Task[None]] = set()
 
@@ -88,7 +88,7 @@ class GuardProxy:
         connection.add_done_callback(lambda _: writer.close())
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(*_BROKEN):  # the browser sees the connection drop, as it would with no guard_proxy
+        with suppress(*_BROKEN):  # the browser sees the connection drop, as it would with no proxy
             first, *headers = (await reader.readuntil(_END_OF_HEAD)).rstrip().split(b"\r\n")
             method, target, version = first.decode("latin-1").split(" ")
             tunnel = method == "CONNECT"
@@ -122,7 +122,7 @@ class GuardProxy:
                 far_writer.close()
 
     async def _connect(self, url: str, upstream: Upstream | None) -> Streams:
-        addresses = await self._guard.check(url, proxied=upstream is not None)
+        addresses = await self._crawl.check_address(url, proxied=upstream is not None)
         parts = urlsplit(upstream.server if upstream else url)
         port = parts.port or (443 if parts.scheme == "https" else 80)
         if upstream:

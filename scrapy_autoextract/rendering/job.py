@@ -11,15 +11,24 @@ from typing import TYPE_CHECKING
 from ..crawling.reader import Rendering
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
+    from scrapy import Request
+    from scrapy.crawler import Crawler
     from scrapy.http import Response
 
+    from ..crawling.discovery.period import Period
+    from ..crawling.discovery.walks import Listed
+    from ..crawling.guards.private_network import AddressGuard
+    from ..crawling.reader import PageReader
     from ..extraction.page_result import ExtractionRequest
-    from ..extraction.results import Entry
+    from ..scrapy_internals import Engine
+    from ..settings import Config
 
 # The HTTP cache stores headers, so in one a render replays whole, with no browser.
 RENDERING_HEADER = b"X-Autoextract-Rendering-1"
+# A render goes straight to the downloader and is never queued, so its job need not be plain data.
+JOB_KEY = "_autoextract_render"
 
 
 class RenderFailed(Exception):
@@ -34,13 +43,32 @@ class NoBrowser(RenderFailed):
 class RenderJob:
     document: Response
     """The plain response. The browser is given this one and does not fetch the page again."""
-    question: ExtractionRequest
+    asked: ExtractionRequest
     pages: int
     """Most pages of a list to scroll or click through."""
     entries: int
     """Most entries that are of use."""
-    reaches_known: Callable[[list[Entry]], bool] | None = None
+    mark: str
+    """Tells this render's response from the plain one, and from renders with other limits, in the HTTP cache."""
+    reaches_known: Callable[[Sequence[Listed]], bool] | None = None
     """Tells from a page of entries whether an earlier run has read the rest of the list."""
+
+
+@dataclass(frozen=True)
+class BrowserNeeds:
+    """What the browser is built from, when the first page needs it."""
+
+    crawler: Crawler
+    config: Config
+    engine: Engine
+    guard: AddressGuard
+    reader: PageReader
+    period: Period
+
+
+def job_of(request: Request) -> RenderJob | None:
+    job: RenderJob | None = request.meta.get(JOB_KEY)
+    return job
 
 
 def pack(rendering: Rendering) -> bytes:

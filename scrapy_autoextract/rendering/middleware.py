@@ -3,139 +3,129 @@
 from __future__ import annotations
 
 import logging
-import uuid
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 from scrapy.http.request import NO_CALLBACK
 
-from ..crawling.runtime import Runtime
+from ..component import Component
+from ..crawling.crawl_meta import meta_of, page_of, start_of
+from ..crawling.guards.private_network import Refused
+from ..crawling.roles import role_of
 from ..crawling.url_keys import shape_of
-from ..crawling.visit import META_KEY, notes, visit_of
 from ..extraction.urls import is_route
-from .job import RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, unpack
+from .job import JOB_KEY, RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, job_of, unpack
+from .mode import render_mode
 from .need import Verdicts, has_gained, is_unfinished, may_be_frame, needs_browser
 
 if TYPE_CHECKING:
     from scrapy import Request
-    from scrapy.crawler import Crawler
     from scrapy.http import Response
 
+    from ..crawling.discovery.walks import Walks
+    from ..crawling.output.report import Report
+    from ..crawling.reader import PageReader
     from ..extraction.page_result import ExtractionRequest
+    from ..scrapy_internals import Engine
+    from ..settings import Config
 
 logger = logging.getLogger(__name__)
 
 
-class RenderMiddleware:
+class RenderMiddleware(Component):
     """Scrapy fetches every page itself, so redirects, retries and robots.txt have had their say before a render.
 
     The render is a second request through the downloader, for the cache, the cookies, the proxy and the delays.
     """
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._runtime = Runtime.of(crawler)
+    def __init__(
+        self, config: Config, engine: Engine, reader: PageReader, report: Report, walks: Walks | None
+    ) -> None:
+        self._config, self._engine, self._reader = config, engine, reader
+        self._report, self._walks = report, walks
         self._verdicts = Verdicts()
         self._said_no_browser = False
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> RenderMiddleware:
-        return cls(crawler)
-
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        runtime, own = self._runtime, notes(request)
-        if not own or "render" in own or own.get("role") == "feed" or not _is_renderable(response):
+        meta, reader = meta_of(request), self._reader
+        if not meta or job_of(request) or meta.kind == "feed" or not _is_renderable(response):
             return response
-        mode, role = runtime.render_mode(request), runtime.role(request)
+        mode, role = render_mode(request, self._config), role_of(request, self._engine.spider)
         if mode == "never":
             return response
-        question = runtime.question(request, role or "detail")
+        asked = reader.asking(request, role or "detail")
         # A server never sees the route, so its answer says nothing of the page.
         if mode == "always" or is_route(request.url.partition("#")[2]):
-            return await self._answer(request, response, await self._render(request, response, question))
-        plain = await runtime.reader.read(response, question)
+            return self._answer(request, response, await self._render(request, response, asked))
+        plain = await reader.read(response, asked)
         verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
-        explored = own.get("visit", {}).get("lead") in ("link", "sitemap") and not plain.is_list
+        explored = meta.page and meta.page.found_via in ("link", "sitemap") and not plain.is_list
         needed = needs_browser(plain, None if explored else role, verdict)
         if not needed and may_be_frame(plain):
-            frame = await runtime.reader.read(response, replace(question, role="detail"))
+            frame = await reader.read(response, replace(asked, role="detail"))
             # Later pages of a list may well be this short; one that the user named rarely is.
-            is_stray = len(plain.entries) == 1 and "visit" not in own
+            is_stray = len(plain.entries) == 1 and meta.page is None
             needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
         if not (needed and await verdict.begin()):
             return response
         gained = None
         try:
-            rendered = await self._render(request, response, question)
-            rendering = rendered and runtime.reader.rendering_of(rendered)
+            rendered = await self._render(request, response, asked)
+            rendering = rendered and reader.rendering_of(rendered)
             # A list that was left early says nothing of what the browser could have gained.
             if rendered and rendering and rendering.stop in (None, "failed"):
-                gained = has_gained(plain, await runtime.reader.read(rendered, question))
+                gained = has_gained(plain, await reader.read(rendered, asked))
         finally:
             verdict.end(gained)
         if gained is False and not is_unfinished(plain):
             return response
-        return await self._answer(request, response, rendered)
+        return self._answer(request, response, rendered)
 
-    async def _answer(
-        self, request: Request, plain: Response, rendered: Response | None
-    ) -> Request | Response:
+    def _answer(self, request: Request, plain: Response, rendered: Response | None) -> Request | Response:
         if rendered is None or rendered.status < 300:
             return rendered or plain
         # A script left the page. As a redirect, its target meets every guard.
-        redirects = self._crawler.get_downloader_middleware(RedirectMiddleware)
-        target: Any = redirects and redirects.process_response(request, rendered)
-        return plain if target is None or target is rendered else target
+        return self._engine.redirect(request, rendered) or plain
 
-    async def _render(
-        self, request: Request, plain: Response, question: ExtractionRequest
-    ) -> Response | None:
-        runtime, token = self._runtime, uuid.uuid4().hex
-        site, job = runtime.site(request), self._job(request, plain, question)
-        limits = job.pages, job.entries, runtime.config.since, job.reaches_known is not None
-        mark = "rendered" if question.role == "detail" else f"rendered {limits}"
+    async def _render(self, request: Request, plain: Response, asked: ExtractionRequest) -> Response | None:
         inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
         inner.meta.pop("cached_response", None)
         inner.meta.update(dont_redirect=True, dont_retry=True, autothrottle_dont_adjust_delay=True)
-        inner.meta[META_KEY] = {**notes(request), "render": token, "render_mark": mark}
-        runtime.render_jobs[token] = job
+        inner.meta[JOB_KEY] = self._job(request, plain, asked)
         try:
-            response = await self._crawler.engine.download_async(inner)
+            response = await self._engine.download(inner)
         except NoBrowser as error:
             if not self._said_no_browser:
                 self._said_no_browser = True
                 logger.warning("%s", error)
             return None
         except (RenderFailed, IgnoreRequest) as error:
-            runtime.report.failed(site, request.url, "render", f"could not be rendered ({error})")
+            if isinstance(error, Refused) and error.reason == "interrupted":
+                raise
+            self._report.failed(start_of(request), request.url, "render", f"could not be rendered ({error})")
             return None
-        finally:
-            del runtime.render_jobs[token]
         if packed := response.headers.get(RENDERING_HEADER):
             del response.headers[RENDERING_HEADER]
-            if runtime.reader.rendering_of(response) is None:
-                runtime.reader.attach(response, unpack(packed))
-            runtime.report.count(site, "rendered")
+            if self._reader.rendering_of(response) is None:
+                self._reader.attach(response, unpack(packed))
+            self._report.count(start_of(request), "rendered")
         response.flags.append("playwright")
         response.request = request
         return response
 
-    def _job(self, request: Request, plain: Response, question: ExtractionRequest) -> RenderJob:
-        config, visit = self._runtime.config, visit_of(request)
-        pages = (
-            config.max_pages - (visit.page - 1 if visit else 0)
-            if config.max_pages
-            else config.render_max_pages
-        )
+    def _job(self, request: Request, plain: Response, asked: ExtractionRequest) -> RenderJob:
+        config, page = self._config, page_of(request)
+        pages = config.render_max_pages
+        if config.max_pages:
+            pages = min(pages, config.max_pages - (page.number - 1 if page else 0))
         # With state or filters, any number of entries may be passed over before the first that counts.
-        filtered = config.state or config.allow or config.deny or config.until
-        entries = 0 if filtered else config.max_items
-        router = getattr(self._crawler.spider, "_autoextract", None)
-        known = router and router.lists.earlier_walk(visit.root if visit else plain.url, plain.url)
-        return RenderJob(plain, question, min(pages, config.render_max_pages), entries, known)
+        entries = 0 if config.state or config.allow or config.deny or config.until else config.max_items
+        known = self._walks.browser_stop(page.root if page else plain.url, plain.url) if self._walks else None
+        limits = pages, entries, config.since, known is not None
+        mark = "rendered" if asked.role == "detail" else f"rendered {limits}"
+        return RenderJob(plain, asked, pages, entries, mark, known)
 
 
 def _is_renderable(response: Response) -> bool:

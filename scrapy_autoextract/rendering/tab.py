@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 
     from playwright.async_api import Page
 
-    from ..crawling.runtime import Runtime
     from ..extraction.page_result import ExtractionRequest, PageResult
     from ..extraction.results import Entry
+    from .crawl_link import CrawlLink
     from .job import RenderJob
     from .traffic import Traffic
 
@@ -49,17 +49,17 @@ class View:
 
 
 class Tab:
-    def __init__(self, runtime: Runtime, page: Page, traffic: Traffic, job: RenderJob) -> None:
-        self._runtime, self._page, self._traffic, self._job = runtime, page, traffic, job
+    def __init__(self, crawl: CrawlLink, page: Page, traffic: Traffic, job: RenderJob) -> None:
+        self._crawl, self._page, self._traffic, self._job = crawl, page, traffic, job
         self._signature: str | None = None
 
     async def read(self) -> View:
-        question = self._job.question
+        asked = self._job.asked
 
         def is_there(result: PageResult) -> bool:
             return not is_unfinished(result)
 
-        view = await self._settled(question, is_there, insist=True)
+        view = await self._settled(asked, is_there, insist=True)
         if view.result.is_list and not view.result.next_page and not self._traffic.left_for:
             self._traffic.paging = True
             await self._page_through(view)
@@ -71,7 +71,7 @@ class Tab:
         gathered = {url_key(entry["url"]): entry for entry in first.result.entries}
         rendering, view = first.rendering, first
         while not view.result.next_page:
-            if stop := self._limit(rendering.pages, list(gathered.values()), len(first.result.entries)):
+            if stop := await self._limit(rendering.pages, list(gathered.values()), len(first.result.entries)):
                 rendering.stop = stop
                 break
             try:
@@ -89,46 +89,48 @@ class Tab:
         if view is not first:
             rendering.entries, rendering.next_page = list(gathered.values()), view.result.next_page
 
-    def _limit(self, pages: int, entries: list[Entry], page_size: int) -> str | None:
+    async def _limit(self, pages: int, entries: list[Entry], page_size: int) -> str | None:
         if pages >= self._job.pages:
-            return "render_max_pages" if pages >= self._runtime.config.render_max_pages else "max_pages"
+            return "render_max_pages" if pages >= self._crawl.config.render_max_pages else "max_pages"
         if 0 < self._job.entries <= len(entries):
             return "max_items"
-        if self._runtime.period.is_passed(entry["datetime"] for entry in entries):
+        if self._crawl.period.is_passed(entry["datetime"] for entry in entries):
             return "date"
-        if self._job.reaches_known and self._job.reaches_known(entries[-page_size:]):
+        last_page = [(url_key(entry["url"]), entry["datetime"]) for entry in entries[-page_size:]]
+        reaches_known = self._job.reaches_known
+        if reaches_known is not None and bool(await self._crawl.call(reaches_known, last_page)):
             return "known"
-        return "interrupted" if self._runtime.stopping else None
+        return "interrupted" if self._crawl.stopping else None
 
     async def _more(self, view: View, gathered: dict[str, Entry]) -> View | None:
         def has_new(result: PageResult) -> bool:
             return any(url_key(entry["url"]) not in gathered for entry in result.entries)
 
-        question = replace(self._job.question, role="list")
+        asked = replace(self._job.asked, role="list")
         # A jump to the bottom would skip the rows of a virtual list, so it comes last.
         for action in "click", "scroll", "bottom":
             if place := view.result.control if action == "click" else view.result.last_entry:
                 self._traffic.forget()
                 await self._call("act", action, place)
-                view = await self._settled(question, has_new, insist=False)
+                view = await self._settled(asked, has_new, insist=False)
                 if has_new(view.result):
                     return view
         return None
 
     async def _settled(
-        self, question: ExtractionRequest, is_there: Callable[[PageResult], bool], *, insist: bool
+        self, asked: ExtractionRequest, is_there: Callable[[PageResult], bool], *, insist: bool
     ) -> View:
         """Return the page once it is quiet, or its content has stopped changing however restless the rest is.
 
         With *insist*, wait for content that *is_there* even if nothing shows that it is on its way.
         """
-        deadline = time.monotonic() + self._runtime.config.render_wait
+        deadline = time.monotonic() + self._crawl.config.render_wait
         previous, steady_rounds, consent_answered = None, 0, not insist
         while True:
             quiet = await self._quiet(min(deadline, time.monotonic() + _ROUND))
             if not consent_answered and (consent_answered := bool(await self._call("answerConsent"))):
                 continue
-            view = await self._view(question)
+            view = await self._view(asked)
             late = time.monotonic() >= deadline or self._traffic.left_for
             if view is None:
                 if late:
@@ -164,7 +166,7 @@ class Tab:
             self._traffic.page_changed()
         return changed, timers
 
-    async def _view(self, question: ExtractionRequest) -> View | None:
+    async def _view(self, asked: ExtractionRequest) -> View | None:
         snapshot = await self._call("snapshot")
         if snapshot is None:
             return None
@@ -173,16 +175,14 @@ class Tab:
         url, html, boxes = json.loads(snapshot)
         response = HtmlResponse(url, body=html.encode(errors="replace"), encoding="utf-8")
         rendering = Rendering(boxes)
-        self._runtime.reader.attach(response, rendering)
-        result = await self._runtime.reader.read(response, question)
-        self._runtime.reader.release(response)
+        result = await self._crawl.read(response, rendering, asked)
         return View(response, rendering, result)
 
     async def _call(self, function: str, *arguments: object) -> Any:
         """Return ``None`` while the page is between documents. A script that never yields meets the timeout."""
         call = self._page.evaluate(f"given => window.__autoextract?.{function}(...given)", list(arguments))
         try:
-            return await asyncio.wait_for(call, self._runtime.config.render_timeout)
+            return await asyncio.wait_for(call, self._crawl.config.render_timeout)
         except Error as error:
             if "context was destroyed" not in error.message:
                 raise

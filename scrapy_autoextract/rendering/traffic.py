@@ -12,7 +12,6 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import Error
 from scrapy import Request
-from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.exceptions import IgnoreRequest
 from w3lib.url import canonicalize_url
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from playwright.async_api import Request as BrowserRequest
     from scrapy.http import Response
 
-    from ..crawling.runtime import Runtime
+    from .crawl_link import CrawlLink
 
 logger = logging.getLogger(__name__)
 
@@ -35,8 +34,8 @@ _MOST_REDIRECTS = 5
 
 
 class Traffic:
-    def __init__(self, runtime: Runtime, request: Request, document: Response) -> None:
-        self._runtime, self._request = runtime, request
+    def __init__(self, crawl: CrawlLink, request: Request, document: Response) -> None:
+        self._crawl, self._request = crawl, request
         self._document: Response | None = document
         self._credentials = {
             name.decode(): b", ".join(values).decode("latin-1")
@@ -104,7 +103,7 @@ class Traffic:
                 await route.fulfill(status=204)  # the browser stays on the page
                 self.left.set()
                 return
-        if request.resource_type in self._runtime.config.render_skip or not await self._is_allowed(
+        if request.resource_type in self._crawl.config.render_skip or not await self._is_allowed(
             request, own
         ):
             await route.abort()
@@ -114,19 +113,18 @@ class Traffic:
             await route.fallback()
 
     async def _is_allowed(self, request: BrowserRequest, own: bool) -> bool:
-        robots = self._runtime.crawler.get_downloader_middleware(RobotsTxtMiddleware)
-        obeyed = own and robots and not self._request.meta.get("dont_obey_robotstxt")
+        is_obeyed = own and not self._request.meta.get("dont_obey_robotstxt")
         try:
-            await self._runtime.guard.check(request.url, proxied=True)  # the guard_proxy looks names up
-            if robots and obeyed and request.resource_type in ("document", "xhr", "fetch"):
-                await robots.process_request(Request(request.url, headers=self._request.headers))
+            await self._crawl.check_address(request.url, proxied=True)  # the guard proxy looks names up
+            if is_obeyed and request.resource_type in ("document", "xhr", "fetch"):
+                await self._crawl.check_robots(Request(request.url, headers=self._request.headers))
         except IgnoreRequest as error:
             self.refused(request.url, error.reason if isinstance(error, Refused) else "robots")
             return False
         return True
 
     def refused(self, url: str, reason: str = "private_address") -> None:
-        self._runtime.crawler.stats.inc_value(f"autoextract/render/refused/{reason}")
+        self._crawl.count(f"refused/{reason}")
         logger.info("%s was not allowed to load %s (%s)", self._request.url, url, reason)
 
     async def _fetch_with_credentials(self, route: Route, request: BrowserRequest) -> None:

@@ -9,19 +9,19 @@ from ..url_keys import digest, original_key, url_key
 
 if TYPE_CHECKING:
     from ...extraction.results import Detail
-    from ..state.sqlite import Store
-    from ..visit import Visit
+    from ..crawl_page import CrawlPage
+    from ..state.store import Store
 
 _SKETCHED_LINES = 8
 
 
-def is_copy(store: Store, visit: Visit, url: str, detail: Detail, *, by_text: bool) -> bool:
-    """Claim the article at *url* for *visit*, and return whether another visit has it.
+def is_copy(store: Store, page: CrawlPage, url: str, detail: Detail, *, by_text: bool) -> bool:
+    """Claim the article at *url* for *page*, and return whether another page of the crawl has it.
 
-    A canonical link only nominates: sites get them wrong, so the title and the text must agree too.
+    Sites get canonical links wrong, so two pages with the same one are merged only if their title and text agree.
     With *by_text*, the same title, day and whole text are enough.
     """
-    owner, content = digest(visit.key), detail["content"] or ""
+    owner, content = digest(page.key), detail["content"] or ""
     if store.claim(f"url {digest(url_key(url))}", owner) != owner:
         return True
     if not content:
@@ -39,5 +39,5 @@ def is_copy(store: Store, visit: Visit, url: str, detail: Detail, *, by_text: bo
         if holder != owner and agrees and (day == their_day or not (day and their_day)):
             return True
     if by_text and len(content) >= 100:
-        return store.claim(f"text {digest(visit.site, detail['title'], day, content)}", owner) != owner
+        return store.claim(f"text {digest(page.site, detail['title'], day, content)}", owner) != owner
     return False

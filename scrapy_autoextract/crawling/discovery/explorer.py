@@ -7,16 +7,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from ..crawl_page import detail_key
 from ..url_keys import looks_like_index, shape_of, url_key, worth_exploring
-from ..visit import item_key
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ...extraction.page_result import PageResult
+    from ..crawl_page import CrawlPage, FoundVia, Kind
     from ..guards.scope import Scope
-    from ..state.sqlite import Store
-    from ..visit import Kind, Lead, Visit
+    from ..state.store import Store
 
 # Calendars, facets and session links have no end, but they give nothing new. So the crawl goes only a few
 # links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
@@ -35,69 +35,69 @@ class Explorer:
         self._sections: Counter[str] = Counter()
         self._recent: set[str] = set()
 
-    def guess_sitemaps(self, visit: Visit, url: str) -> None:
+    def guess_sitemaps(self, page: CrawlPage, url: str) -> None:
         guesses = [urljoin(url, path) for path in ("/robots.txt", "sitemap.xml", "/sitemap.xml")]
-        self.add(visit, guesses, "feed", "guess")
+        self.add(page, guesses, "feed", "guess")
 
-    def explore(self, visit: Visit, url: str, result: PageResult, *, fruitful: bool) -> None:
+    def explore(self, page: CrawlPage, url: str, result: PageResult, *, fruitful: bool) -> None:
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
-        family = _family(visit.url)
+        family = _family(page.url)
         self._dead.pop(family, None)
         self._barren[family] = 0 if fruitful else self._barren[family] + 1
-        hops = 0 if fruitful or visit.lead == "user" else visit.hops + 1
+        hops = 0 if fruitful or page.found_via == "user" else page.hops + 1
         if hops >= _MOST_HOPS:
             return
         # The list's own pages and the article's own parts are reached in their order, not from here.
-        pager = {_pager_shape(page) for page in (result.next_page, result.next_part) if page}
+        pager = {_pager_shape(link) for link in (result.next_page, result.next_part) if link}
         links = (
             link
             for link in result.links
-            if self._is_fresh(visit, link) and worth_exploring(link) and _pager_shape(link) not in pager
+            if self._is_fresh(page, link) and worth_exploring(link) and _pager_shape(link) not in pager
         )
-        source = replace(visit, parent=url, hops=hops)
+        source = replace(page, parent=url, hops=hops)
         self.add(source, links, "auto", "link")
-        if result.is_list or visit.lead == "user":  # an article's feeds are of its comments
+        if result.is_list or page.found_via == "user":  # an article's feeds are of its comments
             self.add(source, result.feeds, "feed", "guess")
 
-    def add(self, source: Visit, urls: Iterable[str], kind: Kind, lead: Lead) -> None:
-        blank = replace(
-            source, kind=kind, lead=lead, run=self._store.run, page=1, entry=None, date=None, attempts=0
-        )
+    def add(self, source: CrawlPage, urls: Iterable[str], kind: Kind, found_via: FoundVia) -> None:
         for url in urls:
-            visit = replace(blank, url=url, root=url)
-            if not self._scope.skip_reason(url, source.landing, article=False) and not self.is_article(visit):
-                self._store.add(visit)
+            page = self._new_root(source, url, kind, found_via)
+            if not self._scope.skip_reason(url, source.landing, article=False) and not self.is_article(page):
+                self._store.add(page)
 
-    def reread_as_list(self, entry: Visit) -> None:
+    def _new_root(self, source: CrawlPage, url: str, kind: Kind, found_via: FoundVia) -> CrawlPage:
+        return source.leading_to(
+            url, kind, found_via=found_via, root=url, walk=self._store.run, number=1, purpose="walk"
+        )
+
+    def reread_as_list(self, entry: CrawlPage) -> None:
         """A front page's entries may be sections, whose own entries are the articles."""
         self._sections[entry.site] += 1
         if self._sections[entry.site] <= _MOST_SECTIONS:
-            self._store.add(
-                replace(entry, kind="list", root=entry.url, page=1, entry=None, run=self._store.run)
-            )
+            self._store.add(self._new_root(entry, entry.url, "list", entry.found_via))
 
-    def is_article(self, visit: Visit) -> bool:
-        return visit.kind == "auto" and self._store.has(item_key(visit.url))
+    def is_article(self, page: CrawlPage) -> bool:
+        return page.kind == "auto" and self._store.find(detail_key(page.url)) is not None
 
-    def is_trap(self, visit: Visit) -> bool:
-        vouched = visit.lead == "sitemap" and not looks_like_index(visit.url)
-        return not vouched and self._barren[_family(visit.url)] >= _MOST_BARREN
+    def is_trap(self, page: CrawlPage) -> bool:
+        vouched = page.found_via == "sitemap" and not looks_like_index(page.url)
+        return not vouched and self._barren[_family(page.url)] >= _MOST_BARREN
 
-    def note_missing(self, visit: Visit) -> None:
+    def note_missing(self, page: CrawlPage) -> None:
         if len(self._dead) > _MOST_SHAPES:
             self._dead.clear()
-        self._dead[_family(visit.url)] += 1
+        self._dead[_family(page.url)] += 1
 
-    def is_dead(self, visit: Visit) -> bool:
+    def is_dead(self, page: CrawlPage) -> bool:
         """Return whether so many addresses like this one were missing in a row that it will be too."""
-        return bool(self._dead) and self._dead[_family(visit.url)] >= _MOST_DEAD
+        return bool(self._dead) and self._dead[_family(page.url)] >= _MOST_DEAD
 
-    def _is_fresh(self, visit: Visit, link: str) -> bool:
+    def _is_fresh(self, page: CrawlPage, link: str) -> bool:
         """Menus repeat on every page; this spares the store most of them."""
         if len(self._recent) > _MOST_SHAPES:
             self._recent.clear()
-        name = f"{visit.start} {link}"
+        name = f"{page.start} {link}"
         fresh = name not in self._recent
         self._recent.add(name)
         return fresh

@@ -39,6 +39,12 @@ class Period:
         return len(known) > 1 and all(map(self.is_before, known[-3:])) and not is_oldest_first(known)
 
 
+def is_newest_first(dates: Iterable[str | None]) -> bool:
+    pairs = list(pairwise(filter(None, dates)))
+    falls, rises = sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)
+    return falls > 0 and falls >= 2 * rises  # a pinned old entry makes one rise
+
+
 def is_oldest_first(dates: Iterable[str | None]) -> bool:
     pairs = list(pairwise(filter(None, dates)))
     return sum(a < b for a, b in pairs) > max(1, sum(a > b for a, b in pairs))

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import csv
+import logging
 import re
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
+from ...logins import redacted
 from ...settings import SettingError
 from ...values import web_address
 
 if TYPE_CHECKING:
     from pathlib import Path
 
+logger = logging.getLogger(__name__)
+
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
 _URL_HEADER = re.compile(r"(?:\w+[ _-])?(?:urls?|links?|address|web ?site|网址|链接|リンク)", re.IGNORECASE)
+_MEANT_AS_URL = re.compile(r"://|^\W*(?:ht+ps?\W|www\W)|^\S*(?://|\w\.[a-z]{2,}[:/])", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _NAMED_HOST = re.compile(r"[^/]*(?:\.[^\W\d]{2,}|\.xn--\w+|:\d{2,5}|(?:\.\d+){3})(?:[/?#].*)?")
 _COMMENT = re.compile(r'^"?(?:#|//\s|sep=.$).*|\s#\s.*')
@@ -28,22 +32,34 @@ def read_urls(path: Path) -> list[str]:
     rows, separator = _rows(path)
     is_table, column = False, None
     urls: list[str] = []
+    headings: list[tuple[int, str]] = []
     for number, line in rows:
         cells = [cell.strip().strip("'<>") for cell in next(csv.reader([line], delimiter=separator))]
         # With no header, a comma in a line that is one URL is part of it.
         if not is_table and _is_one_url(line, cells):
             cells = [line]
-        found = _urls_in(cells[column : column + 1] if column is not None else cells)
+        try:
+            found = _urls_in(cells[column : column + 1] if column is not None else cells)
+        except ValueError as error:
+            raise SettingError(f"{path}, line {number}: expected {error}") from None
         if found:
             urls += found
-        elif not urls and not any("://" in cell for cell in cells):
+        elif not urls and not any(map(_MEANT_AS_URL.search, cells)):
+            headings.append((number, line))
             is_table = len(cells) > 1
             column = next((i for i, cell in enumerate(cells) if _URL_HEADER.fullmatch(cell)), None)
             column = column if is_table else None
         elif not any(map(_URL_HEADER.fullmatch, cells)):
-            raise SettingError(f"{path}, line {number}: expected an http or https URL, not {line[:80]!r}")
+            raise SettingError(
+                f"{path}, line {number}: expected an http or https URL, not {redacted(line)[:80]!r}"
+            )
     if not urls:
         raise SettingError(f"{path} holds no URL; expected one on each line, or a CSV file with a url column")
+    for number, line in headings:
+        if not any(map(_URL_HEADER.fullmatch, re.split(r'[\s"]*[\t;|,][\s"]*', line.strip('"')))):
+            logger.warning(
+                "%s, line %d holds no URL and is taken for a heading: %r", path, number, redacted(line)[:80]
+            )
     return list(dict.fromkeys(urls))
 
 
@@ -74,8 +90,9 @@ def _is_one_url(line: str, cells: list[str]) -> bool:
 
 def _urls_in(cells: list[str]) -> list[str]:
     words = [word for cell in cells for word in cell.split() if _HAS_SCHEME.match(word)]
-    urls = []
-    for word in words or [cell for cell in cells if _NAMED_HOST.fullmatch(cell)][-1:]:
-        with suppress(ValueError):
-            urls.append(web_address(word))
-    return urls
+    return list(
+        map(
+            web_address,
+            words or [cell for cell in cells if _NAMED_HOST.fullmatch(cell) and "@" not in cell][-1:],
+        )
+    )

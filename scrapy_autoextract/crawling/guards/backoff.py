@@ -19,6 +19,15 @@ class Backoff:
         self._clock = clock
         self._until: dict[str, float] = {}
         self._guess: dict[str, float] = {}
+        self._refusing_since: dict[str, float] = {}
+
+    @property
+    def has_pauses(self) -> bool:
+        return bool(self._refusing_since)
+
+    def is_too_long(self, host: str) -> bool:
+        """Return whether the host's pauses, with no good answer between them, pass `LONGEST_PAUSE`."""
+        return self._until.get(host, 0.0) - self._refusing_since.get(host, self._clock()) > LONGEST_PAUSE
 
     def remaining(self, host: str) -> float:
         return max(0.0, self._until.get(host, 0.0) - self._clock())
@@ -29,7 +38,9 @@ class Backoff:
         if status not in (429, 503):
             if not paused:
                 self._guess.pop(host, None)
+                self._refusing_since.pop(host, None)
             return 0.0
+        self._refusing_since.setdefault(host, self._clock())
         pause = self._asked(retry_after)
         if pause is None:
             if paused:

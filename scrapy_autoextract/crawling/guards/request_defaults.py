@@ -1,17 +1,21 @@
-"""Which of the user's headers and ``meta`` the requests that we make take over, and where they may go."""
+"""Which of the user's headers, logins and ``meta`` the requests that we make take over, and where they may go."""
 
 from __future__ import annotations
 
+import base64
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
 
+from ...logins import login_of, without_login
+from ..crawl_meta import CrawlMeta
 from ..url_keys import site_of
-from ..visit import set_notes
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from ..crawl_meta import InheritedOptions
+    from ..crawl_page import CrawlPage, Kind
+    from ..request_spec import RequestSpec
 
 # Any other header may be a credential.
 HARMLESS_HEADERS = frozenset(
@@ -45,7 +49,49 @@ _PER_REQUEST_META = (
 )
 
 
-def inherited_options(request: Request) -> dict[str, Any]:
+class RequestDefaults:
+    """Remembers the user's requests, and makes ours like them."""
+
+    def __init__(self) -> None:
+        self.starts: dict[str, InheritedOptions] = {}
+        self.lists: dict[str, InheritedOptions] = {}
+        """By the list's first page, where the user asked for that page."""
+        self._logins: dict[str, tuple[str, bytes]] = {}
+
+    def take_login(self, url: str) -> str:
+        """Return *url* without its password. That stays in memory, as requests are written to disk and logs."""
+        if login := login_of(url):
+            self._logins[site_of(url)] = without_login(url), b"Basic " + base64.b64encode(login)
+        return without_login(url)
+
+    def authorization(self, url: str) -> bytes | None:
+        home, header = self._logins.get(site_of(url), ("", None)) if self._logins else ("", None)
+        return header if header and is_home(url, home) else None
+
+    def child_request(self, source: CrawlPage, spec: RequestSpec, kind: Kind, **arguments: Any) -> Request:
+        """Return a request for *source* itself or for one of its parts.
+
+        It skips Scrapy's filters, as the store and the scope have done their work.
+        """
+        options = self.lists.get(source.root) or self.starts[source.start]
+        headers: dict[Any, Any] = dict(options["headers"])
+        if spec.content_type:
+            headers[b"Content-Type"] = spec.content_type
+        request = Request(
+            spec.url,
+            method=spec.method,
+            body=spec.body.encode("latin-1"),
+            headers=headers,
+            meta=options["meta"],
+            dont_filter=True,
+            **arguments,
+        )
+        page = source if spec is source.spec else None
+        CrawlMeta(source.start, options["home"], request.url, source.landing, kind, page).attach(request)
+        return request
+
+
+def inherited_options(request: Request) -> InheritedOptions:
     """Return, as plain data, what the user set on *request* before any downloader middleware did."""
     return {
         "home": request.url,
@@ -58,15 +104,6 @@ def inherited_options(request: Request) -> dict[str, Any]:
             if not str(key).startswith(_PER_REQUEST_META) and key not in ("rule", "link_text")
         },
     }
-
-
-def child_request(
-    url: str, inherited: Mapping[str, Any], own_notes: Mapping[str, Any], **options: Any
-) -> Request:
-    """Return a request of ours. It skips Scrapy's filters, as the store and the scope have done their work."""
-    request = Request(url, headers=inherited["headers"], meta=inherited["meta"], dont_filter=True, **options)
-    set_notes(request, **own_notes, home=inherited["home"], made_for=request.url)
-    return request
 
 
 def is_home(url: str, home: str) -> bool:

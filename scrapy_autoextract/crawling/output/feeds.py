@@ -1,96 +1,109 @@
-"""Knows when an item is safely in the feeds."""
+"""Scrapy's feeds as an output."""
 
 from __future__ import annotations
 
-import json
 import logging
-import mmap
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage, StdoutFeedStorage
+from .appending import JSON_LINES, check_writable, prepare_for_appending
+from .outputs import OutputError
 
 if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
     from scrapy.extensions.feedexport import FeedSlot
+
+    from ...scrapy_internals import FeedExports
 
 logger = logging.getLogger(__name__)
 
-_JSON_LINES = ("jsonlines", "jsonl", "jl")
-_STREAMED_FORMATS = (*_JSON_LINES, "csv", "marshal", "pickle")
+_STREAMED_FORMATS = (*JSON_LINES, "csv", "marshal", "pickle")
 
 
-class Feeds:
-    """Scrapy buffers what it exports, so a crash would lose items that were already counted as done."""
+class FeedOutput:
+    """Implements `Output`. Building it checks the feeds' files, and mends what a crash left in them."""
 
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._exporter = crawler.get_extension(FeedExporter)
+    def __init__(self, exports: FeedExports, *, has_state: bool) -> None:
+        self._exports = exports
         self.streamed = True
-        """Whether an item is safe once flushed. If not, it is safe only when the feeds have closed."""
-
-    @property
-    def _slots(self) -> list[FeedSlot]:
-        return self._exporter.slots if self._exporter else []
-
-    def inspect(self) -> None:
-        """Say which feeds cannot keep the promise of crawl state, and mend what a crash left."""
-        for slot in self._slots:
-            if not _is_streamed(slot):
+        for options, path, is_stdout in exports.feeds():
+            if path:
+                self._prepare(Path(path), options, has_state)
+            if not ((path or is_stdout) and _is_streamed(options)):
                 self.streamed = False
-                logger.warning(
-                    "The %s feed is complete only when the crawl ends, so after a crash it is unusable and "
-                    "the next run repeats its items. A local .jsonl or .csv file survives a crash.",
-                    slot.format,
-                )
-            elif isinstance(slot.storage, FileFeedStorage) and _has_data(path := Path(slot.storage.path)):
-                if slot.feed_options.get("overwrite"):
+                if has_state:
                     logger.warning(
-                        "%s is overwritten, and with crawl state its items do not come again. -o appends.",
-                        path,
+                        "The %s feed is complete only when the crawl ends, so after a crash it is unusable and "
+                        "the next run repeats its items. A local .jsonl or .csv file survives a crash.",
+                        options["format"],
                     )
-                elif slot.format in _JSON_LINES:
-                    _end_last_line(path)
+
+    def _prepare(self, path: Path, options: dict[str, Any], has_state: bool) -> None:
+        check_writable(path)
+        if not (path.is_file() and path.stat().st_size):
+            return
+        if not options.get("overwrite"):
+            prepare_for_appending(path, options)
+        elif has_state:
+            logger.warning(
+                "%s is overwritten, and with crawl state its items do not come again. -o appends.", path
+            )
+
+    def write(self, item: Any, response: Any) -> None:
+        slots = self._exports.slots  # a batch's slot is replaced by its last item
+        counts = [slot.itemcount for slot in slots]
+        try:
+            self._exports.export(item, response)
+        except Exception as error:
+            unwritten = (
+                s for s, n in zip(slots, counts, strict=True) if s.itemcount == n and s.filter.accepts(item)
+            )
+            slot = next(unwritten, None)
+            if slot and (isinstance(error, OSError) or slot.exporter is None):
+                raise self._failure(slot, error) from None
+            raise
+        self._flush(slots, to_disk=False)
 
     def flush(self, *, to_disk: bool) -> None:
-        for slot in self._slots:
-            if slot.file and _is_streamed(slot) and not slot.file.closed:
-                slot.file.flush()
-                if (
-                    to_disk
-                    and isinstance(slot.storage, FileFeedStorage)
-                    and Path(slot.storage.path).is_file()
-                ):
-                    os.fsync(slot.file.fileno())
+        self._flush(self._exports.slots, to_disk=to_disk)
+        self.close()  # an earlier batch may have failed
 
-    def stored(self) -> bool:
-        """Once the feeds have closed: whether they all reached their destination."""
-        return not any(key.startswith("feedexport/failed_count") for key in self._crawler.stats.get_stats())
+    def close(self) -> None:
+        """Scrapy closes the feeds itself."""
+        if self._exports.failed_to_store:
+            raise OutputError("a feed could not be stored; Scrapy's log says why")
+
+    def _flush(self, slots: list[FeedSlot], *, to_disk: bool) -> None:
+        for slot in slots:
+            if slot.file and not slot.file.closed and "postprocessing" not in slot.feed_options:
+                try:
+                    slot.file.flush()
+                    if to_disk and _is_regular_file(slot.file):
+                        os.fsync(slot.file.fileno())
+                except OSError as error:
+                    raise self._failure(slot, error) from None
+
+    def _failure(self, slot: FeedSlot, error: Exception) -> OutputError:
+        self._exports.abandon(slot)
+        is_stdout = slot.uri.startswith("stdout:")
+        with suppress(OSError, ValueError):
+            if slot.file and is_stdout:
+                # Python flushes standard output again at exit, and would print the error a second time.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), slot.file.fileno())
+            elif slot.file:
+                slot.file.close()
+        name = "standard output" if is_stdout else slot.uri
+        return OutputError(f"cannot write to {name}: {getattr(error, 'strerror', None) or error}")
 
 
-def _is_streamed(slot: FeedSlot) -> bool:
-    local = isinstance(slot.storage, (FileFeedStorage, StdoutFeedStorage))
-    return local and slot.format in _STREAMED_FORMATS and "postprocessing" not in slot.feed_options
+def _is_streamed(options: dict[str, Any]) -> bool:
+    return options["format"] in _STREAMED_FORMATS and "postprocessing" not in options
 
 
-def _has_data(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > 0
-
-
-def _end_last_line(path: Path) -> None:
-    """Cut off half an item, which is not done and comes again, so that the next one is not glued to it."""
-    with path.open("r+b") as file:
-        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            start = data.rfind(b"\n") + 1
-            last = data[start:]
-        if not last:
-            return
-        try:
-            json.loads(last)
-        except ValueError:
-            logger.warning("Removed half an item from the end of %s", path)
-            file.truncate(start)
-        else:
-            file.seek(0, os.SEEK_END)
-            file.write(b"\n")
+def _is_regular_file(file: Any) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except (AttributeError, OSError):  # a storage's own kind of file
+        return False

@@ -1,30 +1,33 @@
-"""What a crawl got and what it missed, for each site: in the stats, the log and the closing table."""
+"""What a crawl got and what it missed: in the stats, the log, the closing table and the JSON report."""
 
 from __future__ import annotations
 
-import json
 import logging
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+
+from ...logins import redacted
+from ..url_keys import site_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from scrapy.statscollectors import StatsCollector
 
-    from ..state.sqlite import Store
-
 logger = logging.getLogger(__name__)
 
 REPORT_VERSION = 1
+WATCHED_FIELDS = ("title", "datetime", "content", "authors", "product")
 _URLS_KEPT = 1000
 _URLS_SHOWN = 3
-_WATCHED_FIELDS = ("title", "datetime", "content", "authors", "product")
+_TOTALS = ("lists", "links", "items", "rendered")
 
 
 @dataclass
-class SiteReport:
+class Tally:
+    """The figures of one start URL, or of one site."""
+
     totals: Counter[str] = field(default_factory=Counter)
     filled: Counter[str] = field(default_factory=Counter)
     failures: Counter[str] = field(default_factory=Counter)
@@ -33,9 +36,16 @@ class SiteReport:
     paging_stopped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
 
+    def add(self, other: Tally, label: str = "") -> None:
+        for name in "totals", "filled", "failures", "skipped", "paging_stopped":
+            getattr(self, name).update(getattr(other, name))
+        for reason, urls in other.failed_urls.items():
+            self.failed_urls[reason] += urls[: _URLS_KEPT - len(self.failed_urls[reason])]
+        self.warnings += (label + warning for warning in other.warnings)
+
     def to_dict(self) -> dict[str, Any]:
         return {
-            **{name: self.totals[name] for name in ("lists", "links", "items", "rendered")},
+            **{name: self.totals[name] for name in _TOTALS},
             "failures": {
                 why: {"count": n, "urls": self.failed_urls[why]} for why, n in self.failures.items()
             },
@@ -46,101 +56,126 @@ class SiteReport:
 
 
 class Report:
+    """Each method's *start* is the start URL that led to the page."""
+
     def __init__(self, stats: StatsCollector) -> None:
         self._stats = stats
-        self.sites: defaultdict[str, SiteReport] = defaultdict(SiteReport)
+        self.starts: defaultdict[str, Tally] = defaultdict(Tally)
+        self.errors: list[str] = []
+        """Why an output, the state or the report was not stored."""
+        self.warnings: list[str] = []
+        """Of the whole run."""
+        self.close_reason: str | None = None
 
-    def count(self, site: str, name: str, more: int = 1) -> None:
-        self.sites[site].totals[name] += more
+    @property
+    def finished(self) -> bool:
+        return self.close_reason == "finished" and not self.errors
+
+    @property
+    def has_trouble(self) -> bool:
+        troubled = any(tally.failures or tally.warnings for tally in self.starts.values())
+        return bool(troubled or self.warnings or not self.finished)
+
+    def count(self, start: str, name: str, more: int = 1) -> None:
+        self.starts[start].totals[name] += more
         self._stats.inc_value(f"autoextract/{name}", more)
 
-    def page(self, site: str, url: str, status: str) -> None:
+    def page(self, start: str, url: str, status: str) -> None:
         self._stats.inc_value(f"autoextract/status/{status}")
         if status != "ok":
-            self._remember(site, url, status)
+            self._remember(start, url, status)
             logger.log(
                 logging.INFO if status == "not_html" else logging.WARNING, "%s: status %s", url, status
             )
 
-    def item(self, site: str, found: Mapping[str, Any]) -> None:
-        self.count(site, "items")
-        self.sites[site].filled.update(name for name in _WATCHED_FIELDS if found[name])
+    def coverage(self, start: str, found: Mapping[str, Any]) -> None:
+        self.starts[start].filled.update(["records", *(name for name in WATCHED_FIELDS if found[name])])
 
-    def failed(self, site: str, url: str, reason: str, cause: str, *, start: bool = False) -> None:
+    def failed(self, start: str, url: str, reason: str, cause: str, *, is_start: bool = False) -> None:
         self._stats.inc_value(f"autoextract/failed/{reason}")
-        self._remember(site, url, reason)
-        logger.log(logging.ERROR if start else logging.WARNING, "%s%s: %s", "Start URL " * start, url, cause)
+        self._remember(start, url, reason)
+        level = logging.ERROR if is_start else logging.WARNING
+        logger.log(level, "%s%s: %s", "Start URL " * is_start, url, cause)
 
-    def skipped(self, site: str, url: str, reason: str) -> None:
+    def skipped(self, start: str, url: str, reason: str) -> None:
         self._stats.inc_value(f"autoextract/skipped/{reason}")
-        self.sites[site].skipped[reason] += 1
-        if reason == "offsite" and self.sites[site].skipped[reason] == 1:
-            logger.warning(
-                "Links that leave %s are not followed, such as %s; see AUTOEXTRACT_DOMAINS", site, url
-            )
+        self.starts[start].skipped[reason] += 1
+        if reason == "offsite" and self.starts[start].skipped[reason] == 1:
+            message = "Links that leave %s are not followed, such as %s; see AUTOEXTRACT_DOMAINS"
+            logger.warning(message, site_of(start), url)
         else:
             level = logging.INFO if reason in ("low_confidence", "index_page") else logging.DEBUG
             logger.log(level, "%s: left out (%s)", url, reason)
 
-    def paging_stopped(self, site: str, reason: str) -> None:
+    def paging_stopped(self, start: str, reason: str) -> None:
         self._stats.inc_value(f"autoextract/paging_stopped/{reason}")
-        self.sites[site].paging_stopped[reason] += 1
+        self.starts[start].paging_stopped[reason] += 1
 
-    def warn(self, site: str, message: str) -> None:
-        if message not in self.sites[site].warnings:
+    def warn(self, start: str, message: str) -> None:
+        self._warn(self.starts[start].warnings, message, f"{start}: ")
+
+    def warn_of_site(self, site: str, message: str) -> None:
+        self.warn(next((start for start in self.starts if site_of(start) == site), f"//{site}"), message)
+
+    def warn_of_run(self, message: str) -> None:
+        self._warn(self.warnings, redacted(message), "")
+
+    def _warn(self, warnings: list[str], message: str, label: str) -> None:
+        if len(warnings) < _URLS_KEPT and message not in warnings:
             self._stats.inc_value("autoextract/warnings")
-            self.sites[site].warnings.append(message)
-            logger.warning("%s: %s", site, message)
+            warnings.append(message)
+            logger.warning("%s%s", label, message)
 
-    def _remember(self, site: str, url: str, reason: str) -> None:
-        self.sites[site].failures[reason] += 1
-        if len(urls := self.sites[site].failed_urls[reason]) < _URLS_KEPT:
+    def error(self, message: str) -> None:
+        if (message := redacted(message)) not in self.errors:
+            self._stats.inc_value("autoextract/errors")
+            self.errors.append(message)
+            logger.error("%s", message)
+
+    def _remember(self, start: str, url: str, reason: str) -> None:
+        self.starts[start].failures[reason] += 1
+        if len(urls := self.starts[start].failed_urls[reason]) < _URLS_KEPT:
             urls.append(url)
 
-    def compare_with_earlier_runs(self, store: Store) -> None:
-        """Warn of sites that have broken. The last healthy figures stay stored, so the warning repeats."""
-        for site, account in self.sites.items():
-            before = json.loads(store.get(f"health {site}") or "{}")
-            links, items = account.totals["links"], account.totals["items"]
-            # A notice in place of a list gives an item but no links. Sitemaps alone give no links either.
-            sizes = {"links": links, "pages": links + items + account.skipped["duplicate"]}
-            shares = {name: account.filled[name] / items for name in _WATCHED_FIELDS if items}
-            if any(before.get(name) and not size for name, size in sizes.items()):
-                self.warn(site, "used to yield, but no entries were found in this run")
-            elif before.get("content") and account.totals["new_links"] and account.failures and not items:
-                self.warn(site, "used to yield, but none of its new entries gave an item")
-            else:
-                for name, share in shares.items():
-                    if not share and before.get(name, 0) >= 0.8:
-                        self.warn(site, f"{name} used to be filled, but is empty in every item of this run")
-                    elif share and (items >= 3 or name not in before):
-                        before[name] = share
-            before |= {name: size for name, size in sizes.items() if size}
-            store.put(f"health {site}", json.dumps(before))
+    def sites(self) -> dict[str, Tally]:
+        starts_on = Counter(map(site_of, self.starts))
+        sites: defaultdict[str, Tally] = defaultdict(Tally)
+        for start, tally in self.starts.items():
+            sites[site_of(start)].add(tally, f"{start}: " if starts_on[site_of(start)] > 1 else "")
+        return sites
 
     def to_dict(self) -> dict[str, Any]:
-        return {"version": REPORT_VERSION, "sites": {site: got.to_dict() for site, got in self.sites.items()}}
+        return {
+            "version": REPORT_VERSION,
+            "finished": self.finished,
+            "close_reason": self.close_reason,
+            "errors": self.errors,
+            "warnings": self.warnings,
+            "sites": {site: tally.to_dict() for site, tally in self.sites().items()},
+            "start_urls": {start: tally.to_dict() for start, tally in self.starts.items()},
+        }
 
     def table(self) -> str:
-        width = max(map(len, ["site", *self.sites]))
+        sites = self.sites()
+        width = max(map(len, ["site", *sites]))
         row = "{:<{width}}  {:>5}  {:>6}  {:>6}  {:>6}  {:>8}  {}"
         lines = [
             row.format("site", "lists", "links", "items", "failed", "rendered", "paging stopped", width=width)
         ]
-        for site, account in self.sites.items():
-            lists, links, items, rendered = (
-                account.totals[name] for name in ("lists", "links", "items", "rendered")
-            )
-            failed, stops = account.failures.total(), _tally(account.paging_stopped)
+        for site, tally in sites.items():
+            lists, links, items, rendered = (tally.totals[name] for name in _TOTALS)
+            failed, stops = tally.failures.total(), _counted(tally.paging_stopped)
             lines.append(row.format(site, lists, links, items, failed, rendered, stops, width=width).rstrip())
-            for reason, count in account.failures.most_common():
-                shown = account.failed_urls[reason][:_URLS_SHOWN] + ["..."] * (count > _URLS_SHOWN)
+            for reason, count in tally.failures.most_common():
+                shown = tally.failed_urls[reason][:_URLS_SHOWN] + ["..."] * (count > _URLS_SHOWN)
                 lines.append(f"  {reason} ({count}): {' '.join(shown)}")
-            if account.skipped:
-                lines.append(f"  left out: {_tally(account.skipped)}")
-            lines += (f"  warning: {warning}" for warning in account.warnings)
+            if tally.skipped:
+                lines.append(f"  left out: {_counted(tally.skipped)}")
+            lines += (f"  warning: {warning}" for warning in tally.warnings)
+        if self.close_reason != "finished":
+            lines.append(f"The crawl did not finish ({self.close_reason or 'it was stopped'}).")
         return "\n".join(lines)
 
 
-def _tally(counts: Counter[str]) -> str:
+def _counted(counts: Counter[str]) -> str:
     return ", ".join(f"{name} ({count})" for name, count in counts.most_common())

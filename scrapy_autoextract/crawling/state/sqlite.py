@@ -1,165 +1,193 @@
-"""The record of what a crawl has found and what it has delivered."""
+"""The state store in one SQLite file."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
-from typing import TYPE_CHECKING, Literal, Protocol
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
-from ...settings import SettingError
-from ..visit import Visit
+from ..crawl_page import BACKLOG
+from . import format_1
+from .store import FORMAT_VERSION, Breaker, StateError, packed_page
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterator
     from pathlib import Path
 
-FORMAT_VERSION = 1
+    from ..crawl_page import CrawlPage
+    from .store import Record, State
+
 _APPLICATION_ID = 0x41455854
-
-State = Literal["pending", "leased", "done", "later"]
-"""``later``: failed, or outside this run's limits. The next run takes it up again."""
-
-
-class Store(Protocol):
-    run: int
-
-    def add(self, visit: Visit, state: State = "pending") -> bool:
-        """Record *visit*, unless it is done or this run has it already. Return whether it was recorded."""
-
-    def has(self, key: str) -> bool: ...
-
-    def settle(self, visit: Visit, state: State) -> None: ...
-
-    def reopen(self, start: str) -> None:
-        """Make pending whatever earlier runs left undone."""
-
-    def lease(self, start: str, most: int, last_rank: int) -> list[Visit]:
-        """Take pending visits, by rank and then in the order found."""
-
-    def leased(self, start: str) -> int: ...
-
-    def renew(self, visits: Collection[Visit]) -> None:
-        """Tell other workers that this one is alive and at work on *visits*."""
-
-    def abandoned(self, start: str) -> list[Visit]:
-        """With the queue empty and this worker idle: the leased visits that nobody is working on."""
-
-    def claim(self, name: str, value: str) -> str:
-        """Store a note unless it exists, and return what is stored."""
-
-    def get(self, name: str) -> str | None: ...
-
-    def put(self, name: str, value: str) -> None: ...
-
-    def count(self, name: str, more: int = 0) -> int:
-        """Add to a counter of this run, and return it."""
-
-    def commit(self) -> None: ...
-
-    def close(self) -> None: ...
+_SCHEMA = (
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+    "CREATE TABLE pages (key TEXT UNIQUE, start TEXT, state TEXT, rank INT, run INT, page TEXT)",
+    "CREATE INDEX queue ON pages (start, state, rank)",
+    "CREATE TABLE records (owner TEXT, id TEXT, record BLOB, UNIQUE (owner, id))",
+    "CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
+)
+_BATCH = 500
 
 
 class SqliteStore:
-    """With no *path* it lasts for one run, in memory until it grows large."""
+    """Implements `Store`. With no *path* it lasts for one run, in memory until it grows large."""
 
     def __init__(self, path: Path | None, resumed_run: int | None = None) -> None:
+        self.breaker = Breaker(str(path or "a temporary file"))
         try:
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(path or "", timeout=1)
-            self._prepare(path)
+            # `scrapy shell` builds the crawl in one thread and runs it in another.
+            self._db = sqlite3.connect(path or "", timeout=1, check_same_thread=False)
         except (sqlite3.Error, OSError) as error:
-            cause = "another crawl is using it" if "locked" in str(error) else error
-            raise SettingError(f"cannot use {path} as crawl state: {cause}") from None
-        self.run = resumed_run or int(self.get("run") or 0) + 1
-        if not resumed_run:
-            self.put("run", str(self.run))
-            self._db.execute("DELETE FROM visits WHERE key GLOB 'page *' AND state = 'done'")
-            self._db.execute("DELETE FROM notes WHERE name GLOB 'count *'")
-        self.commit()
+            self.breaker.trip(error)
+        try:
+            self._prepare()
+            self.run = resumed_run or self.breaker.decoded(self.get("run") or "0", int) + 1
+            if not resumed_run:
+                self.put("run", str(self.run))
+                self._execute("DELETE FROM pages WHERE key GLOB 'page *' AND state = 'done'")
+                self._execute("DELETE FROM notes WHERE name GLOB 'count *'")
+            self.commit()
+        except StateError:
+            self._db.close()
+            raise
 
-    def _prepare(self, path: Path | None) -> None:
-        db = self._db
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        (application,) = db.execute("PRAGMA application_id").fetchone()
-        (version,) = db.execute("PRAGMA user_version").fetchone()
-        if application != _APPLICATION_ID and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            db.close()
-            raise SettingError(f"cannot use {path} as crawl state: it is another program's database")
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        self.breaker.check()
+        try:
+            return self._db.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            self.breaker.trip("another crawl is using it" if "locked" in str(error) else error)
+
+    def _value(self, statement: str, *values: object) -> Any:
+        rows = self._execute(statement, *values)
+        return rows[0][0] if rows else None
+
+    def _prepare(self) -> None:
+        self._execute("PRAGMA locking_mode = EXCLUSIVE")
+        version = self._value("PRAGMA user_version")
+        if self._value("PRAGMA application_id") != _APPLICATION_ID and self._value(
+            "SELECT 1 FROM sqlite_master"
+        ):
+            self.breaker.trip("it is another program's database")
         if version > FORMAT_VERSION:
-            db.close()
-            raise SettingError(f"{path} has state format {version}; upgrade scrapy-autospider to open it")
-        db.executescript(f"""
-            PRAGMA journal_mode = WAL;
-            PRAGMA synchronous = NORMAL;
-            BEGIN;
-            PRAGMA application_id = {_APPLICATION_ID};
-            PRAGMA user_version = {FORMAT_VERSION};
-            CREATE TABLE IF NOT EXISTS visits (key TEXT UNIQUE, start TEXT, state TEXT, rank INT, run INT, visit TEXT);
-            CREATE INDEX IF NOT EXISTS work ON visits (start, state, rank);
-            CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-            COMMIT;
-        """)
+            self.breaker.trip(f"it has format {version}; upgrade scrapy-autospider to open it")
+        if self._value("PRAGMA quick_check(1)") != "ok":
+            self.breaker.trip("it is damaged; restore a copy, or delete it to start again")
+        self._execute("PRAGMA journal_mode = WAL")
+        self._execute("PRAGMA synchronous = NORMAL")
+        if version < FORMAT_VERSION:
+            # One transaction, so that a migration that is killed leaves format 1 as it was.
+            self._execute("BEGIN")
+            for statement in _SCHEMA:
+                self._execute(statement)
+            if version == 1:
+                self._migrate()
+            self.commit()
 
-    def add(self, visit: Visit, state: State = "pending") -> bool:
-        cursor = self._db.execute(
-            """INSERT INTO visits VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE
-            SET (start, state, run, visit) = (excluded.start, excluded.state, excluded.run, excluded.visit)
+    def _migrate(self) -> None:
+        self._execute("PRAGMA secure_delete = ON")  # format 1 kept the password of a start URL
+        insert, last = "INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?, ?)", 0
+        query = "SELECT rowid, key, start, run FROM visits WHERE rowid > ? AND state = 'done' ORDER BY rowid LIMIT ?"
+        while rows := self._execute(query, last, _BATCH):
+            last = rows[-1][0]
+            for _, key, start, run in rows:
+                if key.startswith("item "):
+                    page = format_1.done_page(key, start)
+                    self._execute(insert, key, page.start, "done", page.rank, run, packed_page(page))
+        # A paused job goes on in the same run, so each page keeps its state and its run.
+        pages, places = [], {}
+        undone = "SELECT state, run, visit FROM visits WHERE state != 'done' ORDER BY rowid"
+        for state, run, visit in self._execute(undone):
+            pages.append(self.breaker.decoded(visit, format_1.upgraded_page))
+            places[pages[-1].key] = state, run
+        for page in format_1.merged(pages):
+            state, run = places[page.key]
+            self._execute(insert, page.key, page.start, state, page.rank, run, packed_page(page))
+        self._execute("DROP TABLE visits")
+        self._execute("PRAGMA secure_delete = OFF")
+
+    def add(self, page: CrawlPage, state: State = "pending") -> bool:
+        before = self._db.total_changes
+        self._execute(
+            """INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE
+            SET (start, state, rank, run, page) =
+                (excluded.start, excluded.state, excluded.rank, excluded.run, excluded.page)
             WHERE state != 'done' AND run != excluded.run""",
-            (visit.key, visit.start, state, visit.rank, self.run, json.dumps(visit.to_dict())),
+            *(page.key, page.start, state, page.rank, self.run, packed_page(page)),
         )
-        return cursor.rowcount > 0
+        return self._db.total_changes > before
 
-    def has(self, key: str) -> bool:
-        return self._db.execute("SELECT 1 FROM visits WHERE key = ?", (key,)).fetchone() is not None
+    def find(self, key: str) -> tuple[State, CrawlPage] | None:
+        rows = self._execute("SELECT state, page FROM pages WHERE key = ?", key)
+        return (rows[0][0], self.breaker.page(rows[0][1])) if rows else None
 
-    def settle(self, visit: Visit, state: State) -> None:
-        stored = None if state == "done" else json.dumps(visit.to_dict())
-        self._db.execute(
-            "UPDATE visits SET state = ?, visit = ? WHERE key = ? AND state != 'done'",
-            (state, stored, visit.key),
-        )
+    def settle(self, page: CrawlPage, state: State) -> None:
+        update = "UPDATE pages SET state = ?, page = ? WHERE key = ? AND state != 'done'"
+        self._execute(update, state, packed_page(page), page.key)
+
+    def overwrite(self, page: CrawlPage, state: State) -> None:
+        update = "UPDATE pages SET start = ?, state = ?, rank = ?, run = ?, page = ? WHERE key = ?"
+        self._execute(update, page.start, state, page.rank, self.run, packed_page(page), page.key)
 
     def reopen(self, start: str) -> None:
-        self._db.execute(
-            """UPDATE visits SET state = 'pending', run = :run
-            WHERE start = :start AND state IN ('pending', 'leased', 'later') AND run != :run""",
-            {"start": start, "run": self.run},
+        self._execute(
+            f"""UPDATE pages SET state = 'pending', run = ?, rank = rank % {BACKLOG} + {BACKLOG}
+            WHERE start = ? AND state IN ('pending', 'leased', 'later') AND run != ?""",
+            *(self.run, start, self.run),
         )
 
-    def lease(self, start: str, most: int, last_rank: int) -> list[Visit]:
-        visits = self._select(start, "pending", most, last_rank)
-        self._db.executemany("UPDATE visits SET state = 'leased' WHERE key = ?", [(v.key,) for v in visits])
-        return visits
+    def lease(self, start: str, most: int, ranks: range) -> list[CrawlPage]:
+        rows = self._select(start, "pending", most, ranks)
+        if rows:
+            leased = "UPDATE pages SET state = 'leased' WHERE rowid IN (SELECT value FROM json_each(?))"
+            self._execute(leased, json.dumps([rowid for rowid, _ in rows]))
+        return [self.breaker.page(stored) for _, stored in rows]
 
     def leased(self, start: str) -> int:
-        query = "SELECT count(*) FROM visits WHERE start = ? AND state = 'leased'"
-        return int(self._db.execute(query, (start,)).fetchone()[0])
+        query = "SELECT count(*) FROM pages WHERE start = ? AND state = 'leased'"
+        return int(self._value(query, start))
 
-    def renew(self, visits: Collection[Visit]) -> None:
+    def renew(self, pages: Collection[CrawlPage]) -> None:
         """One process owns the file, so its leases do not expire."""
 
-    def abandoned(self, start: str) -> list[Visit]:
-        return self._select(start, "leased", most=-1, last_rank=99)
+    def abandoned(self, start: str) -> list[CrawlPage]:
+        return [self.breaker.page(stored) for _, stored in self._select(start, "leased", -1, range(99))]
 
-    def _select(self, start: str, state: State, most: int, last_rank: int) -> list[Visit]:
-        rows = self._db.execute(
-            """SELECT visit FROM visits WHERE start = ? AND state = ? AND rank <= ? AND run = ?
+    def _select(self, start: str, state: State, most: int, ranks: range) -> list[Any]:
+        return self._execute(
+            """SELECT rowid, page FROM pages WHERE start = ? AND state = ? AND rank >= ? AND rank < ? AND run = ?
             ORDER BY rank, rowid LIMIT ?""",
-            (start, state, last_rank, self.run, most),
+            *(start, state, ranks.start, ranks.stop, self.run, most),
         )
-        return [Visit(**json.loads(stored)) for (stored,) in rows]
+
+    def put_record(self, record: Record) -> None:
+        upsert = "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT (owner, id) DO UPDATE SET record = excluded.record"
+        self._execute(upsert, record.owner, record.id, record.packed())
+
+    def record(self, owner: str, record_id: str) -> Record | None:
+        stored = self._value("SELECT record FROM records WHERE owner = ? AND id = ?", owner, record_id)
+        return None if stored is None else self.breaker.record(owner, record_id, stored)
+
+    def records(self, owner: str) -> Iterator[Record]:
+        query, last = "SELECT id, record FROM records WHERE owner = ? AND id > ? ORDER BY id LIMIT ?", ""
+        while rows := self._execute(query, owner, last, _BATCH):
+            last = rows[-1][0]
+            yield from (self.breaker.record(owner, *row) for row in rows)
 
     def claim(self, name: str, value: str) -> str:
-        added = self._db.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (name, value)).rowcount
-        return value if added else self.get(name) or ""
+        before = self._db.total_changes
+        self._execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", name, value)
+        return value if self._db.total_changes > before else self.get(name) or ""
 
     def get(self, name: str) -> str | None:
-        row = self._db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
-        return row[0] if row else None
+        value: str | None = self._value("SELECT value FROM notes WHERE name = ?", name)
+        return value
 
     def put(self, name: str, value: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value))
+        self._execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value)
 
     def count(self, name: str, more: int = 0) -> int:
         total = int(self.get(f"count {name}") or 0) + more
@@ -168,8 +196,14 @@ class SqliteStore:
         return total
 
     def commit(self) -> None:
-        self._db.commit()
+        self.breaker.check()
+        if self._db.in_transaction:
+            self._execute("COMMIT")
+
+    def leave(self) -> bool:
+        return True
 
     def close(self) -> None:
-        self._db.commit()
+        with suppress(StateError):
+            self.commit()
         self._db.close()

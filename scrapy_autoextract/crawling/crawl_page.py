@@ -1,0 +1,123 @@
+"""A page of the crawl: how to get it, how it was found, and how its last fetch ended."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+from .request_spec import RequestSpec
+from .url_keys import site_of, url_key
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from ..extraction.entries import Entry
+
+Kind = Literal["detail", "list", "auto", "feed"]
+FoundVia = Literal["user", "list", "link", "sitemap", "guess"]
+
+# The queue's order. What earlier runs left undone has the same ranks, moved back by BACKLOG.
+DETAIL_RANK, LIST_RANK, LINK_RANK, SITEMAP_RANK = range(4)
+BACKLOG = 4
+RECHECK_RANK = 8
+
+
+@dataclass(frozen=True)
+class History:
+    """Times are seconds since 1970."""
+
+    first_fetched: int | None = None
+    last_fetched: int | None = None
+    last_run: int = 0
+    outcome: str | None = None
+    """``stored``, or why the page gave no good record."""
+    etag: str | None = None
+    last_modified: str | None = None
+    failures: int = 0
+    failing_since: int | None = None
+    emitted_status: str | None = None
+    """The status of the failed item that came out last, so that the same one does not come again."""
+
+
+@dataclass(frozen=True)
+class CrawlPage:
+    """Stored in crawl state and job folders, so a new field needs a default."""
+
+    spec: RequestSpec
+    kind: Kind
+    start: str
+    """The start URL that led here."""
+    landing: str
+    """Where the start URL ended up after redirects, which sets the scope."""
+    root: str
+    """The first page of the list."""
+    walk: int
+    """The run in which the walk through that list began. Entries of earlier walks count as known."""
+    found_via: FoundVia = "user"
+    parent: str | None = None
+    number: int = 1
+    """Which page of the list this is, or listed it."""
+    position: int = 0
+    hops: int = 0
+    """Links followed since the last page that gave something new."""
+    entry: Entry | None = None
+    date: str | None = None
+    """Of the page itself, or of the newest entry that a list page can hold, once known."""
+    purpose: Literal["walk", "restart", "last_page"] = "walk"
+    """Of a list page: part of a second walk from the first page, or a look at whether the last has changed."""
+    history: History = History()
+
+    @property
+    def url(self) -> str:
+        return self.spec.url
+
+    @cached_property
+    def key(self) -> str:
+        """A detail page is read once, any other page once in each run."""
+        if self.kind == "detail":
+            return f"item {self.spec.key}"
+        # A form's hidden fields differ on every visit, so its pages go by their numbers.
+        is_turned_by_form = self.spec.body and self.found_via == "list"
+        name = f"{url_key(self.root)} {self.number}" if is_turned_by_form else self.spec.key
+        return f"page {name}" if self.purpose == "walk" else f"page {name} {self.purpose}"
+
+    @cached_property
+    def site(self) -> str:
+        return site_of(self.start)
+
+    @property
+    def rank(self) -> int:
+        if self.kind == "auto":
+            return SITEMAP_RANK if self.found_via == "sitemap" else LINK_RANK
+        return DETAIL_RANK if self.kind == "detail" else LIST_RANK
+
+    def leading_to(self, target: RequestSpec | str, kind: Kind, **changes: Any) -> CrawlPage:
+        """Return a page found on this one."""
+        spec = RequestSpec(target) if isinstance(target, str) else target
+        blank: dict[str, Any] = {"entry": None, "date": None, "position": 0, "history": History()}
+        return replace(self, spec=spec, kind=kind, **(blank | changes))
+
+    def with_history(self, **changes: Any) -> CrawlPage:
+        return replace(self, history=replace(self.history, **changes))
+
+    def to_dict(self) -> dict[str, Any]:
+        return _without_defaults(self) | {
+            "spec": _without_defaults(self.spec),
+            "history": _without_defaults(self.history),
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> CrawlPage:
+        parts = {"spec": RequestSpec.from_dict(stored["spec"]), "history": History(**stored["history"])}
+        return cls(**{**stored, **parts})
+
+
+def detail_key(url: str) -> str:
+    return f"item {url_key(url)}"
+
+
+def _without_defaults(value: Any) -> dict[str, Any]:
+    return {
+        field.name: held for field in fields(value) if (held := getattr(value, field.name)) != field.default
+    }

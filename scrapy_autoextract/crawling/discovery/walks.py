@@ -1,0 +1,144 @@
+"""Remembers how far earlier runs walked through each list, and decides how far this one must go."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict, deque
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
+
+from ..state.store import get_json
+from ..url_keys import digest, url_key
+from .period import is_newest_first, is_oldest_first
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..crawl_page import CrawlPage
+    from ..state.store import Store
+
+_DATES_KEPT = 60
+_FEWEST_DATES_FOR_AN_ORDER = 4
+# An entry may come and another go with no change to the last page, so such a list is also read whole now and then.
+_RUNS_BETWEEN_WHOLE_WALKS = 7
+
+Listed = tuple[str, "str | None"]
+"""The key of an entry, and its date."""
+
+
+@dataclass
+class ListNote:
+    """Stored in crawl state, so a new field needs a default."""
+
+    newest_first: bool = False
+    """Judged by the dates of its articles, for a list that shows none."""
+    last_url: str | None = None
+    last_number: int = 0
+    last_digest: str = ""
+    ended_in_run: int = 0
+
+
+@dataclass(frozen=True)
+class Recall:
+    is_known: bool
+    """An earlier walk got here, and went on or left its next page in the store."""
+    is_repeat: bool
+    """This walk has seen all of the page's entries on other pages."""
+
+
+class Walks:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._dates: defaultdict[str, deque[tuple[int, int, str]]] = defaultdict(
+            lambda: deque(maxlen=_DATES_KEPT)
+        )
+
+    def recall(self, page: CrawlPage, keys: Sequence[str]) -> Recall:
+        """Note that *page* lists the entries with *keys*, and compare them with what was listed before."""
+        here, walk = (
+            digest(page.key),
+            f"{page.walk} {self._store.run}" + f" {page.purpose}" * (page.purpose != "walk"),
+        )
+        known = []
+        for key in keys:
+            name = _entry_name(page.root, key)
+            earlier_walk, _, earlier_page = self._store.claim(name, f"{walk} {here}").rpartition(" ")
+            if earlier_walk != walk:
+                self._store.put(name, f"{walk} {here}")
+            # A featured entry, which an earlier page of this walk showed too, says nothing of this page.
+            if earlier_walk != walk or earlier_page == here:
+                known.append(int(earlier_walk.split()[0]) < page.walk)
+        # On the first page the featured entries cannot be told yet, so any new entry turns the page.
+        is_known = bool(known) and all(known) if page.number == 1 else _ends_known(known)
+        return Recall(is_known, is_repeat=not known)
+
+    def is_newest_first(self, root: str, dates: Sequence[str | None]) -> bool:
+        """Return whether new entries come at the front, so that nothing new lies behind a known page."""
+        return is_newest_first(dates) or (not is_oldest_first(dates) and self._note(root).newest_first)
+
+    def last_page(self, page: CrawlPage) -> CrawlPage | None:
+        """Return the list's last page, if a look at it can tell that the whole list is unchanged."""
+        note = self._note(page.root)
+        if not note.last_url or self._store.run - note.ended_in_run >= _RUNS_BETWEEN_WHOLE_WALKS:
+            return None
+        return page.leading_to(note.last_url, "list", number=note.last_number, purpose="last_page")
+
+    def is_unchanged(self, page: CrawlPage, keys: Sequence[str]) -> bool:
+        return self._note(page.root).last_digest == digest(*keys)
+
+    def note_end(self, page: CrawlPage, keys: Sequence[str]) -> None:
+        note = self._note(page.root)
+        note.last_url = page.url if page.spec.is_plain and page.number > 1 else None
+        note.last_number, note.last_digest, note.ended_in_run = page.number, digest(*keys), self._store.run
+        self._store.put(_list_name(page.root), json.dumps(asdict(note)))
+
+    def note_browser_walk(self, url: str, *, is_whole: bool) -> None:
+        self._store.put(_browser_walk_name(url), "whole" if is_whole else "cut short")
+
+    def browser_stop(self, root: str, url: str) -> Callable[[Sequence[Listed]], bool] | None:
+        """Return a test for where the browser may leave the list at *url*, if it once read it to the end.
+
+        A walk in the browser that was cut short leaves no next page in the store, so it is begun again.
+        """
+
+        def reaches_known(entries: Sequence[Listed]) -> bool:
+            known = [self._store.get(_entry_name(root, key)) is not None for key, _ in entries]
+            return _ends_known(known) and self.is_newest_first(root, [date for _, date in entries])
+
+        return reaches_known if self._store.get(_browser_walk_name(url)) == "whole" else None
+
+    def note_date(self, article: CrawlPage, when: str | None) -> None:
+        """An article's own date stands in for that of a list which shows none."""
+        if when and article.found_via == "list":
+            self._dates[article.root].append((article.number, article.position, when))
+
+    def article_dates(self, root: str) -> list[str | None]:
+        return [when for _, _, when in sorted(self._dates.get(root, ()))]
+
+    def save(self) -> None:
+        for root in self._dates:
+            if len(dates := self.article_dates(root)) >= _FEWEST_DATES_FOR_AN_ORDER:
+                note = self._note(root)
+                note.newest_first = is_newest_first(dates)
+                self._store.put(_list_name(root), json.dumps(asdict(note)))
+
+    def _note(self, root: str) -> ListNote:
+        note: ListNote = get_json(self._store, _list_name(root), lambda stored: ListNote(**stored))
+        return note
+
+
+def _ends_known(known: list[bool]) -> bool:
+    """Pinned entries stand first, so it is the end of the page that tells."""
+    return bool(known) and all(known[-max(3, len(known) // 2) :])
+
+
+def _entry_name(root: str, key: str) -> str:
+    return f"listed {digest(url_key(root), key)}"
+
+
+def _list_name(root: str) -> str:
+    return f"list {digest(url_key(root))}"
+
+
+def _browser_walk_name(url: str) -> str:
+    return f"walked {digest(url_key(url))}"

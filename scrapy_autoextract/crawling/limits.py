@@ -1,0 +1,45 @@
+"""Decides whether this run fetches a pending page, which an earlier run with other settings may have left."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from .crawl_page import CrawlPage
+    from .discovery.explorer import Explorer
+    from .discovery.period import Period
+    from .guards.scope import Scope
+    from .site_memory import SiteMemory
+
+
+class Limits:
+    def __init__(
+        self,
+        max_pages: int,
+        period: Period,
+        scope: Scope,
+        explorer: Explorer,
+        memories: Mapping[str, SiteMemory],
+    ) -> None:
+        self._max_pages, self._period, self._scope = max_pages, period, scope
+        self._explorer, self._memories = explorer, memories
+
+    def skip_reason(self, page: CrawlPage) -> str | None:
+        period = self._period
+        if page.kind == "detail":
+            if period.excludes(page.date) or period.surely_excludes(page.entry and page.entry["datetime"]):
+                return "date"
+        elif page.kind == "list":
+            if 0 < self._max_pages < page.number:
+                return "max_pages"
+            if page.date and period.is_before(page.date):
+                return "date"
+        elif self._explorer.is_article(page):
+            return "duplicate"
+        elif self._explorer.is_trap(page):
+            return "trap"
+        if self._explorer.is_dead(page) and not self._memories[page.site].gave_articles(page.url):
+            return "dead_links"
+        return self._scope.skip_reason(page.url, page.landing, article=page.kind == "detail")

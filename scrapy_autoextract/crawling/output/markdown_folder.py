@@ -1,0 +1,86 @@
+"""A folder of Markdown files as an output."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from typing import TYPE_CHECKING, Any
+
+from itemadapter import ItemAdapter
+
+from ..url_keys import digest, site_of
+from .appending import check_writable
+from .outputs import OutputError
+
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from pathlib import Path
+
+_NOT_IN_NAMES = re.compile(r"[\W_]+")
+# JSON leaves these as they are, but YAML reads them as line ends or refuses them.
+_NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_BODY_FIELDS = ("content_markdown", "content", "content_html", "html")
+
+
+class MarkdownFolder:
+    """Implements `Output`. It writes each item to ``SITE/DATE-TITLE-ID.md``."""
+
+    streamed = True
+
+    def __init__(self, folder: Path, field_map: Collection[tuple[str, str]]) -> None:
+        check_writable(folder / "item.md")
+        self._folder = folder
+        self._our_names = {theirs: ours for ours, theirs in field_map}
+        self._unsynced: list[Path] = []
+
+    def write(self, item: Any, response: Any) -> None:
+        values = ItemAdapter(item).asdict()
+        fields = {self._our_names.get(name, name): value for name, value in values.items()}
+        front_matter = "".join(
+            f"{key if key.isidentifier() else _scalar(key)}: {_scalar(value)}\n"
+            for key, value in values.items()
+            if self._our_names.get(key, key) not in _BODY_FIELDS and value not in (None, [], {})
+        )
+        path = self._folder / self._name(fields)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(
+                f"---\n{front_matter}---\n\n{fields.get('content_markdown') or ''}\n", encoding="utf-8"
+            )
+        except OSError as error:
+            raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
+        self._unsynced.append(path)
+
+    def _name(self, fields: dict[str, Any]) -> str:
+        url = str(fields.get("url") or "")
+        name = _slug(f"{str(fields.get('datetime') or '')[:10]} {fields.get('title') or ''}")
+        # Where a page gives several records, their ids differ after a hyphen.
+        part = str(fields.get("id") or "").partition("-")[2]
+        return f"{_slug(site_of(url))}/{name}-{digest(url or str(fields), *[part] * bool(part))[:10]}.md"
+
+    def flush(self, *, to_disk: bool) -> None:
+        paths, self._unsynced = self._unsynced, []
+        try:
+            for path in paths if to_disk else ():
+                with path.open("ab") as file:
+                    os.fsync(file.fileno())
+        except OSError as error:
+            raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
+
+    def close(self) -> None:
+        """Each file is closed as it is written."""
+
+
+def _slug(text: str) -> str:
+    """Return letters, digits and hyphens only, so that a page cannot choose a path.
+
+    >>> _slug("../../etc/地铁 3号线")
+    'etc-地铁-3号线'
+    """
+    return _NOT_IN_NAMES.sub("-", text.lower())[:50].strip("-") or "untitled"
+
+
+def _scalar(value: Any) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return _NOT_IN_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

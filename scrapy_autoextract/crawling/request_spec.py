@@ -1,0 +1,56 @@
+"""How to get a page, as plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from .url_keys import digest, url_key
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy import Request
+
+Step = tuple[str, str]
+"""An action in the browser and its target. ``("open", title)`` clicks the list's row with that title."""
+
+
+@dataclass(frozen=True)
+class RequestSpec:
+    """Stored in crawl state and job folders, so a new field needs a default."""
+
+    url: str
+    method: str = "GET"
+    body: str = ""
+    """The bytes as Latin-1, which holds any of them in JSON."""
+    content_type: str | None = None
+    steps: tuple[Step, ...] = ()
+
+    @classmethod
+    def of(cls, request: Request, url: str) -> RequestSpec:
+        content_type = (request.headers.get("Content-Type") or b"").decode("latin-1") if request.body else ""
+        return cls(url, request.method, request.body.decode("latin-1"), content_type or None)
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> RequestSpec:
+        return cls(**{**stored, "steps": tuple(map(tuple, stored.get("steps", ())))})
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the URL alone leads to the page."""
+        return not (self.body or self.steps)
+
+    @cached_property
+    def address(self) -> str:
+        """The URL, with a fragment that tells apart the pages that share it."""
+        if self.is_plain:
+            return self.url
+        parts = [self.body.encode("latin-1").hex(), *(word for step in self.steps for word in step)]
+        page, _, fragment = self.url.partition("#")
+        return f"{page}#!{digest(*parts, *[fragment] * bool(self.steps))}"
+
+    @cached_property
+    def key(self) -> str:
+        return url_key(self.address)
