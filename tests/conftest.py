@@ -51,14 +51,42 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@pytest.fixture
-def redis_url(tmp_path, free_port):
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", free_port)) == 0
+class RedisServer:
+    """It saves its data when it stops, and loads the folder's dump.rdb when it starts."""
 
-    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(free_port), "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as server:
-        wait_until(listening)
-        yield f"redis://127.0.0.1:{free_port}/0"
-        server.terminate()
+    def __init__(self, folder, port):
+        self.folder, self.port, self.url = folder, port, f"redis://127.0.0.1:{port}/0"
+
+    def start(self):
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)]
+        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
+        wait_until(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture
+def redis_server(tmp_path, free_port):
+    server = RedisServer(tmp_path, free_port)
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def state(request):
+    """The flags for crawl state in each kind of store."""
+    address = request.getfixturevalue("redis_url") if request.param == "redis" else "state.db"
+    return ["--state", address, "--lease-time", "2"]

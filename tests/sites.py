@@ -203,17 +203,11 @@ class Runner:
     def crawl(self, *arguments, **options):
         return self.command("crawl", *FAST, "-O", self.items, "--report", self.report, *arguments, **options)
 
-    def start_crawl(self, *arguments, output=None, **options):
-        command = [
-            sys.executable,
-            "-m",
-            "scrapy_autoextract",
-            "crawl",
-            *FAST,
-            "-o",
-            output or self.items,
-            *arguments,
-        ]
+    def stored(self):
+        return read_items(self.items)
+
+    def start_crawl(self, *arguments, output=None, launcher=("-m", "scrapy_autoextract"), **options):
+        command = [sys.executable, *launcher, "crawl", *FAST, "-o", output or self.items, *arguments]
         return subprocess.Popen(list(map(str, command)), cwd=self.folder, env=ENVIRONMENT, **options)
 
     def spider(self, code, *arguments, hosts=None, **options):

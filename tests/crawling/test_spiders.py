@@ -192,3 +192,102 @@ def test_example_project_crawls_the_demo_site(run):
     english, chinese = STATIC_SECTIONS
     assert {item["title"] for item in stories} == {story.title for story in chinese.stories}
     assert {item["headline"] for item in headlines} == {story.title for story in english.stories[:5]}
+
+
+@pytest.mark.parametrize("keyword", ["def", "async def"])
+def test_amend_item_may_give_several_items_with_ids_of_their_own(serve, run, keyword):
+    code = f"""
+    class S(auto.AutoSpider):
+        name = "s"
+        start_urls = ["{serve(news(4)).url}/news/"]
+
+        {keyword} amend_item(self, item, response):
+            for line in item["content"].splitlines():
+                yield item | {{"content": line}}
+    """
+
+    first, second = (run.spider(code, "-a", "state=state.db") for _ in range(2))
+
+    assert len({item["id"] for item in first.items}) == first.site["items"] == 12
+    assert second.items == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "yield {'title': response.css('h1::text').get()}",
+        "async for item in super().parse_detail(response): yield {'title': item['title']}",
+    ],
+)
+def test_overridden_parse_detail_keeps_state_and_counts(serve, run, body):
+    code = f"""
+    class S(auto.AutoSpider):
+        name = "s"
+        start_urls = ["{serve(news(7)).url}/news/"]
+
+        async def parse_detail(self, response):
+            {body}
+    """
+
+    first = run.spider(code, "-a", "state=state.db", "-a", "max_items=4")
+    second = run.spider(code, "-a", "state=state.db")
+
+    assert (first.numbers, first.site["items"], second.numbers) == ([4, 5, 6, 7], 4, [1, 2, 3])
+
+
+def test_required_component_that_is_switched_off_stops_the_start(serve, run):
+    off = 'SPIDER_MIDDLEWARES={"scrapy_autoextract.middlewares.SpiderMiddleware": null}'
+    site = serve(news(4))
+
+    result = run.spider(PLAIN, "-a", f"start_urls={site.url}/news/", "-s", off)
+
+    assert (result.status, site.paths, "SpiderMiddleware, which is required" in result.log) == (1, [], True)
+
+
+def write_project(run, site, settings=""):
+    (run.folder / "scrapy.cfg").write_text("[settings]\ndefault = project\n")
+    (run.folder / "project.py").write_text(
+        f"import scrapy_autoextract as auto\n{PLAIN}\n    start_urls = ['{site.url}/news/']\n"
+        "SPIDER_MODULES = ['project']\nADDONS = {'scrapy_autoextract.addon.Addon': 500}\n"
+        f"AUTOEXTRACT_STATE = 'state.db'\nTELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = False\n{settings}"
+    )
+
+
+def test_later_addons_download_handler_is_used(serve, run):
+    site = serve(news(4))
+    addon = """
+from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+class Handler(HTTP11DownloadHandler):
+    async def download_request(self, request):
+        request.headers["X-Mine"] = "yes"
+        return await super().download_request(request)
+class Later:
+    def update_settings(self, settings):
+        settings["DOWNLOAD_HANDLERS"]["http"] = Handler
+ADDONS[Later] = 900
+"""
+    write_project(run, site, addon)
+
+    assert run.run("-m", "scrapy", "crawl", "s", "-O", run.items).numbers == [1, 2, 3, 4]
+    assert {seen.headers["x-mine"] for seen in site.seen} == {"yes"}
+
+
+def test_parse_and_shell_work_and_leave_the_state_alone(serve, run):
+    site = serve(news(4))
+    write_project(run, site)
+
+    parsed = run.run("-m", "scrapy", "parse", "--spider", "s", "-d", "2", site.url + "/news/")
+    shell = run.run("-m", "scrapy", "shell", "--spider", "s", site.url + "/news/", "-c", "response.status")
+
+    assert title(3) in parsed.out and shell.out == "200\n"
+    assert "Traceback" not in parsed.log + shell.log and not (run.folder / "state.db").exists()
+
+
+def test_workers_in_a_script_with_no_main_guard_are_refused(serve, run):
+    (run.folder / "script.py").write_text(
+        f"import scrapy_autoextract as auto\nfrom scrapy.crawler import AsyncCrawlerProcess\n{PLAIN}\n"
+        "process = AsyncCrawlerProcess({'AUTOEXTRACT_WORKERS': 1})\n"
+        f"task = process.crawl(S, start_urls='{serve(news(4)).url}/news/')\nprocess.start()\ntask.result()"
+    )
+
+    assert 'under `if __name__ == "__main__":`' in run.run("script.py").log

@@ -9,16 +9,6 @@ from scrapy_autoextract.crawling.state.sqlite import SqliteStore
 from tests.sites import Reply, article, day, frame, news, read_items, wait_until
 
 
-@pytest.fixture(params=["sqlite", "redis"])
-def state(request):
-    return [
-        "--state",
-        request.getfixturevalue("redis_url") if request.param == "redis" else "state.db",
-        "--lease-time",
-        "2",
-    ]
-
-
 def held_back(pages, count):
     """The *count* oldest stories wait for the event, so that a crawl cannot end before it is stopped."""
     released = threading.Event()

@@ -38,6 +38,9 @@ def test_comma_inside_a_url_is_kept(tmp_path):
     [
         (f"{A}\nnot a url\n", "line 2"),
         (f"htp://a.example/\n{A}", "line 1"),
+        (f"http//a.example/other/\n{A}", "line 1"),
+        (f"name,url\nA,https:/a.example/\nB,{B}", "line 2"),
+        (f"{A} http://b..example/", "line 1"),
         ("url\n", "holds no URL"),
         ("PK\0\0", "save it as text"),
     ],
@@ -47,3 +50,12 @@ def test_bad_file_names_its_fault(tmp_path, saved, message):
 
     with pytest.raises(SettingError, match=message):
         read_urls(tmp_path / "sites")
+
+
+def test_row_taken_for_a_heading_is_named(tmp_path, caplog):
+    (tmp_path / "sites").write_text(f"gazette\nurl\n{A}\n")
+
+    assert read_urls(tmp_path / "sites") == [A]
+    assert [message.partition(", ")[2] for message in caplog.messages] == [
+        "line 1 holds no URL and is taken for a heading: 'gazette'"
+    ]

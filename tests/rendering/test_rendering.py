@@ -4,6 +4,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -403,3 +404,49 @@ def test_users_own_playwright_handler_and_settings_are_respected(serve, run, chr
 
     assert {item["title"] for item in run.spider(code).items} == {"by script", title(1)}
     assert "/777" in site.paths and "/blocked" not in site.paths
+
+
+def test_playwright_on_a_thread_of_its_own(serve, run):
+    """As it always is on Windows."""
+    site = serve(
+        LISTS["load more"] | {"/robots.txt": Reply("User-agent: *\nDisallow: /rows/3", type="text/plain")}
+    )
+
+    result = run.crawl(site.url + "/news/", "--state", "state.db", "-s", "_PLAYWRIGHT_THREADED_LOOP=1")
+
+    assert (result.status, result.numbers) == (0, list(range(6, 21)))
+
+
+def test_renders_keep_the_download_delay(serve, run):
+    site = serve(
+        news(4)
+        | {f"/story/{n}.html": shell(f"/data/{n}") for n in range(1, 5)}
+        | {f"/data/{n}": article(n) for n in range(1, 5)}
+    )
+    code = f"""
+    import time
+
+    class S(auto.AutoSpider):
+        name = "s"
+        start_urls = ["{site.url}/news/"]
+        custom_settings = {{"DOWNLOAD_DELAY": 0.5, "RANDOMIZE_DOWNLOAD_DELAY": False}}
+
+        @classmethod
+        def from_crawler(cls, crawler):
+            from scrapy_autoextract.downloading import DownloadHandler
+
+            download = DownloadHandler.download_request
+
+            async def timed(self, request):
+                print(time.monotonic())
+                return await download(self, request)
+
+            DownloadHandler.download_request = timed
+            return super().from_crawler(crawler)
+    """
+
+    result = run.spider(code)
+
+    sent = list(map(float, result.out.split()))[1:]  # the start URL has a download slot of its own
+    assert (result.numbers, len(sent)) == ([1, 2, 3, 4], 8)
+    assert min(later - earlier for earlier, later in pairwise(sent)) > 0.2
