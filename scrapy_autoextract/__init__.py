@@ -9,6 +9,7 @@ from .extraction.api.details import (
     extract_content,
     extract_datetime,
     extract_detail,
+    extract_posts,
     extract_product,
     extract_title,
 )
@@ -23,7 +24,7 @@ from .extraction.api.lists import (
 )
 from .extraction.document.page import Page
 from .extraction.entries import Entry, Row
-from .extraction.results import Detail, Product
+from .extraction.results import Detail, Post, Product, Variant
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -39,14 +40,17 @@ __all__ = [
     "Detail",
     "Entry",
     "Page",
+    "Post",
     "Product",
     "Row",
+    "Variant",
     "__version__",
     "extract_content",
     "extract_datetime",
     "extract_detail",
     "extract_list",
     "extract_next_page",
+    "extract_posts",
     "extract_product",
     "extract_rows",
     "extract_title",

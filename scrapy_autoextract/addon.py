@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.utils.misc import load_object
 
+from .crawling.output.database_feeds import take_database_feeds
 from .crawling.workers import leave_if_worker
 from .exporters import CsvExporter, XmlExporter
-from .middlewares import CredentialsMiddleware, ScopeMiddleware, SpiderMiddleware
+from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .pipelines import AutoExtractPipeline
 from .rendering.middleware import RenderMiddleware
 from .scrapy_internals import FairQueue, is_trial_command
@@ -35,6 +36,7 @@ class Addon:
         if not (self._automatic or has_component(settings, "ITEM_PIPELINES", AutoExtractPipeline)):
             return
         leave_if_worker()
+        take_database_feeds(settings)
         add = settings.setdefault_in_component_priority_dict
         add("EXTENSIONS", Wiring, 0)
         if not has_component(settings, "EXTENSIONS", Wiring):
@@ -46,6 +48,8 @@ class Addon:
         add("DOWNLOADER_MIDDLEWARES", CredentialsMiddleware, 410)
         # Responses reach it after redirects and retries.
         add("DOWNLOADER_MIDDLEWARES", RenderMiddleware, 540)
+        # Responses reach it after decompression, and before Scrapy's middleware for a meta refresh.
+        add("DOWNLOADER_MIDDLEWARES", RefreshMiddleware, 585)
         if self._automatic:
             settings["FEED_EXPORTERS"].setdefault("csv", CsvExporter)
             settings["FEED_EXPORTERS"].setdefault("xml", XmlExporter)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .crawling.guards.backoff import Backoff
     from .crawling.guards.private_network import AddressGuard
     from .crawling.guards.request_defaults import RequestDefaults
+    from .crawling.guards.robots import RobotsRules
     from .rendering.browser import Browser
     from .rendering.job import BrowserNeeds
     from .scrapy_internals import Engine
@@ -47,16 +48,19 @@ class DownloadHandler(Component):
         engine: Engine,
         guard: AddressGuard,
         backoff: Backoff,
+        robots: RobotsRules,
         defaults: RequestDefaults,
         browser_needs: BrowserNeeds,
     ) -> None:
         self._delegates, self._engine, self._guard = dict(delegates), engine, guard
         self._backoff, self._defaults, self._browser_needs = backoff, defaults, browser_needs
+        self._robots = robots
         self._browser: Browser | None = None
         self._watcher: asyncio.Task[None] | None = None
         self._waiting = 0
 
     async def download_request(self, request: Request) -> Response:
+        self._robots.check(request)
         await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
         await self._wait_for(site_of(request.url))
         # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.
@@ -89,7 +93,7 @@ class DownloadHandler(Component):
     async def _wait_for(self, host: str) -> None:
         self._waiting += 1
         try:
-            while self._backoff.remaining(host) or self._engine.aborted:
+            while self._backoff.until_turn(host) or self._engine.aborted:
                 if self._engine.stopping:
                     raise Refused("interrupted", "the crawl is stopping")
                 if self._backoff.is_too_long(host):
@@ -98,15 +102,16 @@ class DownloadHandler(Component):
                     )
                 if self._watcher is None or self._watcher.done():
                     self._watcher = asyncio.create_task(self._make_room_for_other_hosts())
-                await asyncio.sleep(min(self._backoff.remaining(host), _POLL_SECONDS))
+                await asyncio.sleep(min(self._backoff.until_turn(host), _POLL_SECONDS))
         finally:
             self._waiting -= 1
+        self._backoff.take_turn(host)
 
     async def _make_room_for_other_hosts(self) -> None:
         """Requests that wait for a paused host would otherwise fill the downloader."""
         while self._waiting:
             hosts = (site_of(request.url) for request in self._engine.downloading)
-            self._engine.exempt_from_concurrency(sum(self._backoff.remaining(host) > 0 for host in hosts))
+            self._engine.exempt_from_concurrency(sum(self._backoff.until_turn(host) > 0 for host in hosts))
             await asyncio.sleep(_POLL_SECONDS)
         self._engine.exempt_from_concurrency(0)
 

@@ -9,9 +9,10 @@ from .extraction.results import DETAIL_FIELDS, LIST_VALUED
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
-ADDED_FIELDS = ("id",)
+ADDED_FIELDS = ("id", "attributes", "posts", "change", "changes")
 """The fields that came after the first release. They stand last, and the pipeline fills them only if asked to."""
-ITEM_FIELDS = ("url", *DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
+_FIRST_DETAIL_FIELDS = tuple(name for name in DETAIL_FIELDS if name not in ADDED_FIELDS)
+ITEM_FIELDS = ("url", *_FIRST_DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
 SELECTABLE_FIELDS = (*ITEM_FIELDS, "html")
 
 
@@ -30,4 +31,4 @@ def only_wanted(found: Mapping[str, Any], wanted: Collection[str]) -> dict[str, 
 
 
 def _empty(name: str) -> Any:
-    return [] if name in LIST_VALUED else {} if name == "extra" else None
+    return [] if name in LIST_VALUED else {} if name in ("extra", "attributes") else None

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
-from scrapy.exceptions import StopDownload
+from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
+from scrapy.utils.response import get_meta_refresh
 
 from .component import Component
 from .crawling.crawl_meta import CrawlMeta, meta_of, start_of
@@ -17,10 +19,9 @@ from .crawling.failures import cause_of, http_cause
 from .crawling.guards.private_network import Refused
 from .crawling.guards.request_defaults import HARMLESS_HEADERS, inherited_options, is_home
 from .crawling.guards.scope import host_of, is_under
-from .crawling.reader import is_html_type
 from .crawling.roles import role_of
 from .crawling.state.store import StateError
-from .extraction.document.page import MAX_BYTES
+from .crawling.url_keys import url_key
 from .rendering.job import job_of
 from .rendering.mode import render_mode
 
@@ -28,18 +29,23 @@ if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Callable, Iterable
 
     from scrapy.crawler import Crawler
-    from scrapy.http import Headers, Response
 
     from .crawling.crawl_page import CrawlPage
     from .crawling.failures import Cause
     from .crawling.guards.private_network import AddressGuard
     from .crawling.guards.request_defaults import RequestDefaults
+    from .crawling.guards.robots import RobotsRules
     from .crawling.guards.scope import Scope
     from .crawling.output.delivery import Delivery
     from .crawling.output.report import Report
     from .pipelines import ItemFiller
     from .scrapy_internals import Engine
     from .settings import Config
+
+_REFRESH = re.compile(
+    r"""\s*(\d+(?:\.\d*)?)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s]+)["']?\s*""", re.IGNORECASE
+)
+_HAS_REFRESH = re.compile(rb"refresh", re.IGNORECASE)
 
 
 class SpiderMiddleware(Component, BaseSpiderMiddleware):
@@ -119,15 +125,21 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
 
 
 class ScopeMiddleware(Component):
-    """Holds redirects to the scope, stops files early, and reports failures that our errback will not see.
+    """Holds redirects to the scope, and reports failures that our errback will not see.
 
     *hold* is told of each page whose download begins.
     """
 
     def __init__(
-        self, engine: Engine, scope: Scope, report: Report, hold: Callable[[CrawlPage], None] | None
+        self,
+        engine: Engine,
+        scope: Scope,
+        report: Report,
+        robots: RobotsRules,
+        hold: Callable[[CrawlPage], None] | None,
     ) -> None:
         self._engine, self._scope, self._report, self._hold = engine, scope, report, hold
+        self._robots = robots
 
     def process_request(self, request: Request) -> None:
         if (meta := meta_of(request)) is None:
@@ -141,6 +153,7 @@ class ScopeMiddleware(Component):
                 self._hold(meta.page)
 
     def process_response(self, request: Request, response: Response) -> Response:
+        self._robots.note(request, response)
         if response.status >= 400:
             self._note_failure(request, http_cause(response.status))
         return response
@@ -153,18 +166,28 @@ class ScopeMiddleware(Component):
         if meta and meta.options and not job_of(request) and request.errback != errback:
             self._report.failed(meta.start, request.url, cause.reason, cause.message)
 
-    def headers_received(self, headers: Headers, body_length: Any, request: Request) -> None:
-        meta = meta_of(request)
-        if "Location" in headers or not (meta and (meta.options or meta.kind in ("detail", "list", "auto"))):
-            return
-        content_type = headers.get("Content-Type") or b""
-        if is_html_type(content_type):
-            if isinstance(body_length, int) and body_length > MAX_BYTES:
-                raise StopDownload(fail=False)
-        elif role_of(request, self._engine.spider) == "detail" or not (
-            b"xml" in content_type or ".xml" in request.url
+
+class RefreshMiddleware(Component):
+    """Follows a ``Refresh`` header, and keeps Scrapy from following a page's refresh to itself."""
+
+    def __init__(self, engine: Engine, longest_delay: float) -> None:
+        self._engine, self._longest_delay = engine, longest_delay
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        if not meta_of(request) or job_of(request) or not isinstance(response, HtmlResponse):
+            return response
+        header = _REFRESH.fullmatch((response.headers.get("Refresh") or b"").decode("latin-1"))
+        if (
+            header
+            and float(header[1]) < self._longest_delay
+            and url_key(response.urljoin(header[2])) != url_key(response.url)
         ):
-            raise StopDownload(fail=False)
+            redirect = Response(response.url, status=302, headers={"Location": header[2]})
+            return self._engine.redirect(request, redirect) or response
+        target = get_meta_refresh(response, ())[1] if _HAS_REFRESH.search(response.body) else None
+        if target and url_key(target) == url_key(response.url):
+            request.meta["dont_redirect"] = True
+        return response
 
 
 class CredentialsMiddleware(Component):

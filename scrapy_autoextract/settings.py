@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import time
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -41,8 +42,14 @@ class Config:
     urls: Path | None = setting(None, values.path, "A text or CSV file of further start URLs.")
     mode: str = setting(
         "list",
-        values.one_of("list", "site"),
-        "`list` reads the given list and its pages. `site` also finds sections, feeds and sitemaps.",
+        values.one_of("list", "site", "pages"),
+        "`list` reads the given list and its pages. `site` also finds sections, feeds and sitemaps. "
+        "`pages` reads every page under the start URL's folder.",
+    )
+    each: str = setting(
+        "page",
+        values.one_of("page", "row", "post"),
+        "What one item is: a `page`, a list's `row` (no entry is fetched), or a `post` of a thread or comment section.",
     )
     max_pages: int = setting(
         0, values.whole_number(0), "Most pages to read of each list, the first included. 0 reads them all."
@@ -98,6 +105,12 @@ class Config:
         values.state_address,
         "An SQLite file or a `redis://` URL that remembers what earlier runs delivered.",
     )
+    recheck: float | None = setting(
+        None,
+        values.age,
+        "With state, also fetch known entries again and emit what changed: `all`, or those first seen within "
+        "an age such as `30d`.",
+    )
     lease_time: float = setting(
         30.0, values.number(1, 3600), "Seconds until a silent Redis worker's pages go to the others."
     )
@@ -107,9 +120,23 @@ class Config:
         "Most seconds to hold a site's first items while its repeated text is learned.",
     )
     drop_repeated: bool = setting(True, values.boolean, "Drop text that repeats across a site's articles.")
-    report: Path | None = setting(None, values.path, "Write the crawl's report to this JSON file.")
+    report: Path | None = setting(
+        None,
+        values.path,
+        "Write the crawl's report to this JSON file, or the health page if its name ends in `.html`.",
+    )
+    notify: tuple[str, ...] = setting(
+        (),
+        values.service_urls,
+        "Apprise URLs that get one message after a run in which something is new, changed or broken.",
+    )
     markdown_dir: Path | None = setting(
         None, values.path, "Also write each item to this folder, as Markdown with front matter."
+    )
+    markdown_names: str = setting(
+        "auto",
+        values.one_of("auto", "title", "path"),
+        "Name Markdown files by date and `title`, or mirror each URL's `path`. `auto` mirrors in `pages` mode.",
     )
     hints: Hints = setting(
         Hints(), values.hints, "A TOML file of hints that correct single sites, or the same as a dict."
@@ -169,9 +196,16 @@ class Config:
             raise SettingError(f"{PREFIX}SINCE is {config.since}; expected no later than {config.until}")
         return config
 
+    def rechecks(self, first_seen: float) -> bool:
+        return self.recheck is not None and time.time() - first_seen <= self.recheck
+
     @property
     def uses_redis(self) -> bool:
         return (self.state or "").startswith(values.REDIS_SCHEMES)
+
+    @property
+    def mirrors_paths(self) -> bool:
+        return self.markdown_names == "path" or (self.markdown_names == "auto" and self.mode == "pages")
 
     @property
     def wanted(self) -> frozenset[str]:
@@ -179,8 +213,18 @@ class Config:
         by_name_only = {"html", *(f"content_{name}" for name in FORMATS)}
         formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
         chosen = self.fields or set(SELECTABLE_FIELDS) - by_name_only
+        chosen = {*chosen, "posts"} if self.each == "post" else chosen
         return frozenset(
-            {"url", "id", "status", "confidence", *chosen, *(f"content_{name}" for name in formats)}
+            {
+                "url",
+                "id",
+                "change",
+                "changes",
+                "status",
+                "confidence",
+                *chosen,
+                *(f"content_{name}" for name in formats),
+            }
         )
 
 

@@ -40,6 +40,24 @@ def state_address(value: Any) -> str | None:
     return address or None
 
 
+def age(value: Any) -> float | None:
+    """Return seconds.
+
+    >>> age("30d"), age("12 h"), age("All")
+    (2592000.0, 43200.0, inf)
+    """
+    written = str(value).strip().lower()
+    if written in ("", "all"):
+        return float("inf") if written else None
+    if not (match := re.fullmatch(r"(\d{1,6})\s?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)", written)):
+        raise ValueError("all, or an age in hours, days or weeks, such as 30d")
+    return float(match[1]) * {"h": 3600, "d": 86_400, "w": 604_800}[match[2][0]]
+
+
+def service_urls(value: Any) -> tuple[str, ...]:
+    return tuple(map(str, _listed(value, r",?\s+|,(?=\w+://)")))
+
+
 def names(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(str, _listed(value, ","))))
 

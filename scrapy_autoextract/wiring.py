@@ -15,24 +15,37 @@ from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.asyncio import is_asyncio_available
 from scrapy.utils.misc import build_from_crawler, load_object
 
+from .crawling.changes.removals import Removals
+from .crawling.changes.tracking import Tracker
 from .crawling.details.articles import Articles
 from .crawling.details.holding import Holding
 from .crawling.details.item_fields import ItemFields
+from .crawling.details.notices import Notices
+from .crawling.details.page_records import PageRecords
 from .crawling.details.parts import Parts
+from .crawling.discovery.content import ContentJudge
+from .crawling.discovery.derived_urls import DerivedUrls
 from .crawling.discovery.explorer import Explorer
+from .crawling.discovery.list_handler import ListHandler
 from .crawling.discovery.lists import Lists
 from .crawling.discovery.period import Period
+from .crawling.discovery.rows import RowRecords
+from .crawling.discovery.versions import Versions
 from .crawling.discovery.walks import Walks
 from .crawling.frontier import Frontier
 from .crawling.guards.backoff import Backoff
+from .crawling.guards.content_types import EarlyStop
 from .crawling.guards.private_network import AddressGuard
 from .crawling.guards.request_defaults import RequestDefaults
+from .crawling.guards.robots import RobotsRules
 from .crawling.guards.scope import Scope
 from .crawling.limits import Limits
+from .crawling.output.database_feeds import DATABASES_SETTING
 from .crawling.output.delivery import Delivery
 from .crawling.output.feeds import FeedOutput
 from .crawling.output.health import HealthCheck
 from .crawling.output.markdown_folder import MarkdownFolder
+from .crawling.output.notification import Notifier
 from .crawling.output.outputs import Outputs
 from .crawling.output.report import Report
 from .crawling.output.report_file import ReportFile
@@ -47,7 +60,7 @@ from .downloading import DownloadHandler, Fingerprinter
 from .exporters import CsvLayout
 from .extraction.hints.watching import HintWatch
 from .extraction.results import Product
-from .middlewares import CredentialsMiddleware, ScopeMiddleware, SpiderMiddleware
+from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .pipelines import ItemFiller
 from .rendering.job import BrowserNeeds
 from .rendering.middleware import RenderMiddleware
@@ -87,13 +100,27 @@ class Wiring:
                 )
         self._automatic, self._is_trial = hasattr(crawler.spidercls, "parse_auto"), is_trial_command(crawler)
         config = Config.read(self._settings)
-        self._config = config = replace(config, state=None, report=None) if self._is_trial else config
+        if config.recheck is not None and not config.state:
+            raise SettingError(
+                "AUTOEXTRACT_RECHECK (--recheck) needs AUTOEXTRACT_STATE (--state) to compare with"
+            )
+        self._config = config = (
+            replace(config, state=None, report=None, recheck=None, notify=()) if self._is_trial else config
+        )
         self._engine, self._report = Engine(crawler), Report(crawler.stats)
         self._reader, self._defaults, self._backoff = PageReader(config), RequestDefaults(), Backoff()
         self._scope = Scope(config, getattr(crawler.spider, "allowed_domains", None) or ())
         self._period, self._guard = Period(config.since, config.until), AddressGuard(config.private_hosts)
+        agent = self._settings["ROBOTSTXT_USER_AGENT"] or self._settings["USER_AGENT"] or "*"
+        self._robots, self._early_stop = RobotsRules(agent, self._backoff), EarlyStop(self._engine)
+        self._connect(
+            headers_received=self._early_stop.headers_received, bytes_received=self._early_stop.bytes_received
+        )
         self._hints = HintWatch(self._report.warn_of_site)
-        self._report_file = ReportFile(self._report, config.report)
+        self._report_file = ReportFile(
+            self._report, config.report, config.state, self._settings.getdict("REDIS_PARAMS")
+        )
+        self._notifier = Notifier(config.notify, self._report)
         self._user_handlers = self._wrap_download_handlers()
         wrap_fingerprinter(crawler, Fingerprinter)
         self._run: Run | None = None
@@ -115,9 +142,10 @@ class Wiring:
             )
         if issubclass(kind, ScopeMiddleware):
             hold = self._frontier.hold if self._automatic else None
-            middleware = new(self._engine, self._scope, self._report, hold)
-            self._connect(headers_received=cast("ScopeMiddleware", middleware).headers_received)
-            return middleware
+            return new(self._engine, self._scope, self._report, self._robots, hold)
+        if issubclass(kind, RefreshMiddleware):
+            is_on = self._settings.getbool("METAREFRESH_ENABLED")
+            return new(self._engine, self._settings.getfloat("METAREFRESH_MAXDELAY") if is_on else 0)
         if issubclass(kind, CredentialsMiddleware):
             domain = self._settings.get("HTTPAUTH_DOMAIN") or getattr(
                 self._crawler.spider, "http_auth_domain", None
@@ -129,6 +157,7 @@ class Wiring:
                 self._engine,
                 self._reader,
                 self._report,
+                self._defaults,
                 self._walks if self._automatic else None,
             )
         shared = {
@@ -162,7 +191,9 @@ class Wiring:
         needs = BrowserNeeds(
             self._crawler, self._config, self._engine, self._guard, self._reader, self._period
         )
-        return DownloadHandler(delegates, self._engine, self._guard, self._backoff, self._defaults, needs)
+        return DownloadHandler(
+            delegates, self._engine, self._guard, self._backoff, self._robots, self._defaults, needs
+        )
 
     @cached_property
     def _judged(self) -> Judged:
@@ -230,7 +261,18 @@ class Wiring:
         if self._automatic and not self._is_trial and (feeds := self._feed_output()):
             outputs.append(feeds)
         if config.markdown_dir and not self._is_trial:
-            outputs.append(MarkdownFolder(config.markdown_dir, config.field_map))
+            outputs.append(
+                MarkdownFolder(config.markdown_dir, config.field_map, mirrors=config.mirrors_paths)
+            )
+        for uri, options in () if self._is_trial else self._settings.getdict(DATABASES_SETTING).items():
+            from .crawling.output.database import Database  # SQLAlchemy is slow to import
+
+            if (
+                config.state
+                and Path(uri.removeprefix("sqlite:///")).resolve() == Path(config.state).resolve()
+            ):
+                raise SettingError(f"{uri} is the crawl state; expected another file for the items")
+            outputs.append(Database(uri, options, config.field_map))
         return Outputs(outputs, self._report, partial(self._abort, "output_failed"))
 
     def _feed_output(self) -> FeedOutput | None:
@@ -257,7 +299,7 @@ class Wiring:
 
     def _start_outputs(self) -> None:
         """For a spider that uses the pipeline alone."""
-        self._connect(item_scraped=self._outputs.write_and_flush, engine_stopped=self._outputs.close)
+        self._connect(item_scraped=self._outputs.write_and_flush)
 
     # The automatic crawl
 
@@ -270,8 +312,17 @@ class Wiring:
         return Walks(self._store)
 
     @cached_property
+    def _versions(self) -> Versions:
+        store = self._store
+        return Versions(lambda key: any(store.find(f"{kind} {key}") for kind in ("page", "item")))
+
+    @cached_property
     def _explorer(self) -> Explorer:
-        return Explorer(self._store, self._scope)
+        return Explorer(self._config.mode, self._store, self._scope, DerivedUrls(self._store), self._versions)
+
+    @cached_property
+    def _removals(self) -> Removals:
+        return Removals(self._store, self._report, self._walks)
 
     @cached_property
     def _health(self) -> HealthCheck:
@@ -279,7 +330,9 @@ class Wiring:
 
     @cached_property
     def _frontier(self) -> Frontier:
-        limits = Limits(self._config.max_pages, self._period, self._scope, self._explorer, self._memories)
+        limits = Limits(
+            self._config.max_pages, self._period, self._scope, self._explorer, self._memories, self._removals
+        )
         return Frontier(
             self._config,
             self._settings,
@@ -298,33 +351,54 @@ class Wiring:
 
     @cached_property
     def _router(self) -> Router:
-        config, store, report, period, memories = (
-            self._config,
-            self._store,
-            self._report,
-            self._period,
-            self._memories,
-        )
-        slot_size = self._settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
-        holding = Holding(config.hold_time, slot_size, self._engine, self._reader, self._backoff)
-        parts = Parts(config.max_parts, self._engine, self._reader, self._defaults)
+        derived = DerivedUrls(self._store)
         return Router(
-            config=config,
+            config=self._config,
             reader=self._reader,
             frontier=self._frontier,
-            lists=Lists(config, store, report, self._scope, period, memories, self._walks),
-            walks=self._walks,
-            explorer=self._explorer,
-            articles=Articles(
-                config, store, self._frontier, report, period, memories, parts, holding, self._fields
+            lists=self._list_handler(),
+            articles=self._articles(),
+            content=ContentJudge(
+                self._config, self._scope, self._memories, self._health, derived, self._versions
             ),
+            explorer=self._explorer,
             delivery=self._delivery,
-            scope=self._scope,
-            memories=memories,
-            report=report,
-            health=self._health,
+            report=self._report,
             hints=self._hints,
-            judged=self._judged,
+        )
+
+    def _list_handler(self) -> ListHandler:
+        shared = self._config, self._frontier, self._report, self._scope, self._period
+        lists = Lists(*shared, self._memories, self._walks)
+        rows = RowRecords(*shared, self._walks, Tracker(self._config, self._store))
+        return ListHandler(
+            self._config,
+            self._frontier,
+            lists,
+            rows,
+            self._removals,
+            self._explorer,
+            self._report,
+            self._judged,
+        )
+
+    def _articles(self) -> Articles:
+        config, store = self._config, self._store
+        slot_size = self._settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
+        holding = Holding(config.hold_time, slot_size, self._engine, self._reader, self._backoff)
+        return Articles(
+            config=config,
+            store=store,
+            frontier=self._frontier,
+            report=self._report,
+            period=self._period,
+            memories=self._memories,
+            walks=self._walks,
+            notices=Notices(store, holding),
+            parts=Parts(config, store, self._engine, self._reader, self._defaults, holding),
+            fields=self._fields,
+            records=PageRecords(config, store, self._report, self._walks, Tracker(config, store)),
+            removals=self._removals,
         )
 
     def _start_crawl(self) -> None:
@@ -368,6 +442,9 @@ class Wiring:
         self._hints.close()
         if self._run:
             self._run.close()
+        else:
+            self._outputs.close()
+        self._notifier.send()
         self._report_file.write()
 
 

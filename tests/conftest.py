@@ -1,7 +1,11 @@
+import glob
 import os
 import shutil
 import socket
 import subprocess
+import tempfile
+import uuid
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +94,36 @@ def state(request):
     """The flags for crawl state in each kind of store."""
     address = request.getfixturevalue("redis_url") if request.param == "redis" else "state.db"
     return ["--state", address, "--lease-time", "2"]
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    """Return the URL of a server of our own, without a database's name."""
+    tools = Path(program(*glob.glob("/usr/lib/postgresql/*/bin/initdb"), "initdb")).parent
+    # PostgreSQL refuses to run as root.
+    user = {"user": "postgres"} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
+        if user:
+            shutil.chown(folder, "postgres")
+        options = {"cwd": folder, "stdout": subprocess.DEVNULL, "check": True, **user}
+        subprocess.run(
+            [tools / "initdb", "-A", "trust", "-U", "reader", "-E", "UTF8", "--no-locale", "-N", "data"],
+            **options,
+        )
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+        probe.close()
+        server = f"-h 127.0.0.1 -p {port} -k {folder} -F"
+        subprocess.run([tools / "pg_ctl", "start", "-D", "data", "-l", "log", "-o", server], **options)
+        yield f"postgresql://reader:madeup@127.0.0.1:{port}/"
+        subprocess.run([tools / "pg_ctl", "stop", "-D", "data", "-m", "immediate"], **options)
+
+
+@pytest.fixture
+def postgresql_url(postgresql_server):
+    import psycopg
+
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(postgresql_server + "postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return postgresql_server + name

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..settings import SettingError
 from ..version import __version__
-from . import crawl, explain, learn, pages
+from . import crawl, explain, learn, pages, status
 from .arguments import NothingUsable, Parser
 from .terminal import printable
 
@@ -20,6 +20,7 @@ _EXAMPLES = """\
 examples:
   autoextract demo
   autoextract crawl https://news.example/world/ -O items.jsonl
+  autoextract status state.db
   autoextract list https://news.example/world/
   autoextract detail saved.html
   autoextract explain https://news.example/world/ -o page.html
@@ -33,7 +34,7 @@ def build_parser() -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"scrapy-autospider {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for module in crawl, pages, explain, learn:
+    for module in crawl, pages, explain, learn, status:
         module.register(commands)
     return parser
 

@@ -11,7 +11,7 @@ from ..settings import DECLARED, PREFIX, Config, SettingError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_REPEATABLE = ("allow", "deny")
+_REPEATABLE = ("allow", "deny", "notify")
 
 
 class NothingUsable(Exception):

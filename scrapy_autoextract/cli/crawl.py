@@ -50,7 +50,8 @@ def register(commands: Any) -> None:
     for parser in crawl, demo:
         outputs = parser.add_mutually_exclusive_group()
         where = (
-            "items.jsonl, .csv, .json, .xml, URI:FORMAT, or a FOLDER/ of Markdown. Default: standard output."
+            "items.jsonl, .csv, .json, .xml, .db, a database URL, URI:FORMAT, or a FOLDER/ of Markdown. "
+            "Default: standard output."
         )
         outputs.add_argument(
             "-O", "--overwrite-output", action="append", metavar="FILE", help=f"Write to {where}"
@@ -124,7 +125,7 @@ def _exit_status(report: Report, stats: Mapping[str, Any], *, has_state: bool) -
     if report.close_reason in (None, "shutdown"):
         return 130
     is_usable = any(count(f"status/{status}") for status in (*USABLE_STATUSES, "not_html"))
-    has_known = count("links") > count("new_links") or count("skipped/duplicate")
+    has_known = count("links") > count("new_links") or count("skipped/duplicate") or count("rechecked")
     has_failures = any(tally.failures for tally in report.starts.values())
     nothing_new = has_state and (has_known or (count("links") and not has_failures))
     return 0 if (is_usable and count("items")) or nothing_new else 1
@@ -134,21 +135,25 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
     from scrapy.exceptions import UsageError
     from scrapy.utils.conf import feed_process_params_from_cli
 
+    from ..crawling.output.database_feeds import is_database
+
     folders = [output for output in outputs if output.endswith(("/", os.sep)) or Path(output).is_dir()]
     if len(folders) > 1:
         raise SettingError(f"{folders[1]}: expected one folder of Markdown files at most")
     if folders:
         settings.set("AUTOEXTRACT_MARKDOWN_DIR", folders[0], "cmdline")
     files = ["-:jsonlines" if output == "-" else output for output in outputs if output not in folders]
+    databases: dict[str, Any] = {output: {} for output in files if is_database(output)}
+    files = [output for output in files if output not in databases]
     if not (outputs or settings["FEEDS"] or settings["AUTOEXTRACT_MARKDOWN_DIR"]):
         files = ["-:jsonlines"]
     try:
         feeds = feed_process_params_from_cli(settings, files)
     except UsageError:
         raise SettingError(
-            f"{' '.join(files)}: unknown format; expected .jsonl, .csv, .json, .xml, FILE:FORMAT or FOLDER/"
+            f"{' '.join(files)}: unknown format; expected .jsonl, .csv, .json, .xml, .db, FILE:FORMAT or FOLDER/"
         ) from None
     for uri, feed in feeds.items():
         if uri != "stdout:":
             feed.setdefault("overwrite", overwrite)
-    settings.set("FEEDS", feeds, "cmdline")
+    settings.set("FEEDS", {**feeds, **databases}, "cmdline")

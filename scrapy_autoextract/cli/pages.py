@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
 from ..extraction.page_result import read
+from ..extraction.results import USABLE_STATUSES
 from ..items import only_wanted
 from ..settings import Config, SettingError
 from .arguments import add_settings, settings_of
@@ -86,4 +87,4 @@ def _show_detail(name: str, result: PageResult, config: Config, *, readable: boo
     status = result.detail["status"]
     if status != "ok":
         say(f"{name}: status {status}" + ("; try `autoextract list`" if status == "list" else ""))
-    return status in ("ok", "partial", "paywalled")
+    return status in USABLE_STATUSES

@@ -75,3 +75,8 @@ def page_of(request: Request | None) -> CrawlPage | None:
 def start_of(request: Request) -> str:
     meta = meta_of(request)
     return meta.start if meta else request.url
+
+
+def is_start(request: Request | None) -> bool:
+    meta = request and meta_of(request)
+    return meta.is_start if meta else True

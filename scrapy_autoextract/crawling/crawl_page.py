@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -15,12 +16,22 @@ if TYPE_CHECKING:
     from ..extraction.entries import Entry
 
 Kind = Literal["detail", "list", "auto", "feed"]
-FoundVia = Literal["user", "list", "link", "sitemap", "guess"]
+FoundVia = Literal["user", "list", "link", "sitemap", "guess", "deferred"]
+
+Purpose = Literal["walk", "restart", "browser", "last_page", "removals"]
+"""Why a list page is read: in the run's walk through the list, in a second walk from its first page,
+in a second walk that stays in the browser, or to see whether the last page has changed.
+``removals`` is a request at the end of a recheck, whose callback reports what has gone."""
+
+WHOLE_LIST = 0
+"""As a page's `walk`, it makes no entry count as known."""
 
 # The queue's order. What earlier runs left undone has the same ranks, moved back by BACKLOG.
 DETAIL_RANK, LIST_RANK, LINK_RANK, SITEMAP_RANK = range(4)
 BACKLOG = 4
-RECHECK_RANK = 8
+RECHECK_RANK, REMOVAL_RANK = 8, 9
+
+_TOKEN = re.compile(r"=(?=[^&]*\d)[\w%.=-]{16,}|(?i:cursor|token)\w*=")
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class History:
     """Times are seconds since 1970."""
 
     first_fetched: int | None = None
+    first_stored: int | None = None
     last_fetched: int | None = None
     last_run: int = 0
     outcome: str | None = None
@@ -64,8 +76,13 @@ class CrawlPage:
     entry: Entry | None = None
     date: str | None = None
     """Of the page itself, or of the newest entry that a list page can hold, once known."""
-    purpose: Literal["walk", "restart", "last_page"] = "walk"
-    """Of a list page: part of a second walk from the first page, or a look at whether the last has changed."""
+    purpose: Purpose = "walk"
+    found_before: int = 0
+    """How many entries the list's earlier pages gave in this walk."""
+    queued_in: int = 0
+    """The run that queued this list page."""
+    json_list: dict[str, Any] | None = None
+    """The `JsonList` that says how to read it."""
     history: History = History()
 
     @property
@@ -88,15 +105,43 @@ class CrawlPage:
 
     @property
     def rank(self) -> int:
+        if self.purpose == "removals":
+            return REMOVAL_RANK
+        if self.is_stored:
+            return RECHECK_RANK
         if self.kind == "auto":
-            return SITEMAP_RANK if self.found_via == "sitemap" else LINK_RANK
+            return SITEMAP_RANK if self.found_via in ("sitemap", "deferred") else LINK_RANK
         return DETAIL_RANK if self.kind == "detail" else LIST_RANK
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the page has given its record, so that fetching it now is a recheck."""
+        return self.kind == "detail" and self.history.first_stored is not None
+
+    def is_confirming(self, run: int) -> bool:
+        return self.purpose == "removals" and self.queued_in == run
 
     def leading_to(self, target: RequestSpec | str, kind: Kind, **changes: Any) -> CrawlPage:
         """Return a page found on this one."""
         spec = RequestSpec(target) if isinstance(target, str) else target
         blank: dict[str, Any] = {"entry": None, "date": None, "position": 0, "history": History()}
+        blank |= {
+            "json_list": None,
+            "found_before": 0,
+            "queued_in": 0,
+            "purpose": self.purpose if kind == "list" else "walk",
+        }
         return replace(self, spec=spec, kind=kind, **(blank | changes))
+
+    def restarted(self, walk: int, purpose: Purpose = "restart") -> CrawlPage:
+        """Return the first page of this page's list, for a second walk in the same run."""
+        return self.leading_to(self.root, "list", number=1, walk=walk, purpose=purpose)
+
+    @property
+    def may_expire(self) -> bool:
+        """Whether this is a later page of a list, whose request holds a token that a later run cannot rely on."""
+        has_token = self.spec.body or self.json_list or _TOKEN.search(self.url)
+        return bool(has_token) and self.kind == "list" and self.number > 1 and "#!" not in self.root
 
     def with_history(self, **changes: Any) -> CrawlPage:
         return replace(self, history=replace(self.history, **changes))

@@ -20,6 +20,10 @@ class Cause:
     is_reported: bool = False
 
     @property
+    def is_gone(self) -> bool:
+        return self.reason in ("http_404", "http_410")
+
+    @property
     def is_of_the_page(self) -> bool:
         """Whether it counts towards giving the page up. Faults of the run or of the whole host do not."""
         return self.reason not in ("dropped", "error", "output", "retry_after", "robots_unreachable")

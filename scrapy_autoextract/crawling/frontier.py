@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -11,12 +11,22 @@ from urllib.parse import urlsplit
 from ..extraction.document.page import MAX_BYTES
 from . import retries
 from .crawl_meta import meta_of, page_of
-from .crawl_page import BACKLOG, DETAIL_RANK, LINK_RANK, CrawlPage
+from .crawl_page import (
+    BACKLOG,
+    DETAIL_RANK,
+    LINK_RANK,
+    RECHECK_RANK,
+    REMOVAL_RANK,
+    SITEMAP_RANK,
+    CrawlPage,
+    detail_key,
+)
 from .discovery.feeds import MAX_FEED_BYTES
 from .failures import Cause
 from .guards.request_defaults import inherited_options, is_home
 from .request_spec import RequestSpec
-from .url_keys import site_of
+from .state.format_1 import GUESSED_URL
+from .url_keys import site_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -34,10 +44,18 @@ if TYPE_CHECKING:
 # Requests in the scheduler for each start URL. The rest wait in the store, which keeps memory flat.
 _WINDOW = 250
 # Few at once, so that what one page shows can still spare the others.
-_EXPLORING_WINDOW = 16
-_LISTED, _EXPLORED, _OLD_LISTED, _OLD_EXPLORED = (
-    range(first, first + 2) for first in (DETAIL_RANK, LINK_RANK, DETAIL_RANK + BACKLOG, LINK_RANK + BACKLOG)
+_EXPLORING_WINDOW = 4
+_SITEMAP_WINDOW = 16
+# The ranks that are leased together, and how many pages may then be in the scheduler.
+_LISTED = range(DETAIL_RANK, LINK_RANK), _WINDOW
+_EXPLORED = (
+    (range(LINK_RANK, SITEMAP_RANK), _EXPLORING_WINDOW),
+    (range(SITEMAP_RANK, BACKLOG), _SITEMAP_WINDOW),
 )
+_OLD_LISTED, *_OLD_EXPLORED = (
+    (range(ranks.start + BACKLOG, ranks.stop + BACKLOG), window) for ranks, window in (_LISTED, *_EXPLORED)
+)
+_RECHECKED, _CONFIRMED = ((range(rank, rank + 1), _WINDOW) for rank in (RECHECK_RANK, REMOVAL_RANK))
 _MOST_TAKEOVERS = 3
 
 
@@ -59,10 +77,15 @@ class Frontier:
         self._reopened: set[str] = set()
         self._touched: set[str] = set()
         self._in_hand: dict[str, CrawlPage] = {}
+        self._ahead_of_sitemaps: defaultdict[str, set[str]] = defaultdict(set)
         self._takeovers: Counter[str] = Counter()
         self._renewed = 0.0
-        # Where the items are limited, the backlog gets only the room that today's entries leave.
-        self._backlog_waits = bool(config.max_items)
+        # Each stage begins when the crawl has run out of work. Where the items are limited, the backlog gets only
+        # the room that today's entries leave. A recheck waits for the lists, which say what each row shows now.
+        everything = (_LISTED, _OLD_LISTED, *_EXPLORED, *_OLD_EXPLORED)
+        self._stages = [(_LISTED, *_EXPLORED)] * bool(config.max_items) + [everything]
+        if config.recheck is not None:
+            self._stages += [(*everything, _RECHECKED), (*everything, _RECHECKED, _CONFIRMED)]
 
     # Taking work
 
@@ -88,12 +111,62 @@ class Frontier:
         """Record a page that is already downloaded. Return it with its history, unless it is a repeat."""
         if not self._store.add(page, "leased"):
             state, known = self._store.find(page.key) or ("done", page)
-            if state != "pending":
+            if state != "pending" and not (state == "done" and self.is_due_for_recheck(known)):
                 return None
+            self._count_recheck(known)
             page = replace(page, history=known.history, entry=page.entry or known.entry)
             self._store.overwrite(page, "leased")
         self.hold(page)
         return page
+
+    def is_due_for_recheck(self, page: CrawlPage) -> bool:
+        first = page.history.first_stored
+        return first is not None and page.history.last_run != self._store.run and self._config.rechecks(first)
+
+    def recheck_start(self, request: Request) -> bool:
+        """Leave a start URL that is gone to the recheck. Return whether it is an article that will get one."""
+        found = self._config.recheck is not None and self._store.find(detail_key(request.url))
+        if not (found and self.is_due_for_recheck(found[1])):
+            return False
+        self.adopt(request, request.url, "detail")
+        return True
+
+    def _count_recheck(self, page: CrawlPage) -> None:
+        if page.is_stored and not page.is_confirming(self._store.run):
+            self._store.count(f"rechecked {page.site}", 1)
+            self._report.count(page.start, "rechecked")
+
+    def relist(self, page: CrawlPage) -> bool:
+        """Give a known entry the row that its list shows now. Return whether it is due for a recheck."""
+        state, known = self._store.find(page.key) or (None, page)
+        if state != "done" or not self.is_due_for_recheck(known):
+            return False
+        is_guessed = known.history.outcome == GUESSED_URL
+        if is_guessed or (url_key(known.root) == url_key(page.root) and known.queued_in != self._store.run):
+            page = replace(page, history=known.history, queued_in=self._store.run)
+            # A "not modified" for the page would hide a change in its row.
+            is_same = (known.entry and known.entry.get("attributes")) == (
+                page.entry and page.entry["attributes"]
+            )
+            self._store.overwrite(
+                page if is_same else page.with_history(etag=None, last_modified=None), "done"
+            )
+        return True
+
+    def queue(self, page: CrawlPage, state: State = "pending") -> bool:
+        """Return whether *page* is new to the crawl."""
+        return self._store.add(page, state)
+
+    def queue_list(self, page: CrawlPage) -> bool:
+        """Queue a list's page. Return whether it is new to this walk."""
+        page = replace(page, queued_in=self._store.run)
+        if self._store.add(page):
+            return True
+        state, earlier = self._store.find(page.key) or ("done", page)
+        if state == "pending":
+            # An earlier run stopped here, or a link led here. The earlier walk goes further, so it stands for both.
+            self._store.overwrite(replace(page, walk=min(page.walk, earlier.walk)), "pending")
+        return state == "pending"
 
     def hold(self, page: CrawlPage) -> None:
         self._in_hand[page.key] = page
@@ -116,18 +189,24 @@ class Frontier:
                 elif page.kind == "detail" and not retries.is_due(page.history, self._store.run, now()):
                     self.settle(page, "later")
                     self._report.skipped(start, page.url, "retry_later")
+                elif page.may_expire and page.queued_in != self._store.run:
+                    self._store.forget(page)
+                    self.queue_list(page.restarted(page.walk))
                 elif request := self._request(page):
                     requests.append(request)
+                    self._count_recheck(page)
+                    if page.rank < SITEMAP_RANK:
+                        self._ahead_of_sitemaps[start].add(page.key)
         return requests
 
     def _lease(self, start: str) -> list[CrawlPage]:
         leased = self._store.leased(start)
-        room = min(_WINDOW, self.items_left(site_of(start))) - leased
-        tiers = (
-            (_LISTED, _EXPLORED) if self._backlog_waits else (_LISTED, _OLD_LISTED, _EXPLORED, _OLD_EXPLORED)
-        )
-        for ranks in tiers:
-            most = min(room, _EXPLORING_WINDOW - leased) if ranks in (_EXPLORED, _OLD_EXPLORED) else room
+        room = self.items_left(site_of(start)) - leased
+        for ranks, window in self._stages[0]:
+            # A page is read better with its list's row, and under the address that the list gives.
+            if ranks.start % BACKLOG == SITEMAP_RANK and self._ahead_of_sitemaps[start]:
+                continue
+            most = min(room, window - leased)
             if most > 0 and (pages := self._store.lease(start, most, ranks)):
                 return pages
         return []
@@ -158,6 +237,10 @@ class Frontier:
         except ValueError as error:
             self.fail(page, Cause("bad_url", f"not a valid URL ({error})", lasting=True))
             return None
+        validators = {"If-None-Match": page.history.etag, "If-Modified-Since": page.history.last_modified}
+        request.headers.update(
+            {name: value for name, value in validators.items() if value and page.is_stored}
+        )
         limit = MAX_FEED_BYTES if page.kind == "feed" else MAX_BYTES
         request.meta.setdefault(
             "download_maxsize", min(limit, self._settings.getint("DOWNLOAD_MAXSIZE") or limit)
@@ -189,6 +272,7 @@ class Frontier:
         """Call when Scrapy is idle. Schedule what is left, and return whether the crawl must stay open."""
         for page in list(self._in_hand.values()):
             self.settle(page, "later")
+        self._ahead_of_sitemaps.clear()
         busy = False
         for start in self._defaults.starts:
             for page in self._store.abandoned(start):
@@ -198,10 +282,14 @@ class Frontier:
                 else:
                     self.fail(page, Cause("dropped", "a middleware or the scheduler dropped the request"))
             busy |= self._schedule(start) or self._store.leased(start) > 0
-        if not busy and self._backlog_waits:
-            self._backlog_waits = False
-            return self.has_more()
-        return busy
+        if busy or len(self._stages) == 1:
+            return busy
+        del self._stages[0]
+        if self._stages[0][-1] == _RECHECKED:
+            # A site whose start URL failed is not rechecked: it would only fail on every page.
+            for start in self._reopened:
+                self._store.recheck(start, max(0, now() - (self._config.recheck or 0)))
+        return self.has_more()
 
     # Recording how it ended
 
@@ -211,10 +299,24 @@ class Frontier:
 
     def release(self, page: CrawlPage) -> None:
         self._in_hand.pop(page.key, None)
+        self._ahead_of_sitemaps[page.start].discard(page.key)
         self._touched.add(page.start)
+
+    def postpone(self, page: CrawlPage) -> None:
+        """Queue *page* again, under the rank that it has now."""
+        self._store.overwrite(page, "pending")
+        self.release(page)
+
+    def keep(self, page: CrawlPage) -> None:
+        """End a recheck that found nothing to store."""
+        self.settle(
+            replace(page, purpose="walk").with_history(last_fetched=now(), last_run=self._store.run), "done"
+        )
 
     def finish(self, page: CrawlPage, outcome: str) -> None:
         """Mark *page* done for good."""
+        if page.kind == "detail" and outcome == "stored":
+            page = replace(page, purpose="walk").with_history(first_stored=page.history.first_stored or now())
         first = page.history.first_fetched or now()
         ended = {"last_fetched": now(), "last_run": self._store.run, "failures": 0, "failing_since": None}
         self.settle(
@@ -223,10 +325,16 @@ class Frontier:
 
     def drop(self, page: CrawlPage, reason: str) -> None:
         self._report.skipped(page.start, page.url, reason)
-        self.finish(page, reason)
+        if page.is_stored:
+            self.keep(page)
+        else:
+            self.finish(page, reason)
 
     def leave(self, page: CrawlPage, reason: str) -> None:
         """Leave out a page that another run, with other limits, may want."""
+        if page.is_stored:
+            self.keep(page)
+            return
         self.settle(page, "done" if page.kind == "auto" else "later")
         if page.walk != self._store.run:
             return  # the run that found it has reported it
@@ -236,6 +344,9 @@ class Frontier:
             self._report.skipped(page.start, page.url, reason)
 
     def retry_later(self, page: CrawlPage, reason: str) -> None:
+        if page.is_stored:
+            self.keep(page)
+            return
         page = replace(page, history=retries.after_failure(page.history, reason, self._store.run, now()))
         if given_up := retries.is_given_up(page.history, now()):
             self._report.warn(page.start, f"gave up on {page.url} after {retries.RETRY_DAYS} days ({reason})")

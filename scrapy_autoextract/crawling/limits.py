@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from .changes.removals import Removals
     from .crawl_page import CrawlPage
     from .discovery.explorer import Explorer
     from .discovery.period import Period
@@ -22,9 +23,10 @@ class Limits:
         scope: Scope,
         explorer: Explorer,
         memories: Mapping[str, SiteMemory],
+        removals: Removals,
     ) -> None:
         self._max_pages, self._period, self._scope = max_pages, period, scope
-        self._explorer, self._memories = explorer, memories
+        self._explorer, self._memories, self._removals = explorer, memories, removals
 
     def skip_reason(self, page: CrawlPage) -> str | None:
         period = self._period
@@ -38,8 +40,12 @@ class Limits:
                 return "date"
         elif self._explorer.is_article(page):
             return "duplicate"
-        elif self._explorer.is_trap(page):
-            return "trap"
+        elif page.date and period.is_before(page.date):  # a sitemap says that it has not changed since
+            return "date"
+        if page.kind != "list" and (reason := self._explorer.skip_reason(page)):
+            return reason
+        if self._removals.are_pages_held(page):
+            return "held_back"
         if self._explorer.is_dead(page) and not self._memories[page.site].gave_articles(page.url):
             return "dead_links"
         return self._scope.skip_reason(page.url, page.landing, article=page.kind == "detail")

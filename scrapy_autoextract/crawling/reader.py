@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import logging
+import re
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from scrapy.http import TextResponse
 
 from ..extraction.document.page import MAX_BYTES, tree_of
+from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail
 from .crawl_meta import page_of
@@ -21,14 +23,18 @@ if TYPE_CHECKING:
 
     from ..extraction.document.layout import Box
     from ..extraction.document.tree import Tree
+    from ..extraction.entries import Row
     from ..extraction.page_result import Role
-    from ..extraction.results import Entry, Status
+    from ..extraction.results import Status
     from ..settings import Config
 
 logger = logging.getLogger(__name__)
 
 # Reading a larger page takes long enough to hold up the other sites, so another process does it.
 _LARGE_PAGE_BYTES = 4 * 1024 * 1024
+REPLAYED = "autoextract_json"
+"""The flag of a response that was built from the page's JSON."""
+DOCUMENT_TYPE = re.compile(rb"pdf|wordprocessingml")
 
 
 @dataclass
@@ -36,9 +42,16 @@ class Rendering:
     """What the browser knows of a response that is not in its body."""
 
     boxes: list[Box]
-    entries: list[Entry] = field(default_factory=list)
-    """The whole list, where scrolling or clicking brought more."""
-    next_page: str | None = None
+    rows: list[Row] = field(default_factory=list)
+    """The whole list, if the browser walked through it."""
+    following: dict[str, Any] | None = None
+    """The `RequestSpec` of the page after those."""
+    json_list: dict[str, Any] | None = None
+    has_more: bool = False
+    opens_on_click: bool = False
+    """The rows have no address that can be built, so each must be clicked."""
+    json_urls: list[str] = field(default_factory=list)
+    """What a detail page fetched."""
     pages: int = 1
     stop: str | None = None
     """Why the browser left the list before its end."""
@@ -62,10 +75,12 @@ class PageReader:
         """Return what to extract from the response to *request*."""
         page = page_of(request)
         return ExtractionRequest(
-            role,
+            "detail" if role == "auto" and self._config.mode == "pages" else role,
             self._wanted,
             page.entry if page else None,
             explore=self._config.mode != "list",
+            with_lines=bool(self._config.state),
+            with_rows=self._config.each == "row",
             hint=self._config.hints.for_page(request.url),
         )
 
@@ -94,8 +109,8 @@ class PageReader:
                 logger.exception("Extraction failed on %s", response.url)
                 result = PageResult(detail=blank_detail("error"))
             known.results.append((asked, result))
-        if known.rendering and known.rendering.entries:
-            return replace(result, entries=known.rendering.entries, next_page=known.rendering.next_page)
+        if _is_cut(response) and result.detail["status"] in ("ok", "empty"):
+            return replace(result, detail={**result.detail, "status": "partial", "confidence": 0.0})
         return result
 
     def release(self, response: Response) -> None:
@@ -106,14 +121,15 @@ class PageReader:
     async def _extract(
         self, response: Response, asked: ExtractionRequest, rendering: Rendering | None
     ) -> PageResult:
-        if refusal := _refusal(response):
+        is_file = "download_stopped" not in response.flags and file_kind(response.body)
+        if not is_file and (refusal := _refusal(response)):
             return PageResult(detail=blank_detail(refusal))
         boxes = rendering.boxes if rendering else []
         is_large = len(response.body) > _LARGE_PAGE_BYTES
-        if not (self._workers or is_large):
+        if not (self._workers or is_large or is_file):
             return read(self.tree(response), asked, boxes)
         job = Job(response.body, response.url, getattr(response, "encoding", None), asked, boxes)
-        return await (self._workers or self._isolated).read(job)
+        return await (self._workers if self._workers and not is_file else self._isolated).read(job)
 
     def close(self) -> None:
         self._isolated.close()
@@ -126,9 +142,19 @@ def is_html_type(content_type: bytes | None) -> bool:
     return not content_type or b"html" in content_type.partition(b";")[0].lower()
 
 
+def _is_cut(response: Response) -> bool:
+    """Return whether the server sent a part of the page, though we asked for all of it."""
+    if response.status != 206 or (response.request and "Range" in response.request.headers):
+        return False
+    span = re.fullmatch(rb"bytes 0-(\d+)/(\d+)", response.headers.get("Content-Range") or b"")
+    return not (span and int(span[1]) + 1 == int(span[2]))
+
+
 def _refusal(response: Response) -> Status | None:
-    if not is_html_type(response.headers.get("Content-Type")):
-        return "not_html"
+    content_type = response.headers.get("Content-Type") or b""
+    if not is_html_type(content_type):
+        is_oversized_file = "download_stopped" in response.flags and DOCUMENT_TYPE.search(content_type)
+        return "too_large" if is_oversized_file else "not_html"
     if "download_stopped" in response.flags or len(response.body) > MAX_BYTES:
         return "too_large"
     return None if isinstance(response, TextResponse) or not response.body else "not_html"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,12 +10,14 @@ from typing import TYPE_CHECKING, Any
 from .url_keys import digest, url_key
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
 
     from scrapy import Request
 
+    from ..extraction.entries import Row
+
 Step = tuple[str, str]
-"""An action in the browser and its target. ``("open", title)`` clicks the list's row with that title."""
+"""An action in the browser and its target. ``("open", name)`` clicks the list's row with that name."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +57,14 @@ class RequestSpec:
     @cached_property
     def key(self) -> str:
         return url_key(self.address)
+
+
+def row_names(row: Row) -> tuple[str, str]:
+    """Return what a row with no link is known by: its title and day, or all that it shows."""
+    name = f"{row['title']}\n{(row['datetime'] or '')[:10]}"
+    return name, "\n".join([name, *row["attributes"].values()])
+
+
+def opening_steps(rows: Sequence[Row]) -> list[tuple[Step, ...]]:
+    counts = Counter(row_names(row)[0] for row in rows)
+    return [(("open", names[counts[names[0]] > 1]),) for names in map(row_names, rows)]

@@ -25,6 +25,7 @@ def after_failure(history: History, reason: str, run: int, now: int) -> History:
         outcome=reason,
         failures=history.failures + 1,
         failing_since=since,
+        first_fetched=history.first_fetched or now,
         last_fetched=now,
         last_run=run,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,42 +12,36 @@ from typing import TYPE_CHECKING, Any, cast
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from ..extraction.page_result import PageResult
-from ..extraction.results import USABLE_STATUSES, blank_detail
-from .crawl_meta import meta_of, page_of, start_of
+from ..extraction.results import USABLE_STATUSES
+from .crawl_meta import is_start, page_of, start_of
 from .details.amending import Amender
-from .discovery.feeds import BadFeed, Feed, read_feed
-from .discovery.lists import WHOLE_LIST
-from .failures import Cause, cause_of
-from .reader import is_html_type
-from .retries import SECOND_LOOKS
+from .discovery.feeds import is_feed
+from .discovery.list_pages import from_html
+from .failures import cause_of
+from .guards.scope import folder_of
 from .state.store import StateError
-from .url_keys import looks_like_calendar, looks_like_index
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Mapping
+    from collections.abc import AsyncIterator
 
     from scrapy import Request
 
     from ..extraction.hints.watching import HintWatch
-    from ..extraction.page_result import Role
+    from ..extraction.page_result import PageResult, Role
     from ..settings import Config
     from ..spiders import AutoExtractMixin
     from .crawl_page import CrawlPage
-    from .details.articles import Articles, Found
-    from .details.item_fields import Judged
+    from .details.articles import Articles
+    from .discovery.content import ContentJudge
     from .discovery.explorer import Explorer
-    from .discovery.lists import Lists
-    from .discovery.walks import Walks
+    from .discovery.list_handler import ListHandler, Wanted
+    from .failures import Cause
     from .frontier import Frontier
-    from .guards.scope import Scope
-    from .output.delivery import Delivery
-    from .output.health import HealthCheck
+    from .output.delivery import Delivery, Found
     from .output.report import Report
     from .reader import PageReader
-    from .site_memory import SiteMemory
 
-_SHORTEST_DAY = 200  # bytes; less on a calendar's page is "No events today"
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"')
 
 
 class Router:
@@ -56,35 +51,28 @@ class Router:
         config: Config,
         reader: PageReader,
         frontier: Frontier,
-        lists: Lists,
-        walks: Walks,
-        explorer: Explorer,
+        lists: ListHandler,
         articles: Articles,
+        content: ContentJudge,
+        explorer: Explorer,
         delivery: Delivery,
-        scope: Scope,
-        memories: Mapping[str, SiteMemory],
         report: Report,
-        health: HealthCheck,
         hints: HintWatch,
-        judged: Judged,
     ) -> None:
         self._config, self._reader, self._frontier = config, reader, frontier
-        self._lists, self._walks, self._explorer, self._articles = lists, walks, explorer, articles
-        self._delivery, self._scope, self._memories = delivery, scope, memories
-        self._report, self._health, self._hints, self._judged = report, health, hints, judged
+        self._lists, self._articles, self._content, self._explorer = lists, articles, content, explorer
+        self._delivery, self._report, self._hints = delivery, report, hints
         self._amender = Amender(config)
+
+    # Responses
 
     async def handle(self, response: Response, role: Role, spider: AutoExtractMixin) -> AsyncIterator[Any]:
         with suppress(StateError):
-            page = page_of(response.request) or self._adopt(response, role)
+            page = page_of(response.request) or await self._adopt(response, role)
             if page is None:
                 return
-            found = None
-            if page.kind == "feed" or (role != "detail" and _may_be_feed(response)):
-                self._feed(page, response, spider)
-            else:
-                found = await self._page(page, response, role, spider)
-                self._reader.release(response)
+            found = await self._route(page, response, role, lambda entry: spider.filter_link(entry, response))
+            self._reader.release(response)
             async for item in self._items(found, response, spider):
                 yield item
             # Only a list's own follow-ups leave through its callback, so that depth and referrer are true.
@@ -92,11 +80,118 @@ class Router:
                 for follow_up in self._frontier.requests(page.start):
                     yield follow_up
 
+    async def _adopt(self, response: Response, role: Role) -> CrawlPage | None:
+        request = cast("Request", response.request)
+        page = self._frontier.adopt(request, response.url, role)
+        if self._config.mode == "pages" and is_start(request):
+            links = (await self._reader.read(response, self._reader.asking(request, role))).links
+            page = replace(page, landing=folder_of(response.url, links))
+        taken = self._frontier.take(page)
+        if taken is None and role == "detail":
+            self._report.skipped(page.start, page.url, "duplicate")
+            return None
+        if self._config.mode != "list" and is_start(request):
+            self._explorer.guess_sitemaps(page, response.url)
+        return taken or page
+
+    async def _route(self, page: CrawlPage, response: Response, role: Role, wanted: Wanted) -> Found | None:
+        if role != "detail":
+            if page.purpose == "removals":
+                return self._lists.removed_rows(page)
+            if page.json_list or (
+                _JSON.match(response.body) and (page.found_via == "user" or page.kind != "auto")
+            ):
+                return self._lists.json(page, response, wanted)
+            if page.kind == "feed" or is_feed(response.body):
+                return self._lists.feed(page, response, wanted)
+        asked = self._reader.asking(cast("Request", response.request), role)
+        result = await self._reader.read(response, asked)
+        if role == "auto" and result.is_list and self._content.has_article_shape(page, response.url):
+            as_detail = await self._reader.read(response, replace(asked, role="detail"))
+            result = (
+                as_detail
+                if page.found_via == "sitemap" or as_detail.detail["status"] in USABLE_STATUSES
+                else result
+            )
+        if result.is_list or role == "list":
+            self._hints.see(page.site, response.url, result)
+        skip_reason = self._content.skip_reason(page, response.url, result) if asked.explore else None
+        if asked.explore and not self._is_content(page, response.url, result, skip_reason):
+            return None
+        found, article = None, None
+        if result.is_list:
+            listed = from_html(response, result, self._reader.rendering_of(response))
+            if skip_reason:  # a list of tools or of revisions. The explorer tries a few of those as links
+                rows = [row for row in listed.rows if not self._explorer.is_unproven(row["url"] or "")]
+                listed = replace(listed, rows=rows, doubtful=[])
+            found, new = self._lists.handle(page, listed, wanted)
+            fruitful = new > 0
+        else:
+            article, fruitful = self._article(page, response, result, role)
+        if asked.explore:
+            self._explorer.note(page, result, fruitful=fruitful, skip_reason=skip_reason)
+            self._explorer.follow_links(page, response.url, result, fruitful=fruitful)
+            if article and result.detail["status"] == "list" and page.found_via == "list":
+                self._explorer.reread_as_list(page)
+        return await self._articles.records(article, response, result) if article else found
+
+    def _is_content(self, page: CrawlPage, url: str, result: PageResult, reason: str | None) -> bool:
+        """If not, *page* is settled."""
+        # A list that is kept from search engines, such as a tag's, may still lead to articles.
+        if reason and not (result.is_list and reason == "utility_page"):
+            self._explorer.note(page, result, fruitful=False, skip_reason=reason)
+            if reason != "other_version":
+                self._explorer.follow_links(page, url, result, fruitful=False)
+            self._frontier.drop(page, reason)
+            return False
+        if not result.is_list and (plainer := self._content.plainer_address(page, url, result)):
+            self._frontier.release(page)
+            self._explorer.defer(page, plainer)
+            return False
+        return True
+
+    def _article(
+        self, page: CrawlPage, response: Response, result: PageResult, role: Role
+    ) -> tuple[CrawlPage | None, bool]:
+        """Return the page as an article unless it is none or a repeat, and whether it is worth exploring from."""
+        if role == "detail" and page.kind == "detail":
+            return page, result.detail["status"] == "ok"
+        if role == "list" or not (role == "detail" or self._content.is_article(page, response, result)):
+            self._lists.no_list(page, response, result)
+            return None, False
+        if result.looks_like_list and page.found_via == "user" and self._config.mode == "list":
+            self._report.warn(page.start, f"{response.url} looks like a list, but no entry was found on it")
+        article = self._frontier.take(replace(page, kind="detail"))
+        if article is None:
+            self._report.skipped(page.start, page.url, "duplicate")
+        self._frontier.settle(page, "done")
+        return article, article is not None or self._config.mode == "pages"
+
+    async def _items(
+        self, found: Found | None, response: Response, spider: AutoExtractMixin
+    ) -> AsyncIterator[Any]:
+        for fields in self._expected(found, response):
+            items = await self._amender.awaited_items(fields, response, spider.amend_item)
+            if not items:
+                self._report.skipped(start_of(cast("Request", response.request)), fields["url"], "hook")
+            for item in items:
+                yield item
+
+    def _expected(self, found: Found | None, response: Response) -> list[dict[str, Any]]:
+        if found is None:
+            return []
+        self._delivery.expect(cast("Request", response.request), found.settlement)
+        for fields in found.fields:
+            self._report.change(found.settlement.page.start, fields)
+        return found.fields
+
+    # Failures
+
     def failed(self, request: Request, error: BaseException | None, spider: AutoExtractMixin) -> Any:
         """Return the errback's output. It is a plain iterator unless `amend_item` is asynchronous."""
         response, found = Response(request.url, request=request), None
         with suppress(StateError):
-            found = self._failure(response, cause_of(error))
+            found = self._failure(request, response, cause_of(error))
         # With no response, Scrapy does not pass an errback's output through the spider middleware.
         watched = iter if isinstance(error, HttpError) else partial(self._delivery.watch, request)
 
@@ -111,162 +206,23 @@ class Router:
             [item for one in records for item in self._amender.items(one, response, spider.amend_item)]
         )
 
-    def _adopt(self, response: Response, role: Role) -> CrawlPage | None:
-        request = cast("Request", response.request)
-        page = self._frontier.adopt(request, response.url, role)
-        taken = self._frontier.take(page)
-        if taken is None and role == "detail":
-            self._report.skipped(page.start, page.url, "duplicate")
-            return None
-        if self._config.mode == "site" and _is_start(request):
-            self._explorer.guess_sitemaps(page, response.url)
-        return taken or page
-
-    async def _items(
-        self, found: Found | None, response: Response, spider: AutoExtractMixin
-    ) -> AsyncIterator[Any]:
-        for record in self._expected(found, response):
-            items = await self._amender.awaited_items(record, response, spider.amend_item)
-            if not items:
-                self._report.skipped(start_of(cast("Request", response.request)), record["url"], "hook")
-            for item in items:
-                yield item
-
-    def _expected(self, found: Found | None, response: Response) -> list[dict[str, Any]]:
-        if found:
-            self._delivery.expect(cast("Request", response.request), found[1])
-        return found[0] if found else []
-
-    def _failure(self, response: Response, cause: Cause) -> Found | None:
-        request = cast("Request", response.request)
+    def _failure(self, request: Request, response: Response, cause: Cause) -> Found | None:
         page = page_of(request)
         if page is None:
-            self._report.failed(
-                start_of(request), request.url, cause.reason, cause.message, is_start=_is_start(request)
-            )
-        elif cause.reason == "interrupted":
-            self._frontier.settle(page, "pending")
-        elif cause.reason == "offsite":
-            self._report.skipped(page.start, request.url, "offsite")
-            # A site may send every visitor to a status page on another host for a night.
-            if page.kind == "detail" and page.history.failures < SECOND_LOOKS:
-                self._frontier.retry_later(page, "offsite")
-            else:
-                self._frontier.finish(page, "offsite")
-        elif cause.reason == "too_large" and page.kind == "detail":
-            return self._articles.finish(page, response, PageResult(detail=blank_detail("too_large")))
-        else:
-            if self._config.mode == "site" and cause.reason in ("http_404", "http_410"):
-                self._explorer.note_missing(page)
-            self._fail(page, cause)
-        return None
-
-    def _fail(self, page: CrawlPage, cause: Cause) -> None:
-        if page.kind == "list" and page.purpose == "last_page":  # the list may have become shorter
-            self._lists.restart(page, WHOLE_LIST)
-            self._frontier.settle(page, "done")
-        else:
-            self._frontier.fail(page, cause)
-
-    async def _page(
-        self, page: CrawlPage, response: Response, role: Role, spider: AutoExtractMixin
-    ) -> Found | None:
-        asked = self._reader.asking(cast("Request", response.request), role)
-        result = await self._reader.read(response, asked)
-        if role == "auto" and result.is_list and self._has_article_shape(page, response):
-            result = await self._reader.read(response, replace(asked, role="detail"))
-        if result.is_list or role == "list":
-            self._hints.see(page.site, response.url, result)
-        article = None
-        if result.is_list:
-            rendering = self._reader.rendering_of(response)
-            fruitful = self._lists.follow(page, response, result, rendering, spider.filter_link) > 0
-            # The rest of a list in the browser has no address, so a resumed job opens the list again.
-            self._frontier.settle(
-                page, "pending" if rendering and rendering.stop == "interrupted" else "done"
-            )
-        elif role == "detail" and page.kind == "detail":
-            article, fruitful = page, result.detail["status"] == "ok"
-        elif role == "detail" or (role == "auto" and self._is_article(page, response, result)):
-            article = self._frontier.take(replace(page, kind="detail"))
-            if not (fruitful := article is not None):
-                self._report.skipped(page.start, page.url, "duplicate")
-            self._frontier.settle(page, "done")
-        else:
-            fruitful = False
-            self._no_list(page, response, result.detail["status"])
-        if asked.explore:
-            self._explorer.explore(page, response.url, result, fruitful=fruitful)
-        if article is None:
+            if not (cause.is_gone and self._frontier.recheck_start(request)):
+                self._report.failed(
+                    start_of(request), request.url, cause.reason, cause.message, is_start=is_start(request)
+                )
             return None
-        if asked.explore and result.detail["status"] == "list" and page.found_via == "list":
-            self._explorer.reread_as_list(page)
-        self._walks.note_date(article, result.detail["datetime"])
-        return await self._articles.records(article, response, result)
-
-    def _has_article_shape(self, page: CrawlPage, response: Response) -> bool:
-        unsure = page.found_via == "sitemap" and not looks_like_index(response.url)
-        return unsure and self._memories[page.site].gave_articles(response.url)
-
-    def _is_article(self, page: CrawlPage, response: Response, result: PageResult) -> bool:
-        """Return whether a page that was not linked from a list is an article."""
-        detail = result.detail
-        readable = detail["status"] in USABLE_STATUSES
-        if page.found_via == "user":
-            if not _is_start(cast("Request", response.request)):
-                return detail["status"] != "list"
-            if self._config.mode == "list":
-                return readable and not self._health.was_list(page.start)
-        if looks_like_index(response.url) or not self._scope.allows_article(response.url):
-            return False
-        if looks_like_calendar(response.url) and len((detail["content"] or "").encode()) < _SHORTEST_DAY:
-            return False
-        if self._memories[page.site].gave_articles(response.url):
-            return detail["status"] != "not_html"
-        # About, contact and terms pages have a body too, but no date. A home page is never an article.
-        is_home = response.url.count("/") <= 3 and response.url.endswith("/")
-        return readable and not is_home and bool(detail["datetime"] or result.product)
-
-    def _no_list(self, page: CrawlPage, response: Response, status: str) -> None:
-        cause = Cause(
-            "no_list", "holds no list" + ("" if status in ("ok", "list") else f" (status {status})"), True
-        )
-        if page.found_via in ("user", "list"):
-            self._judged(response, "list", status, 0.0)
-        if page.found_via == "user":
-            if self._config.mode == "list" or status not in ("ok", "list", "empty"):
-                is_start = _is_start(cast("Request", response.request))
-                self._report.failed(page.start, response.url, cause.reason, cause.message, is_start=is_start)
-            self._frontier.settle(page, "done")
-        elif page.kind == "list" and (page.number > 1 or page.purpose != "walk"):
-            self._fail(page, cause)
+        if cause.reason == "interrupted":
+            self._frontier.settle(page, "pending")
+            return None
+        if self._config.mode != "list" and cause.is_gone:
+            self._explorer.note_missing(page)
+        if page.kind == "detail":
+            return self._articles.failure(page, response, cause)
+        if cause.reason == "offsite" and not page.json_list:
+            self._frontier.drop(page, "offsite")
         else:
-            if status in ("ok", "list", "empty", "not_html"):
-                self._report.skipped(page.start, response.url, "not_article")
-            else:
-                self._report.page(page.start, response.url, status)
-            self._frontier.settle(page, "done")
-
-    def _feed(self, page: CrawlPage, response: Response, spider: AutoExtractMixin) -> None:
-        try:
-            feed = read_feed(response.body, response.url)
-        except BadFeed as error:
-            self._frontier.fail(page, Cause("no_list", f"holds no list ({error})", lasting=True))
-            feed = Feed()
-        if feed.entries:
-            result = PageResult(is_list=True, entries=feed.entries)
-            self._lists.follow(page, response, result, None, spider.filter_link)
-        source = replace(page, parent=response.url)
-        self._explorer.add(source, feed.sitemaps, "feed", "sitemap")
-        self._explorer.add(source, feed.pages, "auto", "sitemap")
-        self._frontier.settle(page, "done")
-
-
-def _is_start(request: Request) -> bool:
-    meta = meta_of(request)
-    return meta is None or meta.is_start
-
-
-def _may_be_feed(response: Response) -> bool:
-    content_type = response.headers.get("Content-Type") or b""
-    return not is_html_type(content_type) and (b"xml" in content_type or response.url.endswith(".xml.gz"))
+            self._lists.fail(page, cause)
+        return None

@@ -18,8 +18,11 @@ _INDEX_PAGE = re.compile(
     re.IGNORECASE,
 )
 _NO_ARTICLE = re.compile(
-    r"/(?:log-?(?:in|out)|sign-?(?:in|out|up)|register|cart|checkout|search|wp-admin|wp-login)(?:\.\w+)?(?:/|$)"
-    r"|\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|mp[34]|avi|mov|zip|rar|7z|gz|tgz|exe|dmg|apk|pdf|docx?|xlsx?"
+    r"/(?:log-?(?:in|out)|sign-?(?:in|out|up)|register|cart|checkout|search|wp-admin|wp-login)(?:\.\w+)?(?:/|$)",
+    re.IGNORECASE,
+)
+_FILE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|mp[34]|avi|mov|zip|rar|7z|gz|tgz|exe|dmg|apk|pdf|docx?|xlsx?"
     r"|pptx?)$",
     re.IGNORECASE,
 )
@@ -99,10 +102,15 @@ def is_nested_in_itself(url: str) -> bool:
     return len(names) - len(set(names)) > 1
 
 
-def worth_exploring(url: str) -> bool:
+def worth_exploring(url: str, *, by_name: bool = True) -> bool:
     """Return whether a link that no list vouches for may lead to articles."""
     is_copy = original_key(url) != url_key(url)
-    return not (is_copy or is_nested_in_itself(url) or _NO_ARTICLE.search(_path(url)))
+    return not (
+        is_copy
+        or is_nested_in_itself(url)
+        or _FILE.search(_path(url))
+        or (by_name and _NO_ARTICLE.search(_path(url)))
+    )
 
 
 def digest(*parts: str | None) -> str:

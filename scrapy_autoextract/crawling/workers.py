@@ -16,7 +16,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..extraction.document.page import parse
-from ..extraction.page_result import read
+from ..extraction.files import file_kind
+from ..extraction.page_result import read, read_document
 from ..settings import SettingError
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ class Job:
     boxes: list[Box]
 
     def run(self) -> PageResult:
+        if file_kind(self.body):
+            return read_document(self.body, self.url, self.asked)
         return read(parse(self.body, self.url, self.encoding), self.asked, self.boxes)
 
 

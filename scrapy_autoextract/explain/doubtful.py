@@ -57,4 +57,5 @@ class DoubtfulPages:
             self._report.warn(start, f"cannot write explain views to {path.parent}: {error.strerror}")
         else:
             self._report.count(start, "explained")
+            self._report.starts[start].explained.append(str(path.absolute()))
             logger.info("%s: explained in %s", response.url, path)

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 
-from . import scripting
+from . import scripting, signposts
 from .context import Context
 from .document.layout import Layout
-from .document.markup import link_relations
+from .files import read_file
 from .hints.applying import PageExtractor
 from .kind import list_probability
-from .pagination import find_next_part
+from .pagination import find_next_part, stated_total
 from .product import find_product
 from .results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from .detail.finder import PageFinding
     from .document.layout import Box
     from .document.tree import Tree
+    from .entries import Row
+    from .findings import FoundRow, PagerForm
     from .hints import Hint
     from .results import Detail, Entry, Product
 
@@ -30,6 +33,7 @@ Place = tuple[str, int]
 """A tag, and which of the page's elements with that tag: what a browser can find again."""
 
 _DOUBTFUL = 0.3
+_MOST_CODE_BLOCKS, _MOST_CODE, _MOST_LINES = 200, 100_000, 2000
 # A crawl needs these to tell articles apart, whatever the user asked for.
 _ALWAYS = frozenset({"title", "datetime", "content", "canonical_url"})
 # On any other page, such as a wall or an error, a hint is not expected to match.
@@ -46,6 +50,20 @@ class ExtractionRequest:
     """Also collect the page's links and feeds."""
     hint: Hint | None = None
     """All the hints for this page, as one."""
+    with_lines: bool = False
+    """Also give all the text of a detail page."""
+    with_rows: bool = False
+    """Also give the rows with no link of a list that has entries."""
+
+
+@dataclass(frozen=True)
+class ClickTarget:
+    """Of a row that may open on a click."""
+
+    place: Place | None
+    """Its title, or ``None`` if a click there could change something."""
+    values: dict[str, str]
+    """What its markup holds that an address may be made of."""
 
 
 @dataclass
@@ -54,7 +72,16 @@ class PageResult:
     entries: list[Entry] = field(default_factory=list)
     doubtful: list[Entry] = field(default_factory=list)
     """Links that only just failed to be entries."""
+    rows: list[Row] = field(default_factory=list)
+    """Filled if they were asked for, or if the list has no entries."""
+    targets: list[ClickTarget] = field(default_factory=list)
+    """One for each of `rows`, if the list has no entries."""
+    looks_like_list: bool = False
     next_page: str | None = None
+    next_form: PagerForm | None = None
+    has_more: bool = False
+    total: int | None = None
+    """How many entries the page says that the list has."""
     control: Place | None = None
     """What to click for more entries."""
     last_entry: Place | None = None
@@ -62,7 +89,16 @@ class PageResult:
     product: Product | None = None
     extra: dict[str, str | None] = field(default_factory=dict)
     next_part: str | None = None
+    lines: list[str] = field(default_factory=list)
+    verbatim: frozenset[str] = frozenset()
+    """The body's table rows and lines of code, which are never the site's repeated text."""
+    is_thread: bool = False
+    comment_pages: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    """Those that may be followed."""
+    is_noindex: bool = False
+    is_form: bool = False
+    """The page is there to be filled in, as a login or an editor is."""
     feeds: list[str] = field(default_factory=list)
     scripted: bool = False
     """The page runs scripts, and has an empty place that they may fill."""
@@ -86,10 +122,25 @@ def read(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> P
     return read_with(extractor_for(tree, request, boxes), request)
 
 
+def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> PageResult:
+    """Read a PDF or DOCX file."""
+    wanted = request.wanted.intersection(DETAIL_FIELDS) | _ALWAYS
+    detail = read_file(data, url, Context(entry=request.entry, template=request.template), wanted)
+    lines = [detail["title"] or "", *(detail["content"] or "").splitlines()]
+    return PageResult(detail=detail, lines=lines if request.with_lines else [])
+
+
 def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageExtractor:
     tree, layout = as_seen(tree, boxes)
     return PageExtractor(
-        tree, Context(entry=request.entry, template=request.template, layout=layout), request.hint
+        tree,
+        Context(
+            entry=request.entry,
+            template=request.template,
+            layout=layout,
+            with_attributes=request.with_rows or "attributes" in request.wanted,
+        ),
+        request.hint,
     )
 
 
@@ -97,42 +148,89 @@ def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResul
     """Afterwards *extractor* holds the findings behind the result."""
     tree, result = extractor.tree, PageResult()
     if request.role != "detail":
-        _read_list(result, extractor, certain=request.role == "list")
+        _read_list(result, extractor, request)
     if not result.is_list:
         _read_detail(result, extractor, request.wanted)
         # Whichever model is the surer, a page that is no article and has entries is a list.
-        result.is_list = bool(result.entries) and result.detail["status"] in ("list", "empty")
+        result.is_list = bool(result.entries or result.rows) and result.detail["status"] in ("list", "empty")
         result.scripted = scripting.has_vacancy(tree)
+        result.lines = tree.line_texts if request.with_lines else []
+    if result.is_list and not result.entries:
+        result.scripted = bool(tree.find("script")) or any(tree.column("onclick"))
     if request.explore:
-        hrefs = dict.fromkeys(tree.attr(node, "href") for node in tree.find("a", "area"))
-        result.links = [url for href in hrefs if (url := tree.absolute(href))]
-        result.feeds = _feeds(tree)
+        result.links, result.feeds = signposts.followed_links(tree), signposts.feeds(tree)
+        result.is_noindex, result.is_form = signposts.is_noindex(tree), signposts.is_form(tree)
     if request.hint:
         _review_hints(result, extractor, request.role)
     return result
 
 
-def _read_list(result: PageResult, extractor: PageExtractor, *, certain: bool) -> None:
+def _read_list(result: PageResult, extractor: PageExtractor, request: ExtractionRequest) -> None:
     tree, listing, pager = extractor.tree, extractor.listing, extractor.pager
-    certain = certain or extractor.hinted_listing is not None
+    certain = request.role == "list" or extractor.hinted_listing is not None
     result.entries = [found.entry for found in listing.entries]
     result.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
-    result.next_page = pager.url
+    result.next_page, result.next_form, result.has_more = pager.url, pager.form, pager.has_more
     result.control = None if pager.control is None else _place(tree, pager.control)
-    result.is_list = bool(result.entries) and (certain or list_probability(tree) > 0.5)
-    if result.entries and not pager.url:
-        result.last_entry = _place(tree, listing.entries[-1].link)
-        result.endless = scripting.loads_on_scroll(tree, listing.entries[-1].link)
+    result.looks_like_list = certain or list_probability(tree) > 0.5
+    last = listing.entries[-1].link if listing.entries else None
+    if request.with_rows or (result.looks_like_list and not result.entries):
+        result.rows = [found.row for found in extractor.rows]
+        if result.rows and not result.entries:
+            result.targets, last = _click_targets(tree, extractor.rows), extractor.rows[-1].title_node
+    # Whoever asks for rows has said that the page is a list.
+    result.is_list = bool(result.entries or result.rows) and (
+        result.looks_like_list or (request.with_rows and not request.explore)
+    )
+    if last is not None:
+        result.total = stated_total(tree) if result.is_list else None
+        if not pager.url:
+            result.last_entry, result.endless = _place(tree, last), scripting.loads_on_scroll(tree, last)
+
+
+def _click_targets(tree: Tree, rows: Sequence[FoundRow]) -> list[ClickTarget]:
+    ordinals = {
+        node: n
+        for tag in {tree.tags[row.title_node] for row in rows}
+        for n, node in enumerate(tree.find(tag))
+    }
+    return [
+        ClickTarget(
+            (tree.tags[row.title_node], ordinals[row.title_node])
+            if signposts.is_safe_to_click(tree, row)
+            else None,
+            signposts.markup_values(tree, row.record),
+        )
+        for row in rows
+    ]
 
 
 def _read_detail(result: PageResult, extractor: PageExtractor, wanted: frozenset[str]) -> None:
     tree, context = extractor.tree, extractor.context
-    result.detail = extractor.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS).detail
+    finding = extractor.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS)
+    result.detail, result.is_thread = finding.detail, cast("PageFinding", finding).is_thread
+    result.verbatim = _verbatim(tree, result.detail["content"] or "")
+    if result.detail["posts"] and not result.is_thread:
+        result.comment_pages = signposts.comment_pages(tree)
     result.next_part = find_next_part(tree, context)
     if "product" in wanted:
         result.product = find_product(tree, context)
     if extractor.hint.extra and "extra" in wanted:
         result.extra = {name: found.value if found else None for name, found in extractor.extra.items()}
+
+
+def _verbatim(tree: Tree, content: str) -> frozenset[str]:
+    code = "".join("".join(tree.text(node).split()) for node in tree.find("pre")[:_MOST_CODE_BLOCKS])[
+        :_MOST_CODE
+    ]
+    if not code and "\t" not in content:
+        return frozenset()
+    lines = content.split("\n")
+    return frozenset(
+        line
+        for n, line in enumerate(lines)
+        if "\t" in line or (n < _MOST_LINES and "".join(line.split()) in code)
+    )
 
 
 def _review_hints(result: PageResult, extractor: PageExtractor, role: Role) -> None:
@@ -148,14 +246,3 @@ def _review_hints(result: PageResult, extractor: PageExtractor, role: Role) -> N
 
 def _place(tree: Tree, node: int) -> Place:
     return tree.tags[node], tree.find(tree.tags[node]).index(node)
-
-
-def _feeds(tree: Tree) -> list[str]:
-    relations = tree.once(link_relations)
-    nodes = relations.get("sitemap", []) + [
-        node
-        for node in relations.get("alternate", [])
-        if any(kind in tree.attr(node, "type").lower() for kind in ("rss", "atom"))
-    ]
-    urls = (tree.absolute(tree.attr(node, "href")) for node in nodes)
-    return [url for url in urls if url and "comment" not in url]

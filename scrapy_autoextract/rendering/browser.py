@@ -29,6 +29,7 @@ from .crawl_link import CrawlLink, run_on
 from .guard_proxy import GuardProxy, upstream_for
 from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
 from .launching import first_line, has_own_proxy, is_remote, playwright_settings
+from .paging import BrowserWalk
 from .tab import Tab
 from .traffic import TRANSFER_HEADERS, Traffic
 
@@ -148,7 +149,8 @@ class Browser:
                 options["proxy"] = await guard_proxy.open()
             opening = playwright_download(handler, self._playwright_request(request, options, prepare))
             await self._loaded_or_left(opening, traffic)
-            view = None if traffic.left_for else await Tab(self._crawl, pages[-1], traffic, job).read()
+            walk = BrowserWalk(self._crawl, Tab(self._crawl, pages[-1], traffic, job), traffic, job)
+            view = None if traffic.left_for else await walk.read()
             kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
         finally:
             guard_proxy.close()

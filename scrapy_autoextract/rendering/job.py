@@ -52,6 +52,12 @@ class RenderJob:
     """Tells this render's response from the plain one, and from renders with other limits, in the HTTP cache."""
     reaches_known: Callable[[Sequence[Listed]], bool] | None = None
     """Tells from a page of entries whether an earlier run has read the rest of the list."""
+    row: str | None = None
+    """The name of the row to click, if the page is what that opens."""
+    opens_rows: bool = False
+    """Whether to find out where rows with no link lead."""
+    may_hand_over: bool = True
+    """Whether the rest of the list may be left to a form or JSON request."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ..crawling.reader import Rendering
     from ..extraction.page_result import PageResult, Role
 
 _SHORT_BODY = 400
@@ -62,13 +63,23 @@ def is_unfinished(result: PageResult) -> bool:
 
 def may_be_frame(result: PageResult) -> bool:
     """Until a script brings the real list, a few links of the sidebar or footer can pass for it."""
-    return result.is_list and not result.next_page and len(result.entries) <= _FEW_ENTRIES
+    return (
+        result.is_list
+        and not (result.next_page or result.next_form)
+        and len(result.rows or result.entries) <= _FEW_ENTRIES
+    )
 
 
-def needs_browser(result: PageResult, role: Role | None, verdict: Verdict) -> bool:
+def needs_browser(
+    result: PageResult, role: Role | None, verdict: Verdict, *, opens_rows: bool = False
+) -> bool:
     """*role* is ``None`` for a page that goes to the user's own callback, or that no list vouches for."""
     if result.is_list:
-        return role is not None and not result.next_page and (result.control is not None or result.endless)
+        is_turned = result.next_page or result.next_form
+        may_open = opens_rows and not result.entries and result.scripted
+        return role is not None and (
+            may_open or (not is_turned and (result.control is not None or result.endless))
+        )
     if is_unfinished(result):
         return True
     detail = result.detail
@@ -86,11 +97,24 @@ def needs_browser(result: PageResult, role: Role | None, verdict: Verdict) -> bo
     return blank or (thin and verdict.gains > 0)
 
 
-def has_gained(plain: PageResult, rendered: PageResult) -> bool:
+def is_same_article(built: PageResult, rendered: PageResult | None) -> bool:
+    def fields(result: PageResult) -> object:
+        return {**result.detail, "confidence": None}, result.product, result.extra, result.next_part
+
+    return rendered is not None and fields(built) == fields(rendered)
+
+
+def has_gained(plain: PageResult, rendered: PageResult, rendering: Rendering) -> bool:
     if rendered.is_list:
-        more = len(rendered.entries) > (len(plain.entries) if plain.is_list else 0)
-        return more or bool(rendered.next_page and not plain.next_page)
-    before, after = (len(result.detail["content"] or "") for result in (plain, rendered))
+        rows, before = rendering.rows or rendered.rows or rendered.entries, plain.rows or plain.entries
+        has_links = rendering.opens_on_click or any(row["url"] for row in rows)
+        has_pager = rendering.following or rendered.next_page or rendered.next_form
+        return (
+            len(rows) > len(before) * plain.is_list
+            or (has_links and not plain.entries)
+            or bool(has_pager and not (plain.next_page or plain.next_form))
+        )
+    earlier, later = (len(result.detail["content"] or "") for result in (plain, rendered))
     if plain.is_list or is_unfinished(rendered):
         return False
-    return after > 1.2 * before or (plain.detail["status"] != "ok" and rendered.detail["status"] == "ok")
+    return later > 1.2 * earlier or (plain.detail["status"] != "ok" and rendered.detail["status"] == "ok")

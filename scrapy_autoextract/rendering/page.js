@@ -1,6 +1,7 @@
 // Runs in every frame before the page's own scripts.
 (() => {
   const SHORT_TIMER_MS = 2000;
+  const LEAST_NEW_TEXT = 40;
   const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
   const RAW = new Set(["script", "style"]);
   const LEFT_OUT = new Set(["noscript", "template", "noembed", "noframes", "xmp", "plaintext"]);
@@ -47,6 +48,7 @@
 
   // The page as HTML, with open shadow roots and same-origin frames in place, and a box for each start tag.
   function snapshot() {
+    const part = isFocused ? newPart() : null;
     const html = ["<!DOCTYPE html>"], boxes = [];
     byTag = new Map();
     const work = [[document.documentElement, scrollX, scrollY]];
@@ -55,6 +57,7 @@
       if (typeof node === "string") { html.push(node); continue; }
       if (node.nodeType === Node.TEXT_NODE) { html.push(escape(node.data)); continue; }
       if (node.nodeType !== Node.ELEMENT_NODE || LEFT_OUT.has(node.localName)) continue;
+      if (part && !part.contains(node) && !node.contains(part) && node.getRootNode() === document) continue;
       const frame = frameBody(node);
       const inlined = Boolean(frame?.textContent.trim());
       const tag = inlined || !NAME.test(node.localName) ? "div" : node.localName.toLowerCase();
@@ -109,6 +112,53 @@
     window.dispatchEvent(new Event("scroll"));
   }
 
+  // A click on a row must show where it leads, and change nothing: no form is sent and no window opens.
+  let before = null, isFocused = false;
+  function* visibleTexts() {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); ) {
+      if (node.data.trim() && node.parentElement.checkVisibility?.({ visibilityProperty: true }) !== false) yield node;
+    }
+  }
+  function open([tag, ordinal]) {
+    before = { url: location.href, popup: null, texts: new Map([...visibleTexts()].map((node) => [node, node.data])) };
+    const { submit } = HTMLFormElement.prototype, { open: openWindow } = window;
+    const posts = (form) => form.getAttribute("method")?.toLowerCase() === "post";
+    const refuse = (event) => posts(event.target) && event.preventDefault();
+    const remember = (url) => void (before.popup = String(url ?? "") || before.popup);
+    const place = { assign: remember, replace: remember, set href(url) { remember(url); } };
+    window.open = (url) => (remember(url), { focus() {}, get location() { return place; }, set location(url) { remember(url); } });
+    HTMLFormElement.prototype.submit = function () { if (!posts(this)) submit.call(this); };
+    addEventListener("submit", refuse, true);
+    before.restore = () => {
+      [HTMLFormElement.prototype.submit, window.open] = [submit, openWindow];
+      removeEventListener("submit", refuse, true);
+    };
+    act("click", [tag, ordinal]);
+  }
+  const opened = () => before && [before.popup || (location.href !== before.url ? location.href : null), Boolean(newPart())];
+  function back() {
+    before?.restore();
+    if (before && location.href !== before.url) history.back();
+    before = null;
+  }
+
+  // The smallest element that holds most of the text that the click brought: a dialog, a drawer or a pane.
+  function newPart() {
+    const sizes = new Map();
+    for (const node of visibleTexts()) {
+      if (before.texts.get(node) === node.data) continue;
+      for (let box = node.parentElement; box; box = box.parentElement) sizes.set(box, (sizes.get(box) || 0) + node.data.length);
+    }
+    const dialog = [...sizes.keys()].find((box) => box.matches("dialog, [role$=dialog]"));
+    const frame = [...document.querySelectorAll("dialog iframe, [role$=dialog] iframe")].find((one) => one.offsetWidth);
+    if (dialog || frame) return dialog || frame;
+    const whole = sizes.get(document.body) || 0;
+    let part = whole >= LEAST_NEW_TEXT ? document.body : null;
+    for (let inner = part; inner; inner = [...inner.children].find((child) => sizes.get(child) >= whole - 10)) part = inner;
+    return part;
+  }
+
   // Declines where the overlay offers that, and accepts where it does not.
   function answerConsent() {
     const overlayOf = (element) => {
@@ -128,5 +178,7 @@
     return false;
   }
 
-  Object.defineProperty(window, "__autoextract", { value: Object.freeze({ snapshot, state, act, answerConsent }) });
+  const focus = () => void (isFocused = true), reload = () => location.reload();
+  const commands = { snapshot, state, act, open, opened, focus, back, reload, answerConsent };
+  Object.defineProperty(window, "__autoextract", { value: Object.freeze(commands) });
 })();

@@ -1,4 +1,4 @@
-"""One page in the browser: waits for its content, and works its list."""
+"""One page in the browser: waits for its content, and clicks and scrolls it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 import re
 import time
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from playwright.async_api import Error
 from scrapy.http import HtmlResponse
@@ -15,6 +15,7 @@ from scrapy.http import HtmlResponse
 from ..crawling.reader import Rendering
 from ..crawling.url_keys import url_key
 from ..extraction.document.page import MAX_BYTES
+from ..extraction.urls import absolute_url
 from .job import RenderFailed
 from .need import is_unfinished
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 
     from playwright.async_api import Page
 
+    from ..extraction.entries import Row
     from ..extraction.page_result import ExtractionRequest, PageResult
-    from ..extraction.results import Entry
     from .crawl_link import CrawlLink
     from .job import RenderJob
     from .traffic import Traffic
@@ -42,8 +43,12 @@ class View:
     result: PageResult
 
     @property
+    def rows(self) -> list[Row]:
+        return _rows(self.result)
+
+    @property
     def gist(self) -> object:
-        return [entry["url"] for entry in self.result.entries], _DIGITS.sub(
+        return [row["url"] or row["title"] for row in self.rows], _DIGITS.sub(
             "", self.result.detail["content"] or ""
         )
 
@@ -51,71 +56,70 @@ class View:
 class Tab:
     def __init__(self, crawl: CrawlLink, page: Page, traffic: Traffic, job: RenderJob) -> None:
         self._crawl, self._page, self._traffic, self._job = crawl, page, traffic, job
+        self._as_list = replace(job.asked, role="list", entry=None)
         self._signature: str | None = None
 
-    async def read(self) -> View:
-        asked = self._job.asked
+    @property
+    def is_closed(self) -> bool:
+        return self._page.is_closed()
 
-        def is_there(result: PageResult) -> bool:
-            return not is_unfinished(result)
+    async def load(self) -> View:
+        if self._job.row:
+            return await self._settled(self._as_list, lambda result: bool(_rows(result)), insist=True)
+        return await self._settled(self._job.asked, lambda result: not is_unfinished(result), insist=True)
 
-        view = await self._settled(asked, is_there, insist=True)
-        if view.result.is_list and not view.result.next_page and not self._traffic.left_for:
-            self._traffic.paging = True
-            await self._page_through(view)
-            self._traffic.left_for = None
-        return view
-
-    async def _page_through(self, first: View) -> None:
-        """Gather the entries of every state of the list, since a virtual list or a pager drops the old ones."""
-        gathered = {url_key(entry["url"]): entry for entry in first.result.entries}
-        rendering, view = first.rendering, first
-        while not view.result.next_page:
-            if stop := await self._limit(rendering.pages, list(gathered.values()), len(first.result.entries)):
-                rendering.stop = stop
-                break
-            try:
-                following = await self._more(view, gathered)
-            except (Error, asyncio.TimeoutError):
-                if self._page.is_closed():
-                    raise  # the browser died: the whole render is tried again
-                rendering.stop = "failed"
-                break
-            if following is None:
-                break
-            view = following
-            rendering.pages += 1
-            gathered |= {url_key(entry["url"]): entry for entry in view.result.entries}
-        if view is not first:
-            rendering.entries, rendering.next_page = list(gathered.values()), view.result.next_page
-
-    async def _limit(self, pages: int, entries: list[Entry], page_size: int) -> str | None:
-        if pages >= self._job.pages:
-            return "render_max_pages" if pages >= self._crawl.config.render_max_pages else "max_pages"
-        if 0 < self._job.entries <= len(entries):
-            return "max_items"
-        if self._crawl.period.is_passed(entry["datetime"] for entry in entries):
-            return "date"
-        last_page = [(url_key(entry["url"]), entry["datetime"]) for entry in entries[-page_size:]]
-        reaches_known = self._job.reaches_known
-        if reaches_known is not None and bool(await self._crawl.call(reaches_known, last_page)):
-            return "known"
-        return "interrupted" if self._crawl.stopping else None
-
-    async def _more(self, view: View, gathered: dict[str, Entry]) -> View | None:
-        def has_new(result: PageResult) -> bool:
-            return any(url_key(entry["url"]) not in gathered for entry in result.entries)
-
-        asked = replace(self._job.asked, role="list")
+    async def more(self, view: View, has_new: Callable[[list[Row]], bool]) -> View | None:
+        """Click the pager or scroll, and return the list once it `has_new` rows."""
+        self._traffic.paging = True
+        self._traffic.forget_responses()
         # A jump to the bottom would skip the rows of a virtual list, so it comes last.
         for action in "click", "scroll", "bottom":
             if place := view.result.control if action == "click" else view.result.last_entry:
                 self._traffic.forget()
                 await self._call("act", action, place)
-                view = await self._settled(asked, has_new, insist=False)
-                if has_new(view.result):
+                view = await self._settled(self._as_list, lambda result: has_new(_rows(result)), insist=False)
+                if has_new(view.rows):
                     return view
         return None
+
+    async def open_row(self, view: View, number: int) -> tuple[str | None, bool]:
+        """Click a row. Return the address that it leads to, and whether the page shows new text."""
+        if (place := view.result.targets[number].place) is None:
+            return None, False
+        self._traffic.paging, self._traffic.is_opening = False, True
+        self._traffic.forget()
+        await self._call("open", place)
+        deadline = time.monotonic() + self._crawl.config.render_wait
+        while True:
+            is_quiet = await self._quiet(min(deadline, time.monotonic() + _QUIET + 2 * _POLL))
+            url, has_text = await self._call("opened") or (None, False)
+            url = self._traffic.left_for or self._traffic.popup or url
+            if url or is_quiet or time.monotonic() >= deadline:
+                self._traffic.is_opening = False
+                return url and absolute_url(url, view.response.url), has_text
+
+    async def back_to(self, view: View) -> View:
+        """Show the first page of the list again, after `open_row`."""
+        self._traffic.left_for = self._traffic.popup = None
+        for action in "back", "reload":
+            await self._call(action)
+            again = await self._settled(
+                self._as_list, lambda result: _rows(result) == view.rows, insist=action == "reload"
+            )
+            if again.rows == view.rows:
+                break
+        return again
+
+    async def opened(self, view: View, number: int) -> View:
+        """Return the page that a row opens. If it has an address of its own, the render ends as a redirect."""
+        url, has_text = await self.open_row(view, number)
+        if url and url_key(url) != url_key(view.response.url):
+            self._traffic.left_for = url
+            return view
+        if not has_text:
+            raise RenderFailed("a click on its row opens nothing")
+        await self._call("focus")
+        return await self._settled(self._job.asked, lambda result: True, insist=False)
 
     async def _settled(
         self, asked: ExtractionRequest, is_there: Callable[[PageResult], bool], *, insist: bool
@@ -187,3 +191,7 @@ class Tab:
             if "context was destroyed" not in error.message:
                 raise
             return None
+
+
+def _rows(result: PageResult) -> list[Row]:
+    return result.rows or cast("list[Row]", result.entries)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import Error
@@ -17,10 +17,13 @@ from w3lib.url import canonicalize_url
 
 from ..crawling.guards.private_network import Refused
 from ..crawling.guards.request_defaults import HARMLESS_HEADERS, PER_REQUEST_HEADERS
+from ..crawling.request_spec import RequestSpec
+from ..extraction.json_api.values import parse_json
 
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route
     from playwright.async_api import Request as BrowserRequest
+    from playwright.async_api import Response as BrowserResponse
     from scrapy.http import Response
 
     from .crawl_link import CrawlLink
@@ -31,6 +34,9 @@ TRANSFER_HEADERS = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding"
 _CONTENT_BEARING = ("document", "script", "xhr", "fetch")
 _DIGITS = re.compile(r"\d+")
 _MOST_REDIRECTS = 5
+_MOST_RESPONSES = 20
+_LARGEST_JSON = 4 * 1024 * 1024
+_BODY_SECONDS = 1
 
 
 class Traffic:
@@ -48,6 +54,10 @@ class Traffic:
         """Whether a click may load another page of the same origin."""
         self.left_for: str | None = None
         """Where a script tried to send the page."""
+        self.is_opening = False
+        """Whether a row has been clicked, which must change nothing on the site."""
+        self.popup: str | None = None
+        self._responses: deque[BrowserResponse] = deque(maxlen=_MOST_RESPONSES)
         self.left = asyncio.Event()
         self.installed = asyncio.Event()
 
@@ -55,7 +65,8 @@ class Traffic:
         page.on("request", self._began)
         page.on("requestfinished", lambda request: self._pending.discard(request))
         page.on("requestfailed", lambda request: self._pending.discard(request))
-        page.on("popup", lambda popup: popup.close())
+        page.on("response", self._answered)
+        page.on("popup", self._close_popup)
         await page.route("**", self._route)
         self.installed.set()
 
@@ -67,6 +78,42 @@ class Traffic:
         """Start afresh before a click or a scroll."""
         self._pending.clear()
         self._asked.clear()
+
+    def forget_responses(self) -> None:
+        self._responses.clear()
+
+    @property
+    def was_answered(self) -> bool:
+        return bool(self._responses)
+
+    async def json(self) -> list[tuple[RequestSpec, Any]]:
+        """Return the JSON that the page's scripts have fetched since `forget_responses`, with its requests."""
+        found = []
+        for response in list(self._responses):
+            request = response.request
+            if request in self._pending or request.method not in ("GET", "POST"):
+                continue
+            with suppress(Error, asyncio.TimeoutError):  # the browser has dropped the body, or it never ends
+                body = await asyncio.wait_for(response.body(), _BODY_SECONDS)
+                if len(body) <= _LARGEST_JSON and (data := parse_json(body)) is not None:
+                    sent = (request.post_data_buffer or b"").decode("latin-1")
+                    found.append(
+                        (
+                            RequestSpec(
+                                request.url, request.method, sent, request.headers.get("content-type")
+                            ),
+                            data,
+                        )
+                    )
+        return found
+
+    def _answered(self, response: BrowserResponse) -> None:
+        if response.request.resource_type in ("xhr", "fetch") and response.ok:
+            self._responses.append(response)
+
+    async def _close_popup(self, popup: Page) -> None:
+        self.popup = popup.url
+        await popup.close()
 
     def page_changed(self) -> None:
         self._asked.clear()
@@ -87,6 +134,14 @@ class Traffic:
 
     async def _answer(self, route: Route, request: BrowserRequest) -> None:
         own = _origin(request.url) == _origin(self._request.url)
+        may_change = (
+            ("POST", "PUT", "PATCH", "DELETE")
+            if request.is_navigation_request()
+            else ("PUT", "PATCH", "DELETE")
+        )
+        if self.is_opening and request.method in may_change:
+            await route.fulfill(status=204)
+            return
         if request.is_navigation_request() and request.frame.parent_frame is None:
             if self._document is not None:
                 document, self._document = self._document, None
@@ -109,6 +164,8 @@ class Traffic:
             await route.abort()
         elif own and self._credentials and request.resource_type != "eventsource":
             await self._fetch_with_credentials(route, request)
+        elif request.is_navigation_request() and request.method != "GET":
+            await route.continue_()  # scrapy-playwright would give it the method of our own request
         else:
             await route.fallback()
 

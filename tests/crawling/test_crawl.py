@@ -126,14 +126,14 @@ def test_files_become_items_without_being_downloaded(serve, run):
         return stream
 
     pages = {
-        "/news/": listing([4, 3, 2, 1], links={2: "/story/2.pdf"}),
-        "/story/2.pdf": endless(b"application/pdf"),
+        "/news/": listing([4, 3, 2, 1], links={2: "/story/2.zip"}),
+        "/story/2.zip": endless(b"application/zip"),
     }
     site = serve(news(4) | pages | {"/story/3.html": endless(b"text/html")})
 
     result = run.crawl(site.url + "/news/")
 
-    assert (result.item(".pdf")["status"], result.item(".pdf")["title"]) == ("not_html", title(2))
+    assert (result.item(".zip")["status"], result.item(".zip")["title"]) == ("not_html", title(2))
     assert result.item("/3.html")["status"] == "too_large"
     assert sent == []
 

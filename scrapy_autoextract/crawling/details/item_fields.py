@@ -47,6 +47,8 @@ class ItemFields:
             "extra": result.extra,
             "html": getattr(response, "text", None) if self._wants_html else None,
             "id": record_id(detail_key(response.url)),
+            "change": None,
+            "changes": None,
         }
 
     def skip_reason(self, start: str, response: Response, found: Mapping[str, Any]) -> str | None:

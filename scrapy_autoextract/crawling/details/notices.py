@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import json
 import re
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from ..crawl_page import History
 from ..state.store import get_json
 from ..url_keys import digest, url_key
+from .item_fields import record_id
 
 if TYPE_CHECKING:
+    from scrapy.http import Response
+
     from ...extraction.results import Detail
     from ..crawl_page import CrawlPage
     from ..state.store import Store
+    from .holding import Holding
 
 _WORD = re.compile(
     r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{1,2}|[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]+"
@@ -26,18 +32,32 @@ _ADDRESSES_LISTED, _ADDRESSES_UNLISTED = 2, 3
 
 
 class Notices:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, holding: Holding) -> None:
+        self._store, self._holding = store, holding
 
-    def register(self, page: CrawlPage, detail: Detail) -> list[str]:
-        """Note the text of a page that `is_unconfirmed`. Return the keys of the pages that gave it first."""
+    def as_asked(self, page: CrawlPage) -> CrawlPage:
+        """Return *page* with the title that it should have, which for a known page is the stored one."""
+        record = page.is_stored and self._store.record(page.key, record_id(page.key))
+        entry: Any = {"title": record.values["title"]} if record else page.entry
+        return replace(page, entry=entry)
+
+    async def is_notice(self, page: CrawlPage, response: Response, detail: Detail) -> bool:
+        """Note the text of a page that `is_unconfirmed`, and return whether other addresses give it too."""
         holders = self._holders(page, detail)
         if page.key not in holders and len(holders) < _ADDRESSES_UNLISTED:
             holders.append(page.key)
             self._store.put(_name(page, detail), json.dumps(holders))
-        return holders
+        if is_suspect(page, response.url, detail):
+            await self._holding.for_next_pages(page, response, lambda: self._is_shared(page, detail))
+        if not self._is_shared(page, detail):
+            return False
+        for key in holders:  # the first addresses may have passed for articles
+            state, other = self._store.find(key) or (None, page)
+            if state == "done" and other.history.last_run == self._store.run and not page.is_stored:
+                self._store.overwrite(replace(other, history=History(failures=1)), "later")
+        return True
 
-    def is_notice(self, page: CrawlPage, detail: Detail) -> bool:
+    def _is_shared(self, page: CrawlPage, detail: Detail) -> bool:
         return len(self._holders(page, detail)) >= (_ADDRESSES_LISTED if page.entry else _ADDRESSES_UNLISTED)
 
     def _holders(self, page: CrawlPage, detail: Detail) -> list[str]:

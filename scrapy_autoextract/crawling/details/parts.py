@@ -1,9 +1,9 @@
-"""Joins an article that runs over several pages."""
+"""Joins an article that runs over several pages, and gathers its posts from all of them."""
 
 from __future__ import annotations
 
 import logging
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.http.request import NO_CALLBACK
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from ...extraction.page_result import PageResult
-    from ...extraction.results import Detail
+    from ...extraction.results import Detail, Post
     from ...scrapy_internals import Engine
+    from ...settings import Config
     from ..crawl_page import CrawlPage
     from ..guards.request_defaults import RequestDefaults
     from ..reader import PageReader
+    from ..site_memory import SiteMemory
+    from ..state.store import Store
+    from .holding import Holding
 
 logger = logging.getLogger(__name__)
 
@@ -32,25 +36,91 @@ _JOINED_LISTS = ("images", "videos", "embeds", "links", "attachments")
 Part = tuple["Response", "PageResult"]
 
 
-class Parts:
-    def __init__(self, most: int, engine: Engine, reader: PageReader, defaults: RequestDefaults) -> None:
-        self._most, self._engine, self._reader, self._defaults = most, engine, reader, defaults
+@dataclass(frozen=True)
+class Article:
+    detail: Detail
+    lines: list[str]
+    """All the text of its pages, if it was asked for."""
+    pages: int
+    is_whole: bool
 
-    async def fetch(self, page: CrawlPage, first: Part) -> tuple[list[Part], bool]:
-        """Return the article's pages in order, and whether that is all of them."""
-        parts = [first]
-        seen, texts = {url_key(first[0].url)}, {first[1].detail["content"]}
+
+class Parts:
+    def __init__(
+        self,
+        config: Config,
+        store: Store,
+        engine: Engine,
+        reader: PageReader,
+        defaults: RequestDefaults,
+        holding: Holding,
+    ) -> None:
+        self._config, self._store, self._engine, self._reader = config, store, engine, reader
+        self._defaults, self._holding = defaults, holding
+
+    async def whole(
+        self, page: CrawlPage, response: Response, result: PageResult, memory: SiteMemory
+    ) -> Article:
+        """Return the article with all of its parts and comments, and without the site's repeated text."""
+        parts, is_whole = [(response, result)], True
+        comments: list[Part] = []
+        # In a manual, the "next" page is a page of its own.
+        if result.detail["status"] in ("ok", "empty") and (self._config.mode != "pages" or result.is_thread):
+            is_whole = await self._add_parts(page, parts)
+            comments, has_all = await self._comment_pages(page, parts[0])
+            is_whole &= has_all
+        for part, _ in [*parts[1:], *comments]:
+            self._store.add(page.leading_to(part.url, "detail").with_history(outcome="part"), "done")
+        if result.detail["content"]:
+            await self._holding.until_learned(page, response, memory)
+        detail = _joined([await self._without_template(part, memory) for part in parts])
+        if len(parts) > 1 or comments:
+            detail["posts"] = _all_posts(
+                [part.detail["posts"] for _, part in [*parts, *comments]], sort=bool(comments)
+            )
+        if not is_whole:
+            detail["status"] = "partial"
+        lines = [line for _, part in parts for line in part.lines]
+        return Article(detail, lines, len(parts) + len(comments), is_whole)
+
+    async def restless_lines(self, page: CrawlPage, result: PageResult) -> set[str]:
+        """Fetch a page again, and return the lines that did not come twice: adverts, counters and tokens."""
+        again = await self._fetch(page, page.url) if page.spec.is_plain else ""
+        return set() if isinstance(again, str) else set(result.lines) - set(again[1].lines)
+
+    async def _add_parts(self, page: CrawlPage, parts: list[Part]) -> bool:
+        """Add the article's further pages in order, and return whether that is all of them."""
+        seen, texts = {url_key(parts[0][0].url)}, {parts[0][1].detail["content"]}
         while (url := parts[-1][1].next_part) and url_key(url) not in seen:
             seen.add(url_key(url))
-            part = "past AUTOEXTRACT_MAX_PARTS" if len(parts) >= self._most else await self._fetch(page, url)
-            if isinstance(part, str):
-                logger.warning("%s, a part of %s: %s", url, page.url, part)
-                return parts, False
+            if (part := await self._further_page(page, url, len(parts))) is None:
+                return False
             if part[1].detail["content"] in texts and part[1].detail["content"]:
                 break  # some sites serve the last part for any later number
             texts.add(part[1].detail["content"])
             parts.append(part)
-        return parts, True
+        return True
+
+    async def _comment_pages(self, page: CrawlPage, first: Part) -> tuple[list[Part], bool]:
+        waiting, seen = list(first[1].comment_pages), {url_key(first[0].url)}
+        pages: list[Part] = []
+        for url in waiting:
+            if url_key(url) not in seen:
+                seen.add(url_key(url))
+                if (part := await self._further_page(page, url, len(seen) - 1)) is None:
+                    return pages, False
+                pages.append(part)
+                waiting += part[1].comment_pages
+        return pages, True
+
+    async def _further_page(self, page: CrawlPage, url: str, count: int) -> Part | None:
+        part = (
+            "past AUTOEXTRACT_MAX_PARTS" if count >= self._config.max_parts else await self._fetch(page, url)
+        )
+        if isinstance(part, str):
+            logger.warning("%s, a part of %s: %s", url, page.url, part)
+            return None
+        return part
 
     async def _fetch(self, page: CrawlPage, url: str) -> Part | str:
         """Return the part, or why it is missing."""
@@ -67,10 +137,15 @@ class Parts:
         readable = result.detail["status"] in ("ok", "list") or result.detail["images"]
         return (response, result) if readable else f"status {result.detail['status']}"
 
-    async def without_template(self, part: Part, template: frozenset[str]) -> Detail:
+    async def _without_template(self, part: Part, memory: SiteMemory) -> Detail:
         response, result = part
         detail = result.detail.copy()
-        if not template:
+        template = (
+            memory.template_in(detail["content"])
+            if detail["content"] and self._config.drop_repeated
+            else None
+        )
+        if not (template := template and template - result.verbatim):
             return detail
         lines = (detail["content"] or "").split("\n")
         detail["content"] = "\n".join(line for line in lines if line not in template)
@@ -80,7 +155,7 @@ class Parts:
         return detail
 
 
-def joined(details: list[Detail]) -> Detail:
+def _joined(details: list[Detail]) -> Detail:
     parts = cast("list[dict[str, Any]]", details)
     whole = dict(parts[0])
     for name, separator in _JOINED_TEXTS.items():
@@ -88,3 +163,16 @@ def joined(details: list[Detail]) -> Detail:
     for name in _JOINED_LISTS:
         whole[name] = list(dict.fromkeys(value for part in parts for value in part[name]))
     return cast("Detail", whole)
+
+
+def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
+    """A thread may repeat its opening post on each page, and a site may show the newest comments first."""
+    unique: dict[object, Post] = {}
+    for post in (post for posts in pages for post in posts):
+        unique.setdefault((post["author"], post["datetime"], post["content"]), post)
+    posts = list(unique.values())
+    return (
+        sorted(posts, key=lambda post: post["datetime"] or "")
+        if sort and all(p["datetime"] for p in posts)
+        else posts
+    )

@@ -1,75 +1,130 @@
-"""Site mode: finds a site's lists from any page, and escapes its traps."""
+"""`site` and `pages` mode: follows a site's links, and learns which kinds of address are not worth it."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
 from ..crawl_page import detail_key
 from ..url_keys import looks_like_index, shape_of, url_key, worth_exploring
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Mapping
 
     from ...extraction.page_result import PageResult
     from ..crawl_page import CrawlPage, FoundVia, Kind
     from ..guards.scope import Scope
     from ..state.store import Store
+    from .derived_urls import DerivedUrls
+    from .versions import Versions
 
 # Calendars, facets and session links have no end, but they give nothing new. So the crawl goes only a few
 # links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
 _MOST_HOPS = 3
 _MOST_BARREN = 30
+# A page that shows itself to be an action or a copy counts for this many, so three of them end a shape.
+_WEIGHT_OF_NO_CONTENT = 10
+# A shape that has never given anything in this run, and whose pages are no lists, ends sooner too.
+_WEIGHT_OF_NO_LIST = 3
 _MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
+_NAMESPACE = re.compile(r"[/=]([^\W\d]+(?:[_ ][^\W\d]+)?):[^\s_/]")
+_DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx)$")
+_ANY_PAGE = re.compile(r"[^/]*(?:/\*(?:\.\w+)?)?")
 
 
 class Explorer:
-    def __init__(self, store: Store, scope: Scope) -> None:
-        self._store, self._scope = store, scope
+    def __init__(
+        self, mode: str, store: Store, scope: Scope, derived: DerivedUrls, versions: Versions
+    ) -> None:
+        self._mode, self._store, self._scope, self._derived, self._versions = (
+            mode,
+            store,
+            scope,
+            derived,
+            versions,
+        )
         self._barren: Counter[str] = Counter()
+        self._fruitful: set[str] = set()
         self._dead: Counter[str] = Counter()
         self._sections: Counter[str] = Counter()
         self._recent: set[str] = set()
 
     def guess_sitemaps(self, page: CrawlPage, url: str) -> None:
         guesses = [urljoin(url, path) for path in ("/robots.txt", "sitemap.xml", "/sitemap.xml")]
-        self.add(page, guesses, "feed", "guess")
+        self.add(page, dict.fromkeys(guesses), "feed", "guess")
 
-    def explore(self, page: CrawlPage, url: str, result: PageResult, *, fruitful: bool) -> None:
+    def note(self, page: CrawlPage, result: PageResult, *, fruitful: bool, skip_reason: str | None) -> None:
+        """Learn from what a page gave."""
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
-        family = _family(page.url)
-        self._dead.pop(family, None)
-        self._barren[family] = 0 if fruitful else self._barren[family] + 1
+            self._fruitful.clear()
+        family, facets = self._family(page.url), _facets(page.url)
+        self._dead.pop(_shape(page.url), None)
+        self._barren[facets] = 0 if fruitful else self._barren[facets] + 1
+        if fruitful:
+            self._barren[family] = 0
+            self._fruitful.add(family)
+        elif family in self._fruitful or _ANY_PAGE.fullmatch(family):
+            self._barren[family] += 1
+        elif skip_reason or family.startswith(("?", "/")):
+            self._barren[family] += _WEIGHT_OF_NO_CONTENT
+        else:
+            self._barren[family] += 1 if result.is_list else _WEIGHT_OF_NO_LIST
+
+    def is_unproven(self, url: str) -> bool:
+        """Return whether *url* adds to an article's address or has a namespace, and none like it gave anything."""
+        family = self._family(url)
+        return " " in family and family not in self._fruitful
+
+    def follow_links(self, page: CrawlPage, url: str, result: PageResult, *, fruitful: bool) -> None:
         hops = 0 if fruitful or page.found_via == "user" else page.hops + 1
         if hops >= _MOST_HOPS:
             return
+        self._versions.note(url, result.links)
         # The list's own pages and the article's own parts are reached in their order, not from here.
-        pager = {_pager_shape(link) for link in (result.next_page, result.next_part) if link}
+        own = () if self._mode == "pages" else (result.next_page, result.next_part)
+        pager = {_pager_shape(link) for link in own if link}
         links = (
             link
             for link in result.links
-            if self._is_fresh(page, link) and worth_exploring(link) and _pager_shape(link) not in pager
+            if self._is_fresh(page, link) and self._is_worth_it(link) and _pager_shape(link) not in pager
         )
         source = replace(page, parent=url, hops=hops)
-        self.add(source, links, "auto", "link")
-        if result.is_list or page.found_via == "user":  # an article's feeds are of its comments
-            self.add(source, result.feeds, "feed", "guess")
+        self.add(source, dict.fromkeys(links), "auto", "link")
+        if (result.is_list or page.found_via == "user") and self._mode == "site":
+            self.add(source, dict.fromkeys(result.feeds), "feed", "guess")  # an article's are of its comments
 
-    def add(self, source: CrawlPage, urls: Iterable[str], kind: Kind, found_via: FoundVia) -> None:
-        for url in urls:
-            page = self._new_root(source, url, kind, found_via)
-            if not self._scope.skip_reason(url, source.landing, article=False) and not self.is_article(page):
+    def _is_worth_it(self, url: str) -> bool:
+        if self._mode == "pages":  # a manual may well have a page called "search" or "login"
+            return bool(_DOCUMENT.search(urlsplit(url).path)) or worth_exploring(url, by_name=False)
+        return self._scope.names_article(url) or worth_exploring(url)
+
+    def add(self, source: CrawlPage, urls: Mapping[str, str | None], kind: Kind, found_via: FoundVia) -> None:
+        """*urls* has the time of each one's last change, where that is known."""
+        for url, changed in urls.items():
+            page = replace(self._new_root(source, url, kind, found_via), date=changed)
+            is_inside = (
+                kind == "feed" or self._mode != "pages" or self._scope.is_in_folder(url, source.landing)
+            )
+            if is_inside and not (
+                self._scope.skip_reason(url, source.landing, article=False) or self.is_article(page)
+            ):
                 self._store.add(page)
 
+    def defer(self, page: CrawlPage, plainer_url: str) -> None:
+        """Read *plainer_url* first, and *page* again once all the links have been followed."""
+        self._store.forget(page)
+        self.add(page, {plainer_url: None}, "auto", "link")
+        self._store.add(self._new_root(page, page.url, "auto", "deferred"))
+
     def _new_root(self, source: CrawlPage, url: str, kind: Kind, found_via: FoundVia) -> CrawlPage:
-        return source.leading_to(
-            url, kind, found_via=found_via, root=url, walk=self._store.run, number=1, purpose="walk"
-        )
+        run = self._store.run
+        return source.leading_to(url, kind, found_via=found_via, root=url, walk=run, number=1, purpose="walk")
 
     def reread_as_list(self, entry: CrawlPage) -> None:
         """A front page's entries may be sections, whose own entries are the articles."""
@@ -78,20 +133,41 @@ class Explorer:
             self._store.add(self._new_root(entry, entry.url, "list", entry.found_via))
 
     def is_article(self, page: CrawlPage) -> bool:
-        return page.kind == "auto" and self._store.find(detail_key(page.url)) is not None
+        """In `pages` mode a known page is read again in each run, as any of them may link to a new one."""
+        return (
+            page.kind == "auto"
+            and self._mode != "pages"
+            and self._store.find(detail_key(page.url)) is not None
+        )
 
-    def is_trap(self, page: CrawlPage) -> bool:
-        vouched = page.found_via == "sitemap" and not looks_like_index(page.url)
-        return not vouched and self._barren[_family(page.url)] >= _MOST_BARREN
+    def skip_reason(self, page: CrawlPage) -> str | None:
+        """Return why a page is not worth fetching, judged by those like it."""
+        if self._mode == "list" or page.is_stored or self._scope.names_article(page.url):
+            return None
+        if self._versions.is_other(page.url):
+            return "other_version"
+        # What a list or a sitemap names is fetched, unless its kind has only ever been actions and copies.
+        is_vouched = page.kind == "detail" or (page.found_via == "sitemap" and not looks_like_index(page.url))
+        if is_vouched and not self.is_unproven(page.url):
+            return None
+        barren = max(
+            self._barren[self._family(page.url)], self._barren[_facets(page.url)] * ("&" in page.url)
+        )
+        return "trap" if barren >= _MOST_BARREN else None
 
     def note_missing(self, page: CrawlPage) -> None:
         if len(self._dead) > _MOST_SHAPES:
             self._dead.clear()
-        self._dead[_family(page.url)] += 1
+        self._dead[_shape(page.url)] += 1
 
     def is_dead(self, page: CrawlPage) -> bool:
         """Return whether so many addresses like this one were missing in a row that it will be too."""
-        return bool(self._dead) and self._dead[_family(page.url)] >= _MOST_DEAD
+        return bool(self._dead) and self._dead[_shape(page.url)] >= _MOST_DEAD
+
+    def _family(self, url: str) -> str:
+        """Return the name that addresses of one kind share: what they add to an article's, or else their shape."""
+        derivation = self._derived.of(url)
+        return f"{derivation.addition} {urlsplit(url).netloc}" if derivation else _shape(url)
 
     def _is_fresh(self, page: CrawlPage, link: str) -> bool:
         """Menus repeat on every page; this spares the store most of them."""
@@ -103,10 +179,17 @@ class Explorer:
         return fresh
 
 
-def _family(url: str) -> str:
-    """Facets combine into endless sets of query names, so two or more count as one."""
+def _shape(url: str) -> str:
+    """A wiki's namespace, as in ``Talk:Mill``, makes a shape of its own."""
+    parts = urlsplit(url)
+    namespace = _NAMESPACE.search(unquote(f"{parts.path}?{parts.query}"))
+    return f"{parts.netloc} {namespace[1]}" if namespace else shape_of(url)
+
+
+def _facets(url: str) -> str:
+    """Facets combine into endless sets of query names, so all sets of two or more also count as one."""
     path, _, query = shape_of(url).partition("?")
-    return f"{path}?{'&' if '&' in query else query}"
+    return f"{path}?&" if "&" in query else ""
 
 
 def _pager_shape(url: str) -> str:

@@ -3,106 +3,149 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from ..crawl_page import WHOLE_LIST
+from ..request_spec import RequestSpec, opening_steps
 from ..url_keys import is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-
-    from scrapy.http import Response
+    from collections.abc import Callable, Mapping, Sequence
 
     from ...extraction.entries import Entry
-    from ...extraction.page_result import PageResult
     from ...settings import Config
     from ..crawl_page import CrawlPage
+    from ..frontier import Frontier
     from ..guards.scope import Scope
     from ..output.report import Report
-    from ..reader import Rendering
     from ..site_memory import SiteMemory
-    from ..state.store import Store
+    from .list_pages import ListPage
     from .period import Period
     from .walks import Walks
 
-    LinkFilter = Callable[[Entry, Response], bool]
-
-WHOLE_LIST = 0
-"""As a page's `walk`, it makes no entry count as known."""
+# Totals count what a list does not show, such as pinned or private entries.
+_SHARE_OF_TOTAL = 0.9
 
 
 class Lists:
     def __init__(
         self,
         config: Config,
-        store: Store,
+        frontier: Frontier,
         report: Report,
         scope: Scope,
         period: Period,
         memories: Mapping[str, SiteMemory],
         walks: Walks,
     ) -> None:
-        self._config, self._store, self._report, self._scope = config, store, report, scope
+        self._config, self._frontier, self._report, self._scope = config, frontier, report, scope
         self._period, self._memories, self._walks = period, memories, walks
 
-    def follow(
+    def entries(self, page: CrawlPage, listed: ListPage) -> list[tuple[RequestSpec, Entry]]:
+        """Return the pages that the rows lead to."""
+        rows = listed.rows
+        if listed.rendering and listed.rendering.opens_on_click:
+            specs = [RequestSpec(listed.url, steps=steps) for steps in opening_steps(rows)]
+            return [
+                (spec, cast("Entry", {**row, "url": spec.url})) for spec, row in zip(specs, rows, strict=True)
+            ]
+        linked = cast("list[Entry]", [row for row in rows if row["url"]])
+        if rows and not linked and page.found_via == "user":
+            advice = "AUTOEXTRACT_EACH=row gives the rows themselves"
+            self._report.warn(
+                page.start, f"{listed.url} has {len(rows)} rows, but none leads to a page; {advice}"
+            )
+        return [(RequestSpec(entry["url"]), entry) for entry in self._settled(page, listed, linked)]
+
+    def queue(
         self,
         page: CrawlPage,
-        response: Response,
-        result: PageResult,
-        rendering: Rendering | None,
-        wanted: LinkFilter,
-    ) -> int:
-        """Return how many of the page's entries are new to the crawl."""
-        entries = self._settled(page, response.url, result)
-        keys = [url_key(entry["url"]) for entry in entries]
-        source = replace(page, found_via="list", parent=response.url, hops=0)
-        if page.purpose == "last_page":
-            if result.next_page or not self._walks.is_unchanged(page, keys):
-                self.restart(page, WHOLE_LIST)
-            else:
-                self._report.paging_stopped(page.start, "known")
-            return 0
-        new = sum(
-            self._record(source.leading_to(entry["url"], "detail", position=n, entry=entry), response, wanted)
-            for n, entry in enumerate(entries)
-        )
+        listed: ListPage,
+        entries: Sequence[tuple[RequestSpec, Entry]],
+        wanted: Callable[[Entry], bool],
+    ) -> tuple[int, int]:
+        """Return how many of the *entries* are new and wanted, and how many are due for a recheck."""
+        new = due = 0
+        self._walks.note_numbering(page.root, listed.rows)
+        source = replace(page, found_via="list", parent=listed.url, hops=0)
+        for position, (spec, entry) in enumerate(entries):
+            article = source.leading_to(spec, "detail", position=position, entry=entry)
+            if reason := self._scope.skip_reason(article.url, article.landing, article=not spec.steps):
+                self._frontier.queue(
+                    article, "later"
+                )  # a run with other settings may want it, and not page this far
+                self._report.skipped(page.start, article.url, reason)
+            elif not wanted(entry):
+                self._report.skipped(page.start, article.url, "hook")
+            elif self._frontier.queue(article):
+                new += 1
+            elif self._config.recheck is not None:
+                due += self._frontier.relist(article)
+        return new, due
+
+    def look_at_last_page(self, page: CrawlPage, listed: ListPage, keys: Sequence[str]) -> None:
+        if listed.following or not self._walks.is_unchanged(page, keys):
+            self._frontier.queue_list(page.restarted(WHOLE_LIST))
+        else:
+            self._report.paging_stopped(page.start, "known")
+
+    def turn(
+        self, page: CrawlPage, listed: ListPage, keys: Sequence[str], new: int, *, must_go_on: bool
+    ) -> bool:
+        """Count the page, whose entries have *keys*, and queue the next one unless the walk ends here.
+
+        Return whether the list has now been read from its first page to its last in this run.
+        """
+        rendering, dates = listed.rendering, [row["datetime"] for row in listed.rows]
         pages = rendering.pages if rendering else 1
-        for name, count in ("lists", pages), ("links", len(entries)), ("new_links", new):
+        for name, count in ("lists", pages), ("links", len(keys)), ("new_links", new):
             self._report.count(page.start, name, count)
-        recall, dates = self._walks.recall(page, keys), [entry["datetime"] for entry in entries]
-        if not result.next_page:
-            self._walks.note_browser_walk(
-                response.url, is_whole=bool(rendering and rendering.stop in (None, "known"))
-            )
-        if not (result.next_page and entries):
+        recall = self._walks.recall(page, keys)
+        is_known = recall.is_known and not must_go_on
+        found = page.found_before + recall.unseen
+        source = replace(page, found_via="list", parent=listed.url, hops=0)
+        if rendering and not listed.following:
+            self._walks.note_browser_walk(listed.url, is_whole=rendering.stop in (None, "known"))
+        if not (listed.following and keys):
             self._walks.note_end(page, keys)
             stop: str | None = (rendering and rendering.stop) or "last_page"
         elif recall.is_repeat:
             stop = "repeat"
-        elif recall.is_known and self._walks.is_newest_first(page.root, dates):
+        elif is_known and self._walks.is_newest_first(page.root, dates):
             stop = "known"
-        elif recall.is_known and not new and (last := self._walks.last_page(source)):
-            stop = None if self._store.add(last) else "known"
+        elif is_known and not new and (last := self._walks.last_page(source)):
+            stop = None if self._frontier.queue(last) else "known"
         else:
-            following = source.leading_to(result.next_page, "list", number=page.number + pages)
-            stop = None if self._turn(replace(following, date=self._passed_date(page, dates))) else "repeat"
-        if stop:
-            self._report.paging_stopped(page.start, stop)
-        return new
+            following = source.leading_to(
+                listed.following,
+                "list",
+                number=page.number + pages,
+                date=self._passed_date(page, dates),
+                json_list=listed.json_list and listed.json_list.to_dict(),
+                found_before=found,
+            )
+            stop = None if self._frontier.queue_list(following) else "repeat"
+        is_short = bool(listed.total and found < _SHARE_OF_TOTAL * listed.total - 1)
+        is_stuck = recall.is_repeat and (page.number == 2 or is_short)
+        if not stop or (is_stuck and self.try_browser(page)):
+            return False
+        self._report.paging_stopped(page.start, stop)
+        if stop not in ("last_page", "repeat", "failed", "render_max_pages") or not found:
+            return False
+        warning = _shortfall(page, listed, found, is_short=is_short, is_stuck=is_stuck and bool(keys))
+        # The lists that the explorer finds overlap, so one that ends early need not lose anything.
+        if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
+            self._report.warn(page.start, warning)
+        return not warning and stop in ("last_page", "repeat") and self._walks.began_in_this_run(page)
 
-    def restart(self, page: CrawlPage, walk: int) -> None:
-        """Walk through the list of *page* again from its first page."""
-        self._turn(page.leading_to(page.root, "list", number=1, walk=walk, purpose="restart"))
-
-    def _turn(self, page: CrawlPage) -> bool:
-        """Queue a list page. Return whether it is new to this walk."""
-        if self._store.add(page):
-            return True
-        state, earlier = self._store.find(page.key) or ("done", page)
-        if state == "pending":
-            # An earlier run stopped here, or a link led here. The earlier walk goes further, so it stands for both.
-            self._store.overwrite(replace(page, walk=min(page.walk, earlier.walk)), "pending")
-        return state == "pending"
+    def try_browser(self, page: CrawlPage) -> bool:
+        """If *page* is a form or a JSON request that we built, walk its list again in the browser."""
+        is_replay = page.json_list and page.json_list["is_from_browser"]
+        is_form = page.spec.body and page.found_via == "list" and not page.json_list
+        if not (is_replay or is_form) or page.purpose == "browser" or self._config.render == "never":
+            return False
+        self._frontier.queue_list(page.restarted(page.walk, "browser"))
+        return True
 
     def _passed_date(self, page: CrawlPage, dates: list[str | None]) -> str | None:
         """Return the list's last date if it is before the period: no later page can be newer."""
@@ -110,12 +153,12 @@ class Lists:
             dates = self._walks.article_dates(page.root)
         return next(filter(None, reversed(dates))) if self._period.is_passed(dates) else None
 
-    def _settled(self, page: CrawlPage, url: str, result: PageResult) -> list[Entry]:
+    def _settled(self, page: CrawlPage, listed: ListPage, linked: list[Entry]) -> list[Entry]:
         """Let the shapes of the site's articles decide the doubtful links."""
         memory = self._memories[page.site]
-        doubtful = [entry for entry in result.doubtful if memory.gave_articles(entry["url"])]
-        by_key = {url_key(entry["url"]): entry for entry in reversed(result.entries + doubtful)}
-        for own in url, result.next_page, page.root:
+        doubtful = [entry for entry in listed.doubtful if memory.gave_articles(entry["url"])]
+        by_key = {url_key(entry["url"]): entry for entry in reversed(linked + doubtful)}
+        for own in listed.url, listed.following and listed.following.url, page.root:
             by_key.pop(url_key(own or ""), None)
         entries = list(reversed(by_key.values()))
         plain = _without_index_pages(entries)
@@ -124,14 +167,16 @@ class Lists:
             return [e for e in plain if not (looks_like_calendar(e["url"]) or is_nested_in_itself(e["url"]))]
         return plain if 2 * len(plain) > len(entries) else entries
 
-    def _record(self, article: CrawlPage, response: Response, wanted: LinkFilter) -> bool:
-        """Return whether *article* is new and wanted."""
-        if reason := self._scope.skip_reason(article.url, article.landing, article=True):
-            self._store.add(article, "later")  # a run with other settings may want it, and not page this far
-        elif article.entry and wanted(article.entry, response):
-            return self._store.add(article)
-        self._report.skipped(article.start, article.url, reason or "hook")
-        return False
+
+def _shortfall(
+    page: CrawlPage, listed: ListPage, found: int, *, is_short: bool, is_stuck: bool
+) -> str | None:
+    """Return what shows that the list goes on past the page where its walk ended."""
+    if is_short:
+        return f"{page.root} says that it has {listed.total} entries, but {found} were found"
+    if listed.has_more and not listed.following:
+        return f"{listed.url} shows a further page, which could not be reached"
+    return f"the second page of {page.root} only repeats the first" if is_stuck else None
 
 
 def _without_index_pages(entries: list[Entry]) -> list[Entry]:

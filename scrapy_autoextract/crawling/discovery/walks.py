@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict, deque
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING
 
 from ..state.store import get_json
@@ -14,6 +14,7 @@ from .period import is_newest_first, is_oldest_first
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from ...extraction.entries import Row
     from ..crawl_page import CrawlPage
     from ..state.store import Store
 
@@ -36,14 +37,22 @@ class ListNote:
     last_number: int = 0
     last_digest: str = ""
     ended_in_run: int = 0
+    key_column: str | None = None
+    """The column that names each row. It is chosen once, so that ids stay the same. Empty is none."""
+    numbering: list[str] = field(default_factory=list)
+    """The columns that only number the rows, and so change whenever a row is added."""
 
 
 @dataclass(frozen=True)
 class Recall:
     is_known: bool
     """An earlier walk got here, and went on or left its next page in the store."""
-    is_repeat: bool
-    """This walk has seen all of the page's entries on other pages."""
+    unseen: int
+    """How many of the page's entries this walk has not seen on other pages."""
+
+    @property
+    def is_repeat(self) -> bool:
+        return not self.unseen
 
 
 class Walks:
@@ -70,7 +79,7 @@ class Walks:
                 known.append(int(earlier_walk.split()[0]) < page.walk)
         # On the first page the featured entries cannot be told yet, so any new entry turns the page.
         is_known = bool(known) and all(known) if page.number == 1 else _ends_known(known)
-        return Recall(is_known, is_repeat=not known)
+        return Recall(is_known, len(known))
 
     def is_newest_first(self, root: str, dates: Sequence[str | None]) -> bool:
         """Return whether new entries come at the front, so that nothing new lies behind a known page."""
@@ -88,9 +97,46 @@ class Walks:
 
     def note_end(self, page: CrawlPage, keys: Sequence[str]) -> None:
         note = self._note(page.root)
-        note.last_url = page.url if page.spec.is_plain and page.number > 1 else None
+        note.last_url = page.url if page.spec.is_plain and page.number > 1 and not page.may_expire else None
         note.last_number, note.last_digest, note.ended_in_run = page.number, digest(*keys), self._store.run
-        self._store.put(_list_name(page.root), json.dumps(asdict(note)))
+        self._save(page.root, note)
+
+    def began_in_this_run(self, page: CrawlPage) -> bool:
+        return page.walk == self._store.run or (page.purpose != "walk" and page.queued_in == self._store.run)
+
+    def is_listed_in_this_run(self, root: str, key: str) -> bool:
+        return (self._store.get(_entry_name(root, key)) or "0 0").split()[1] == str(self._store.run)
+
+    def key_column(self, root: str, choose: Callable[[], str]) -> str:
+        note = self._note(root)
+        if note.key_column is None:
+            note.key_column = choose()
+            self._save(root, note)
+        return note.key_column
+
+    def note_numbering(self, root: str, rows: Sequence[Row]) -> list[str]:
+        """Find the columns that count 1, 2, 3 from the top of the list, and return all that are known."""
+        columns = (
+            {
+                name: [row["attributes"].get(name, "").rstrip(".") for row in rows]
+                for name in rows[0]["attributes"]
+            }
+            if rows
+            else {}
+        )
+        counting = [
+            name
+            for name, cells in columns.items()
+            if len(cells) > 1 and cells == list(map(str, range(1, len(cells) + 1)))
+        ]
+        note = self._note(root) if columns else ListNote()
+        if not set(counting) <= set(note.numbering):
+            note.numbering = sorted({*note.numbering, *counting})
+            self._save(root, note)
+        return note.numbering
+
+    def numbering(self, root: str) -> list[str]:
+        return self._note(root).numbering
 
     def note_browser_walk(self, url: str, *, is_whole: bool) -> None:
         self._store.put(_browser_walk_name(url), "whole" if is_whole else "cut short")
@@ -109,7 +155,7 @@ class Walks:
 
     def note_date(self, article: CrawlPage, when: str | None) -> None:
         """An article's own date stands in for that of a list which shows none."""
-        if when and article.found_via == "list":
+        if when and article.found_via == "list" and not article.is_stored:
             self._dates[article.root].append((article.number, article.position, when))
 
     def article_dates(self, root: str) -> list[str | None]:
@@ -120,7 +166,10 @@ class Walks:
             if len(dates := self.article_dates(root)) >= _FEWEST_DATES_FOR_AN_ORDER:
                 note = self._note(root)
                 note.newest_first = is_newest_first(dates)
-                self._store.put(_list_name(root), json.dumps(asdict(note)))
+                self._save(root, note)
+
+    def _save(self, root: str, note: ListNote) -> None:
+        self._store.put(_list_name(root), json.dumps(asdict(note)))
 
     def _note(self, root: str) -> ListNote:
         note: ListNote = get_json(self._store, _list_name(root), lambda stored: ListNote(**stored))

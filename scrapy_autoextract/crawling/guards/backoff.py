@@ -1,4 +1,4 @@
-"""Leaves a host alone for a while after it answers 429 or 503."""
+"""Leaves a host alone for a while after it answers 429 or 503, and between requests if it asks for that."""
 
 from __future__ import annotations
 
@@ -20,14 +20,26 @@ class Backoff:
         self._until: dict[str, float] = {}
         self._guess: dict[str, float] = {}
         self._refusing_since: dict[str, float] = {}
+        self._spacing: dict[str, float] = {}
+        self._next_turn: dict[str, float] = {}
 
-    @property
-    def has_pauses(self) -> bool:
-        return bool(self._refusing_since)
+    def space_out(self, host: str, seconds: float) -> None:
+        """Keep a ``Crawl-delay``."""
+        self._spacing[host] = seconds
+        self.take_turn(host)
+
+    def take_turn(self, host: str) -> None:
+        if host in self._spacing:
+            self._next_turn[host] = self._clock() + self._spacing[host]
+
+    def until_turn(self, host: str) -> float:
+        """Return how long the next request must wait, for a pause or for a ``Crawl-delay``."""
+        return max(self.remaining(host), self._next_turn.get(host, 0.0) - self._clock())
 
     def is_too_long(self, host: str) -> bool:
         """Return whether the host's pauses, with no good answer between them, pass `LONGEST_PAUSE`."""
-        return self._until.get(host, 0.0) - self._refusing_since.get(host, self._clock()) > LONGEST_PAUSE
+        refused_for = self._until.get(host, 0.0) - self._refusing_since.get(host, self._clock())
+        return max(refused_for, self._spacing.get(host, 0.0)) > LONGEST_PAUSE
 
     def remaining(self, host: str) -> float:
         return max(0.0, self._until.get(host, 0.0) - self._clock())

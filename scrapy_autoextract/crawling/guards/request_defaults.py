@@ -32,6 +32,7 @@ PER_REQUEST_HEADERS = frozenset(
         b"Referer",
     }
 )
+JSON_HEADERS = {"Accept": "application/json, text/plain, */*", "X-Requested-With": "XMLHttpRequest"}
 _PER_REQUEST_META = (
     "_",
     "allow_offsite",
@@ -87,6 +88,8 @@ class RequestDefaults:
             **arguments,
         )
         page = source if spec is source.spec else None
+        if page and page.json_list and page.json_list["is_from_browser"]:
+            request.headers.update(JSON_HEADERS)
         CrawlMeta(source.start, options["home"], request.url, source.landing, kind, page).attach(request)
         return request
 

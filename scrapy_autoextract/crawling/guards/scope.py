@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from tldextract import TLDExtract
 
+from ..url_keys import url_key
+
 if TYPE_CHECKING:
     import re
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from ...settings import Config
 
@@ -33,8 +35,26 @@ class Scope:
             return "pattern"
         return None
 
+    def names_article(self, url: str) -> bool:
+        """Return whether the user's own pattern asks for *url*."""
+        return _matches(self._config.allow, url)
+
+    def is_in_folder(self, url: str, folder: str) -> bool:
+        return f"{url_key(url).partition('?')[0].partition('#')[0]}/".startswith(f"{url_key(folder)}/")
+
     def allows_article(self, url: str) -> bool:
         return not self._config.allow or _matches(self._config.allow, url)
+
+
+def folder_of(url: str, links: Sequence[str]) -> str:
+    """Return the folder that `pages` mode stays in. ``/docs`` is one itself if most of its links lead into it.
+
+    >>> folder_of("https://a.example/docs/intro.html?v=1", [])
+    'https://a.example/docs/'
+    """
+    above, own = urljoin(url, "."), urlsplit(url)._replace(query="", fragment="").geturl() + "/"
+    inside = [link.startswith(own) for link in links if link.startswith(above)]
+    return own if any(inside) and 2 * sum(inside) >= len(inside) else above
 
 
 def host_of(url: str) -> str:

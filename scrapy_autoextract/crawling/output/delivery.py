@@ -18,6 +18,7 @@ from ..state.store import StateError
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from ..changes.tracking import Tracked
     from ..crawl_page import CrawlPage
     from ..frontier import Frontier
     from ..state.store import Record, Store
@@ -32,6 +33,24 @@ class Settlement:
     records: list[Record] = field(default_factory=list)
     retry_reason: str | None = None
     """Why a later run should try the page again all the same."""
+    is_cut: bool = False
+    """A limit of this run left some of the page's records out."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """What a page gave."""
+
+    fields: list[dict[str, Any]]
+    """Of each item to emit."""
+    settlement: Settlement
+
+    @classmethod
+    def of(cls, page: CrawlPage, tracked: Iterable[Tracked]) -> Found:
+        pairs = list(tracked)
+        return cls(
+            [fields for fields, _ in pairs if fields], Settlement(page, [one for _, one in pairs if one])
+        )
 
 
 @dataclass
@@ -165,7 +184,9 @@ class Delivery:
     def _confirm(self, settlement: Settlement) -> None:
         for record in settlement.records:
             self._store.put_record(record)
-        if settlement.retry_reason:
+        if settlement.is_cut:
+            self._frontier.settle(settlement.page, "later")
+        elif settlement.retry_reason:
             self._frontier.retry_later(settlement.page, settlement.retry_reason)
         else:
             self._frontier.finish(settlement.page, "stored")

@@ -1,21 +1,25 @@
-"""Compares each start URL's run with its earlier ones, and warns on every run until it has recovered."""
+"""Keeps each start URL's recent runs, and warns on every run until a broken one has recovered."""
 
 from __future__ import annotations
 
 import json
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..state.store import get_json
 from ..url_keys import site_of
-from .report import WATCHED_FIELDS
+from .report import CHANGES_KEPT, WATCHED_FIELDS, Tally
 
 if TYPE_CHECKING:
     from ..state.store import Store
-    from .report import Report, Tally
+    from .report import Report
 
-_FIGURES = ("links", "new_links", "items", "duplicates", "failures", "records", *WATCHED_FIELDS)
+NOTE_PREFIX = "start "
+RUNS_KEPT = 30
+_URLS_KEPT = 10
+_WARNINGS_KEPT = 20
 # A field that fewer items had may well be empty in a day's few.
 _USUALLY_FILLED = 0.8
 _FEWEST_FOR_A_SHARE = 3
@@ -23,12 +27,52 @@ _FEWEST_FOR_A_SHARE = 3
 
 @dataclass
 class Health:
-    """Stored in crawl state, so a new field needs a default."""
+    """Of one start URL. Stored in crawl state, so a new field needs a default."""
 
     usual: dict[str, float] = field(default_factory=dict)
     """The last healthy figures: links, pages, and the share of items that had each field."""
     problems: dict[str, str] = field(default_factory=dict)
     """The warnings that stand, by what they are about."""
+    runs: list[dict[str, int]] = field(default_factory=list)
+    """The time, items and failures of each recent run, and whether the start URL was broken in it."""
+    last_success: int | None = None
+    coverage: dict[str, float] = field(default_factory=dict)
+    """The share of items that had each field, in the last run that gave any."""
+    changes: list[dict[str, Any]] = field(default_factory=list)
+    # Of the last run:
+    failures: dict[str, dict[str, Any]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    explained: list[str] = field(default_factory=list)
+
+    def add_run(self, tally: Tally, errors: list[str], *, finished: bool) -> None:
+        now, problems = int(time.time()), errors + problems_of(tally)
+        run = {
+            "time": now,
+            "items": tally.totals["items"],
+            "failures": tally.failures.total(),
+            "broken": int(bool(problems)),
+        }
+        self.runs = [*self.runs, run][-RUNS_KEPT:]
+        self.last_success = now if finished and not problems else self.last_success
+        if records := tally.filled["records"]:
+            self.coverage = {name: tally.filled[name] / records for name in WATCHED_FIELDS}
+        changes = [*self.changes, *(change | {"time": now} for change in tally.changes)]
+        while len(changes) > CHANGES_KEPT:  # an edit or a removal says more than a new entry
+            changes.remove(next((one for one in changes if one["change"] == "new"), changes[0]))
+        self.changes, self.explained = changes, tally.explained
+        self.failures = {
+            why: {"count": n, "urls": tally.failed_urls[why][:_URLS_KEPT]}
+            for why, n in tally.failures.items()
+        }
+        self.warnings = (problems + ["the crawl did not finish"] * (not finished))[:_WARNINGS_KEPT]
+
+
+def problems_of(tally: Tally) -> list[str]:
+    """Return why a start URL counts as broken. A few dead links do not make it so."""
+    has_read = any(tally.totals[name] for name in ("links", "rechecked")) or tally.filled["records"]
+    if tally.failures and not (has_read or tally.skipped["duplicate"]):
+        return [f"could not be read ({', '.join(tally.failures)})", *tally.warnings]
+    return list(tally.warnings)
 
 
 class HealthCheck:
@@ -39,52 +83,55 @@ class HealthCheck:
         return bool(self._load(start).usual.get("links"))
 
     def share_figures(self) -> None:
-        """Add this worker's figures to those of the run."""
-        for start, tally in self._report.starts.items():
-            for name, figure in _figures(tally).items():
-                self._store.count(f"{name} of {start}", figure)
+        """Leave this worker's figures for the one that ends last."""
+        self._report.whole_run = defaultdict(Tally)
+        shared = {start: tally.stored(_URLS_KEPT) for start, tally in self._report.starts.items()}
+        self._store.put(f"tallies {self._store.count('tallies', 1)}", json.dumps(shared))
 
     def compare(self, *, is_whole_run: bool) -> None:
         """A run that was cut short shows nothing, so it only repeats the warnings that stand."""
-        for start in list(self._report.starts):
+        report = self._report
+        for worker in range(1, self._store.count("tallies") + 1):
+            for start, stored in get_json(self._store, f"tallies {worker}", dict).items():
+                report.whole_run[start].add(Tally(**stored))
+            self._store.put(f"tallies {worker}", "")
+        for start, tally in report.whole_run.items():
             health = self._load(start)
             if is_whole_run:
-                _update(health, Counter({name: self._store.count(f"{name} of {start}") for name in _FIGURES}))
-            for problem in health.problems.values():
-                self._report.warn(start, problem)
-            self._store.put(f"start {start}", json.dumps(asdict(health)))
+                _update(health, tally)
+            # While the list is empty, what was said of its items is beside the point.
+            for problem in (
+                [health.problems["list"]] if "list" in health.problems else health.problems.values()
+            ):
+                report.warn(start, problem)
+                tally.warnings.append(problem)
+            health.add_run(tally, report.errors, finished=report.finished)
+            self._store.put(NOTE_PREFIX + start, json.dumps(asdict(health)))
 
     def _load(self, start: str) -> Health:
-        health: Health = get_json(self._store, f"start {start}", lambda stored: Health(**stored))
-        if not health.usual and (site := site_of(start)) and self._store.get(f"health {site}"):
+        health: Health = get_json(self._store, NOTE_PREFIX + start, lambda stored: Health(**stored))
+        if not health.runs and self._store.get(f"health {(site := site_of(start))}"):
             # Format 1 kept the figures by site. They are this start URL's only if the site has no other.
             alone = [site_of(other) for other in self._report.starts].count(site) == 1
             health.usual = get_json(self._store, f"health {site}", dict) if alone else {}
         return health
 
 
-def _figures(tally: Tally) -> dict[str, int]:
-    totals = {name: tally.totals[name] for name in ("links", "new_links", "items")}
-    return {
-        **totals,
-        **tally.filled,
-        "duplicates": tally.skipped["duplicate"],
-        "failures": tally.failures.total(),
-    }
-
-
-def _update(health: Health, run: Counter[str]) -> None:
-    usual, problems = health.usual, health.problems
+def _update(health: Health, tally: Tally) -> None:
+    usual, problems, run = health.usual, health.problems, Counter(tally.totals + tally.filled)
     # A notice in place of a list may give an item but no links. Sitemaps alone give no links either.
-    sizes = {"links": run["links"], "pages": run["links"] + run["items"] + run["duplicates"]}
+    sizes = {
+        "links": run["links"],
+        "pages": run["links"] + run["items"] + tally.skipped["duplicate"] + run["rechecked"],
+    }
     if any(usual.get(name) and not size for name, size in sizes.items()):
-        health.problems = {"list": "used to yield, but no entries were found in this run"}
+        problems["list"] = "used to yield, but no entries were found in this run"
         return
     problems.pop("list", None)
     usual |= {name: size for name, size in sizes.items() if size}
     if run["records"]:
         problems.pop("items", None)
-    elif usual.get("content") and run["new_links"] and run["failures"]:
+    elif usual.get("content") and run["new_links"] and tally.failures:
         problems["items"] = "used to yield, but none of its new entries gave an item"
     for name in WATCHED_FIELDS if run["records"] else ():
         if share := run[name] / run["records"]:

@@ -6,10 +6,12 @@ import json
 import os
 import re
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urlsplit
 
 from itemadapter import ItemAdapter
 
-from ..url_keys import digest, site_of
+from ...extraction.urls import is_route
+from ..url_keys import digest, site_of, url_key
 from .appending import check_writable
 from .outputs import OutputError
 
@@ -20,17 +22,21 @@ if TYPE_CHECKING:
 _NOT_IN_NAMES = re.compile(r"[\W_]+")
 # JSON leaves these as they are, but YAML reads them as line ends or refuses them.
 _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_PAGE_ENDING = re.compile(r"(?i)\.(?:s?html?|php|aspx?|jsp|md)$")
+# Also what Windows reserves, and a folder's name that would be taken for one of our files.
+_UNSAFE = re.compile(r"(?i)[^\w.-]+|^\.+|\.+$|\.(?=md$)|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))")
+_DEEPEST = 12
 _BODY_FIELDS = ("content_markdown", "content", "content_html", "html")
 
 
 class MarkdownFolder:
-    """Implements `Output`. It writes each item to ``SITE/DATE-TITLE-ID.md``."""
+    """Implements `Output`. It writes each item to ``SITE/DATE-TITLE-ID.md``, or with *mirrors* to ``SITE/PATH.md``."""
 
     streamed = True
 
-    def __init__(self, folder: Path, field_map: Collection[tuple[str, str]]) -> None:
+    def __init__(self, folder: Path, field_map: Collection[tuple[str, str]], *, mirrors: bool) -> None:
         check_writable(folder / "item.md")
-        self._folder = folder
+        self._folder, self._mirrors = folder, mirrors
         self._our_names = {theirs: ours for ours, theirs in field_map}
         self._unsynced: list[Path] = []
 
@@ -43,10 +49,12 @@ class MarkdownFolder:
             if self._our_names.get(key, key) not in _BODY_FIELDS and value not in (None, [], {})
         )
         path = self._folder / self._name(fields)
+        body = fields.get("content_markdown") or _escaped(fields.get("content") or "")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(
-                f"---\n{front_matter}---\n\n{fields.get('content_markdown') or ''}\n", encoding="utf-8"
+                f"---\n{front_matter}---\n\n{body}\n",
+                encoding="utf-8",
             )
         except OSError as error:
             raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
@@ -57,6 +65,8 @@ class MarkdownFolder:
         name = _slug(f"{str(fields.get('datetime') or '')[:10]} {fields.get('title') or ''}")
         # Where a page gives several records, their ids differ after a hyphen.
         part = str(fields.get("id") or "").partition("-")[2]
+        if self._mirrors and url:
+            return _mirrored(url, part)
         return f"{_slug(site_of(url))}/{name}-{digest(url or str(fields), *[part] * bool(part))[:10]}.md"
 
     def flush(self, *, to_disk: bool) -> None:
@@ -72,6 +82,23 @@ class MarkdownFolder:
         """Each file is closed as it is written."""
 
 
+def _mirrored(url: str, part: str) -> str:
+    """Return the URL's path as a file's. Where that changes more than the ending, a digest keeps names apart.
+
+    >>> _mirrored("https://a.example/guide/intro.html", ""), _mirrored("https://a.example/guide/", "")
+    ('a-example/guide/intro.md', 'a-example/guide/index.md')
+    >>> _mirrored("https://a.example/%2E%2E/w?title=Mill", "")
+    'a-example/_/w-title_Mill-11111111.md'
+    """
+    parts = urlsplit(url)
+    *folders, last = unquote(parts.path).lstrip("/").split("/")
+    rest = " ".join(filter(None, (unquote(parts.query), parts.fragment * is_route(parts.fragment), part)))
+    written = [*folders, "-".join(filter(None, (_PAGE_ENDING.sub("", last) or "index", rest)))]
+    names = [_UNSAFE.sub("_", name)[:60] or "_" for name in written[-_DEEPEST:]]
+    ending = f"-{digest(url_key(url), part)[:8]}" if names != written or rest else ""
+    return f"{_slug(site_of(url))}/{'/'.join(names)}{ending}.md"
+
+
 def _slug(text: str) -> str:
     """Return letters, digits and hyphens only, so that a page cannot choose a path.
 
@@ -79,6 +106,11 @@ def _slug(text: str) -> str:
     'etc-地铁-3号线'
     """
     return _NOT_IN_NAMES.sub("-", text.lower())[:50].strip("-") or "untitled"
+
+
+def _escaped(text: str) -> str:
+    """Return plain text, such as a post's, as Markdown that shows it unchanged."""
+    return re.sub(r"[!#&()*+<=>\[\\\]_`|~-]", r"\\\g<0>", text).replace("\n", "\n\n")
 
 
 def _scalar(value: Any) -> str:

@@ -21,6 +21,8 @@ REPORT_VERSION = 1
 WATCHED_FIELDS = ("title", "datetime", "content", "authors", "product")
 _URLS_KEPT = 1000
 _URLS_SHOWN = 3
+CHANGES_KEPT = 10
+_LINES_KEPT, _CHARACTERS_KEPT = 6, 300
 _TOTALS = ("lists", "links", "items", "rendered")
 
 
@@ -35,6 +37,9 @@ class Tally:
     skipped: Counter[str] = field(default_factory=Counter)
     paging_stopped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
+    changes: list[dict[str, Any]] = field(default_factory=list)
+    explained: list[str] = field(default_factory=list)
+    """The files of its explain views."""
 
     def add(self, other: Tally, label: str = "") -> None:
         for name in "totals", "filled", "failures", "skipped", "paging_stopped":
@@ -42,10 +47,16 @@ class Tally:
         for reason, urls in other.failed_urls.items():
             self.failed_urls[reason] += urls[: _URLS_KEPT - len(self.failed_urls[reason])]
         self.warnings += (label + warning for warning in other.warnings)
+        self.changes += other.changes
+        self.explained += other.explained
+
+    def stored(self, most_urls: int) -> dict[str, Any]:
+        return vars(self) | {"failed_urls": {why: urls[:most_urls] for why, urls in self.failed_urls.items()}}
 
     def to_dict(self) -> dict[str, Any]:
         return {
             **{name: self.totals[name] for name in _TOTALS},
+            "changes": {kind: self.totals[f"change/{kind}"] for kind in ("new", "edited", "removed")},
             "failures": {
                 why: {"count": n, "urls": self.failed_urls[why]} for why, n in self.failures.items()
             },
@@ -61,6 +72,8 @@ class Report:
     def __init__(self, stats: StatsCollector) -> None:
         self._stats = stats
         self.starts: defaultdict[str, Tally] = defaultdict(Tally)
+        self.whole_run: defaultdict[str, Tally] = self.starts
+        """With several workers, the figures of all of them in the one that ends last, and nothing in the others."""
         self.errors: list[str] = []
         """Why an output, the state or the report was not stored."""
         self.warnings: list[str] = []
@@ -90,6 +103,14 @@ class Report:
 
     def coverage(self, start: str, found: Mapping[str, Any]) -> None:
         self.starts[start].filled.update(["records", *(name for name in WATCHED_FIELDS if found[name])])
+
+    def change(self, start: str, found: Mapping[str, Any]) -> None:
+        if found["change"]:
+            self.count(start, f"change/{found['change']}")
+            recent = self.starts[start].changes
+            recent.append({name: _shortened(found[name]) for name in ("change", "url", "title", "changes")})
+            if len(recent) > CHANGES_KEPT:  # an edit or a removal says more than a new entry
+                recent.remove(next((one for one in recent if one["change"] == "new"), recent[0]))
 
     def failed(self, start: str, url: str, reason: str, cause: str, *, is_start: bool = False) -> None:
         self._stats.inc_value(f"autoextract/failed/{reason}")
@@ -175,6 +196,16 @@ class Report:
         if self.close_reason != "finished":
             lines.append(f"The crawl did not finish ({self.close_reason or 'it was stopped'}).")
         return "\n".join(lines)
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _shortened(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_shortened(member) for member in value[:_LINES_KEPT]] + ["…"] * (len(value) > _LINES_KEPT)
+    return (
+        value[:_CHARACTERS_KEPT] + "…" if isinstance(value, str) and len(value) > _CHARACTERS_KEPT else value
+    )
 
 
 def _counted(counts: Counter[str]) -> str:

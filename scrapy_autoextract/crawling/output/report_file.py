@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import json
 import logging
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
+from ...settings import SettingError
 from .appending import check_writable
+from .health import Health
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -17,8 +20,12 @@ logger = logging.getLogger(__name__)
 
 
 class ReportFile:
-    def __init__(self, report: Report, path: Path | None) -> None:
-        self._report, self._path = report, path
+    """*state* is where the earlier runs' figures are, for the health page."""
+
+    def __init__(
+        self, report: Report, path: Path | None, state: str | None, redis_parameters: dict[str, Any]
+    ) -> None:
+        self._report, self._path, self._state, self._redis_parameters = report, path, state, redis_parameters
         if path:
             check_writable(path)
 
@@ -26,9 +33,26 @@ class ReportFile:
         logger.info("Report of the crawl:\n%s", self._report.table())
         if self._path is None:
             return
+        if self._path.suffix.lower() in (".html", ".htm"):
+            text = self._health_page(self._path.parent)
+        else:
+            text = json.dumps(self._report.to_dict(), ensure_ascii=False, indent=2) + "\n"
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            text = json.dumps(self._report.to_dict(), ensure_ascii=False, indent=2) + "\n"
             self._path.write_text(text, encoding="utf-8", errors="replace")
         except OSError as error:
             self._report.error(f"cannot write the report to {self._path}: {error.strerror}")
+
+    def _health_page(self, folder: Path) -> str:
+        from ...status.loading import load_health
+        from ...status.page import health_page
+
+        report, sites = self._report, {}
+        if self._state and report.close_reason != "state_failed":
+            with suppress(SettingError):  # this run's figures are better than none
+                sites = load_health(self._state, self._redis_parameters)
+        for start, tally in report.starts.items():
+            if start not in sites:
+                sites[start] = Health()
+                sites[start].add_run(tally, report.errors, finished=report.finished)
+        return health_page(sites, folder)

@@ -51,7 +51,7 @@ def done_page(key: str, start: str) -> CrawlPage:
     ):
         address = netloc + address.removeprefix(site)
     url = f"{scheme or 'https'}://{quote(address, safe=':/?&=#!@+,;[]')}"
-    history = History(first_fetched=int(time.time()), outcome=GUESSED_URL)
+    history = History(first_stored=int(time.time()), outcome=GUESSED_URL)
     return CrawlPage(RequestSpec(url), "detail", start, start, start, 0, "list", history=history)
 
 

@@ -5,6 +5,7 @@ Keys, each after ``autoextract:SPIDER:``:
 - ``page`` and ``place``: hashes from a page's key to its JSON, and to ``STATE RANK RUN START``
 - ``queue:START`` and ``leases:START``: the pending and the leased keys, by order and by deadline
 - ``open:START``: the keys that are not done
+- ``stored:START``: the keys that have given a record, by when they first did
 - ``visited``: the list pages that this run has done, which the next run forgets
 - ``records:OWNER``, ``notes``, ``counts``: hashes
 - ``run``, ``order``, ``workers``: two counters, and each worker's deadline
@@ -16,7 +17,8 @@ import uuid
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from ..crawl_page import BACKLOG
+from ..crawl_page import BACKLOG, RECHECK_RANK
+from ..url_keys import site_of
 from . import format_1
 from .store import FORMAT_VERSION, StateError, packed_page
 
@@ -43,7 +45,11 @@ local function place(key, start, state, rank, page)
     redis.call('SREM', prefix .. 'open:' .. old_start, key)
   end
   redis.call('HSET', prefix .. 'place', key, table.concat({state, rank, run, start}, ' '))
-  if page then redis.call('HSET', prefix .. 'page', key, page) end
+  if page then
+    redis.call('HSET', prefix .. 'page', key, page)
+    local stored = page:match('"first_stored":(%d+)')
+    if stored then redis.call('ZADD', prefix .. 'stored:' .. start, stored, key) end
+  end
   if state ~= 'done' then
     redis.call('SADD', prefix .. 'open:' .. start, key)
   elseif key:sub(1, 4) == 'page' then
@@ -96,10 +102,23 @@ _SCRIPTS = {
         local state, rank = where(ARGV[4])
         if state ~= 'done' then place(ARGV[4], ARGV[5], ARGV[6], rank or ARGV[7], ARGV[8]) end""",
     "overwrite": "place(unpack(ARGV, 4))",
+    "forget": """
+        place(unpack(ARGV, 4))
+        redis.call('HDEL', prefix .. 'place', ARGV[4])
+        redis.call('HDEL', prefix .. 'page', ARGV[4])""",
     "reopen": f"""
         for _, key in ipairs(redis.call('SMEMBERS', prefix .. 'open:' .. ARGV[4])) do
           local _, rank, held = where(key)
-          if held ~= run then place(key, ARGV[4], 'pending', rank % {BACKLOG} + {BACKLOG}) end
+          local state = tonumber(rank) >= {RECHECK_RANK} and 'done' or 'pending'
+          if held ~= run then place(key, ARGV[4], state, rank % {BACKLOG} + {BACKLOG}) end
+        end""",
+    "recheck": f"""
+        for _, key in ipairs(redis.call('ZRANGEBYSCORE', prefix .. 'stored:' .. ARGV[4], ARGV[5], '+inf')) do
+          local state, _, _, start = where(key)
+          local last_run = (redis.call('HGET', prefix .. 'page', key) or ''):match('"last_run":(%d+)')
+          if state == 'done' and start == ARGV[4] and last_run ~= run then
+            place(key, start, 'pending', {RECHECK_RANK})
+          end
         end""",
     "lease": """
         local queue = prefix .. 'queue:' .. ARGV[4]
@@ -185,6 +204,19 @@ class RedisStore:
 
     def overwrite(self, page: CrawlPage, state: State) -> None:
         self._place("overwrite", page, state)
+
+    def forget(self, page: CrawlPage) -> None:
+        self._place("forget", page, "done")
+
+    def recheck(self, start: str, since: float) -> None:
+        # Format 1 did not keep the start URL of a page that was done, so such a page goes to one of its site.
+        for key in map(bytes.decode, self._command("zrange", "stored:", 0, -1)):
+            if site_of(f"//{key.removeprefix('item ')}") == site_of(start):
+                found = self.find(key)
+                if found and not found[1].start:
+                    self._place("overwrite", format_1.done_page(key, start), "done", key)
+                self._command("zrem", "stored:", key)
+        self._script("recheck", start, since)
 
     def reopen(self, start: str) -> None:
         self._script("reopen", start)

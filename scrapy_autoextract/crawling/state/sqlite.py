@@ -7,7 +7,7 @@ import sqlite3
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from ..crawl_page import BACKLOG
+from ..crawl_page import BACKLOG, RECHECK_RANK
 from . import format_1
 from .store import FORMAT_VERSION, Breaker, StateError, packed_page
 
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from ..crawl_page import CrawlPage
     from .store import Record, State
 
-_APPLICATION_ID = 0x41455854
+APPLICATION_ID = 0x41455854
 _SCHEMA = (
-    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
     "CREATE TABLE pages (key TEXT UNIQUE, start TEXT, state TEXT, rank INT, run INT, page TEXT)",
     "CREATE INDEX queue ON pages (start, state, rank)",
@@ -68,7 +68,7 @@ class SqliteStore:
     def _prepare(self) -> None:
         self._execute("PRAGMA locking_mode = EXCLUSIVE")
         version = self._value("PRAGMA user_version")
-        if self._value("PRAGMA application_id") != _APPLICATION_ID and self._value(
+        if self._value("PRAGMA application_id") != APPLICATION_ID and self._value(
             "SELECT 1 FROM sqlite_master"
         ):
             self.breaker.trip("it is another program's database")
@@ -132,7 +132,23 @@ class SqliteStore:
         update = "UPDATE pages SET start = ?, state = ?, rank = ?, run = ?, page = ? WHERE key = ?"
         self._execute(update, page.start, state, page.rank, self.run, packed_page(page), page.key)
 
+    def forget(self, page: CrawlPage) -> None:
+        self._execute("DELETE FROM pages WHERE key = ?", page.key)
+
+    def recheck(self, start: str, since: float) -> None:
+        self._execute(
+            f"""UPDATE pages SET state = 'pending', run = ?, rank = {RECHECK_RANK}
+            WHERE start = ? AND state = 'done' AND json_extract(page, '$.history.first_stored') >= ?
+            AND json_extract(page, '$.history.last_run') IS NOT ?""",
+            *(self.run, start, since, self.run),
+        )
+
     def reopen(self, start: str) -> None:
+        self._execute(
+            f"""UPDATE pages SET state = 'done'
+            WHERE start = ? AND state IN ('pending', 'leased', 'later') AND run != ? AND rank >= {RECHECK_RANK}""",
+            *(start, self.run),
+        )
         self._execute(
             f"""UPDATE pages SET state = 'pending', run = ?, rank = rank % {BACKLOG} + {BACKLOG}
             WHERE start = ? AND state IN ('pending', 'leased', 'later') AND run != ?""",

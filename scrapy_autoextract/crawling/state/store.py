@@ -68,10 +68,19 @@ class Record:
     """The key of its page, or of its list for a row."""
     id: str
     digest: str
+    values: dict[str, Any]
+    lines: str
+    """A checksum of each line of the page, packed."""
+    extractor: str
+    """Which code and models read it."""
+    first_seen: int
+    is_removed: bool = False
 
     def packed(self) -> bytes:
         values = {name: value for name, value in vars(self).items() if name not in ("owner", "id")}
-        return zlib.compress(json.dumps(values, separators=(",", ":")).encode())
+        return zlib.compress(
+            json.dumps(values, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"), 3
+        )
 
 
 class Store(Protocol):
@@ -93,8 +102,13 @@ class Store(Protocol):
     def overwrite(self, page: CrawlPage, state: State) -> None:
         """Update a page whatever its state, and give it the rank of a new one."""
 
+    def forget(self, page: CrawlPage) -> None: ...
+
     def reopen(self, start: str) -> None:
-        """Make pending whatever earlier runs left undone, as backlog."""
+        """Make pending whatever earlier runs left undone, as backlog. An unfinished recheck is dropped."""
+
+    def recheck(self, start: str, since: float) -> None:
+        """Make pending the pages whose record was first stored at *since* or later, unless this run has read them."""
 
     def lease(self, start: str, most: int, ranks: range) -> list[CrawlPage]:
         """Take pending pages, by rank and then in the order found."""

@@ -1,0 +1,1 @@
+"""Telling what has changed since a record was stored."""

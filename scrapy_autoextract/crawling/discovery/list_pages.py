@@ -1,0 +1,67 @@
+"""One page of a list, in the same form whether it came as HTML, from the browser, as a feed or as JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, cast
+from urllib.parse import urlencode
+
+from ..request_spec import RequestSpec
+from .json_lists import JsonList, guess_list, rows_digest, stated_total
+
+if TYPE_CHECKING:
+    from scrapy.http import Response
+
+    from ...extraction.entries import Entry, Row
+    from ...extraction.findings import PagerForm
+    from ...extraction.page_result import PageResult
+    from ..crawl_page import CrawlPage
+    from ..reader import Rendering
+
+
+@dataclass(frozen=True)
+class ListPage:
+    url: str
+    """The address that its entries name as their list."""
+    rows: list[Row]
+    following: RequestSpec | None = None
+    doubtful: list[Entry] = field(default_factory=list)
+    json_list: JsonList | None = None
+    """How to read `following`, if that is JSON."""
+    has_more: bool = False
+    total: int | None = None
+    rendering: Rendering | None = None
+
+
+def from_html(response: Response, result: PageResult, rendering: Rendering | None) -> ListPage:
+    following = RequestSpec(result.next_page) if result.next_page else None
+    if result.next_form and not following:
+        following = form_request(result.next_form, getattr(response, "encoding", "utf-8"))
+    rows = result.rows or cast("list[Row]", result.entries)
+    page = ListPage(
+        response.url, rows, following, result.doubtful, None, result.has_more, result.total, rendering
+    )
+    if rendering and rendering.rows:
+        following = RequestSpec.from_dict(rendering.following) if rendering.following else None
+        json_list = JsonList.from_dict(rendering.json_list) if rendering.json_list else None
+        return replace(
+            page, rows=rendering.rows, following=following, json_list=json_list, has_more=rendering.has_more
+        )
+    return page
+
+
+def form_request(form: PagerForm, encoding: str) -> RequestSpec:
+    body = urlencode(form.fields, encoding=encoding, errors="xmlcharrefreplace")
+    return RequestSpec(form.url, form.method, body, "application/x-www-form-urlencoded")
+
+
+def from_json(page: CrawlPage, response: Response, data: Any) -> ListPage | None:
+    """Return ``None`` if *data* holds no list, or not the one that the browser showed."""
+    how = JsonList.from_dict(page.json_list) if page.json_list else guess_list(page.spec, data)
+    rows = how and data is not None and how.layout.read(data, how.base_url)
+    if not (how and isinstance(rows, list)) or how.expected not in (None, rows_digest(rows)):
+        return None
+    link = b",".join(response.headers.getlist("Link")).decode("latin-1")
+    following, total = how.following(page.spec, data, len(rows), link), stated_total(data)
+    url = how.base_url if how.is_from_browser else response.url
+    return ListPage(url, rows, following, json_list=replace(how, expected=None), total=total)

@@ -1,0 +1,1 @@
+"""Lists and detail pages that a site delivers as JSON."""

@@ -1,0 +1,107 @@
+"""What a page tells a crawler: where it may go from here, and what the page is for."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from .document.markup import link_relations, meta_tags
+from .pagination.forms import could_change_something
+
+if TYPE_CHECKING:
+    from .document.tree import Tree
+    from .findings import FoundRow
+
+_COMMENT_PAGE = re.compile(r"(?i)[/?&](?:comments?[-_/]?(?:page|pg|p)?|cpage)[-_/=]\d+")
+_ARGUMENT = re.compile(r"""'([^']{1,200})'|"([^"]{1,200})"|(\d+)""")
+_CONTROLS = ("a", "button", "input", "label", "select", "summary")
+_MOST_NODES_IN_A_ROW = 100
+_LEAST_EDITED_TEXT = 100
+
+
+def followed_links(tree: Tree) -> list[str]:
+    if _robots(tree) & {"nofollow", "none"} and not is_noindex(tree):
+        return []
+    nodes = (node for node in tree.find("a", "area") if "nofollow" not in tree.attr(node, "rel").lower())
+    return [
+        url
+        for href in dict.fromkeys(tree.attr(node, "href") for node in nodes)
+        if (url := tree.absolute(href))
+    ]
+
+
+def feeds(tree: Tree) -> list[str]:
+    relations = tree.once(link_relations)
+    nodes = relations.get("sitemap", []) + [
+        node
+        for node in relations.get("alternate", [])
+        if any(kind in tree.attr(node, "type").lower() for kind in ("rss", "atom", "feed+json"))
+    ]
+    urls = (tree.absolute(tree.attr(node, "href")) for node in nodes)
+    return [url for url in urls if url and "comment" not in url]
+
+
+def comment_pages(tree: Tree) -> list[str]:
+    """Return the other pages of this article's comments."""
+    hrefs = dict.fromkeys(
+        href for node in tree.find("a") if _COMMENT_PAGE.search(href := tree.attr(node, "href"))
+    )
+    urls = (url.partition("#")[0] for href in hrefs if (url := tree.absolute(href)))
+    return list(dict.fromkeys(url for url in urls if _article_of(url) == _article_of(tree.url or "")))
+
+
+def is_noindex(tree: Tree) -> bool:
+    return bool(_robots(tree) & {"noindex", "none"})
+
+
+def is_form(tree: Tree) -> bool:
+    """Return whether the page shows a text to edit, or is little more than one form."""
+    if any(
+        len(tree.raw_text(node)) >= _LEAST_EDITED_TEXT
+        for node in tree.find("textarea")
+        if tree.attr(node, "name")
+    ):
+        return True
+    own_text = tree.measures.length - tree.measures.link_length
+    return any(
+        2 * own_text[form] > own_text[0] and own_text[0] < 1000 and len(_fields(tree, form)) >= 2
+        for form in tree.find("form")[:20]
+    )
+
+
+def is_safe_to_click(tree: Tree, row: FoundRow) -> bool:
+    """Return whether the row's title is no control that could change something."""
+    node = row.title_node
+    while node > row.record and tree.tags[node] not in _CONTROLS:
+        node = int(tree.parent[node])
+    if tree.tags[node] not in _CONTROLS:
+        return True
+    return tree.tags[node] in ("a", "button", "summary") and not could_change_something(tree, node)
+
+
+def markup_values(tree: Tree, record: int) -> dict[str, str]:
+    """Return the ids, data attributes and handlers' arguments in a row, named by where they stand."""
+    values: dict[str, str] = {}
+    for node in range(record, min(int(tree.end[record]), record + _MOST_NODES_IN_A_ROW)):
+        for name, value in tree.attrs(node).items():
+            if name.startswith(("data-", "on")) or name in ("id", "value", "href"):
+                parts = [value, *("".join(groups) for groups in _ARGUMENT.findall(value)[:5])]
+                for n, part in enumerate(parts):
+                    values.setdefault(f"@{tree.tags[node]} {name} {n}", part)
+    return values
+
+
+def _fields(tree: Tree, form: int) -> list[int]:
+    nodes = tree.find("input", "textarea", "select", within=form)
+    return [node for node in nodes if tree.attr(node, "type").lower() not in ("hidden", "submit", "button")]
+
+
+def _robots(tree: Tree) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(tree.once(meta_tags).get("robots", ())).lower()))
+
+
+def _article_of(url: str) -> tuple[str, list[str]]:
+    parts = urlsplit(url)
+    query = _COMMENT_PAGE.sub("", f"&{parts.query}").split("&")
+    return _COMMENT_PAGE.sub("", parts.path).rstrip("/"), sorted(filter(None, query))

@@ -1,0 +1,194 @@
+"""`--recheck` reports real changes, and nothing else."""
+
+import itertools
+import json
+from dataclasses import replace
+
+import pytest
+
+from scrapy_autoextract.crawling.changes.comparison import Comparison
+from scrapy_autoextract.crawling.changes.snapshots import COMPARED_FIELDS, snapshot
+from tests.crawling.test_records import table, thread
+from tests.crawling.test_released_formats import START, restore
+from tests.sites import Reply, article, frame, news, paragraphs, title
+
+RECHECK = "--recheck", "all"
+
+
+def told(result):
+    return {int(item["title"].split()[-1]): item["change"] for item in result.items}
+
+
+def test_edits_removals_and_returns_are_reported_once(serve, run, state):
+    site = serve(news(12))
+    flags = site.url + "/news/", *state
+    ids = {item["title"]: item["id"] for item in run.crawl(*flags).items}
+    edited = [
+        *paragraphs(3)[:2],
+        "The opponents have since withdrawn their objection to the plan, the clerk said.",
+    ]
+    site.pages |= news(13) | {"/story/3.html": article(3, lines=edited), "/story/5.html": Reply(status=410)}
+    site.pages |= {"/story/6.html": Reply(status=500), "/story/7.html": Reply(" ")}
+    site.pages["/story/8.html"] = article(8).replace("About us", "Served to visitor 81")
+
+    result = run.crawl(*flags, *RECHECK)
+
+    assert (result.status, told(result)) == (0, {3: "edited", 5: "removed", 13: "new"})
+    assert result.item("/3.html")["changes"] == {
+        "content": {"added": edited[2:], "removed": paragraphs(3)[2:]}
+    }
+    assert result.item("/5.html")["id"] == ids[title(5)]
+    assert run.crawl(*flags, *RECHECK).items == []
+    site.pages["/story/5.html"] = article(5)
+    assert run.crawl(*flags).items == []
+    assert told(run.crawl(*flags, "--recheck", "30d")) == {5: "new"}
+
+
+def test_validators_are_sent(serve, run):
+    def cached(n):
+        return lambda h: (
+            Reply(status=304)
+            if h.headers["If-None-Match"] == '"v1"'
+            else Reply(article(n), headers={"ETag": '"v1"'})
+        )
+
+    site = serve(news(4) | {f"/story/{n}.html": cached(n) for n in range(1, 5)})
+    flags = site.url + "/news/", "--state", "state.db", "--strict"
+    run.crawl(*flags)
+
+    result = run.crawl(*flags, *RECHECK, "-v")
+
+    assert (result.status, result.items) == (0, []) and "'autoextract/not_modified': 4" in result.log
+
+
+def test_many_removals_at_once_are_held_back(serve, run):
+    site = serve(news(8))
+    flags = site.url + "/news/", "--state", "state.db"
+    run.crawl(*flags)
+    site.pages |= {f"/story/{n}.html": Reply(status=404) for n in range(1, 7)}
+
+    result = run.crawl(*flags, *RECHECK)
+
+    assert result.items == [] and "6 of 8 known entries seem to be gone" in result.site["warnings"][0]
+
+
+def test_advert_in_the_body_is_no_edit(serve, run):
+    adverts = itertools.cycle(
+        f"This story is brought to you by the {name} shop on the high street, open daily."
+        for name in ("bread", "shoe", "book")
+    )
+    site = serve(
+        {"/story/1.html": lambda _: article(1, lines=[paragraphs(1)[0], next(adverts), *paragraphs(1)[1:]])}
+    )
+    flags = site.url + "/story/1.html", "--state", "state.db"
+    assert "bread" in run.crawl(*flags).items[0]["content"]
+
+    assert run.crawl(*flags, *RECHECK).items == []
+    site.pages.clear()
+    assert told(run.crawl(*flags, *RECHECK)) == {1: "removed"}
+
+
+def test_price_change_gives_old_and_new(serve, run):
+    def product(price):
+        offer = {"@type": "Product", "name": "Kettle 1", "offers": {"price": price, "priceCurrency": "GBP"}}
+        body = f'<h1>Kettle 1</h1><p class="price">£{price}</p><button>Add to basket</button><p>{" ".join(paragraphs(1))}</p>'
+        return frame(body, "Kettle 1", f'<script type="application/ld+json">{json.dumps(offer)}</script>')
+
+    site = serve({"/kettle": product("24.00")})
+    flags = site.url + "/kettle", "--state", "state.db"
+    run.crawl(*flags)
+    site.pages["/kettle"] = product("19.50")
+
+    (item,) = run.crawl(*flags, *RECHECK).items
+
+    assert item["changes"]["product"] == {"old": {"price": "24.00"}, "new": {"price": "19.50"}}
+
+
+def test_rows_are_edited_and_removed_only_by_a_whole_list(serve, run, state):
+    site = serve({"/news/": table(range(9, 4, -1), "/news/2"), "/news/2": table(range(4, 0, -1))})
+    flags = site.url + "/news/", "--each", "row", *state, *RECHECK
+    run.crawl(*flags)
+    site.pages = {"/news/": table([10, 9, 8, 6, 5], "/news/2", {8: "Closed"}), "/news/2": Reply(status=500)}
+
+    cut = run.crawl(*flags)
+    site.pages["/news/2"] = table(range(4, 0, -1))
+    after = [told(run.crawl(*flags)) for _ in range(2)]
+
+    assert told(cut) == {10: "new", 8: "edited"}
+    (edit,) = [item["changes"] for item in cut.items if item["changes"]]
+    assert edit == {"attributes": {"old": {"=State of play": "Open"}, "new": {"=State of play": "Closed"}}}
+    assert after == [{7: "removed"}, {}]
+
+
+def test_posts_are_new_edited_and_removed(serve, run):
+    site = serve({"/t/1": thread(range(1, 6))})
+    flags = site.url + "/t/1", "--each", "post", "--state", "state.db", *RECHECK
+    run.crawl(*flags)
+    site.pages["/t/1"] = thread(
+        [1, 2, 4, 5, 6], texts={2: "I take back what I said about the plan, having now read it in full."}
+    )
+
+    changes = {item["url"].rpartition("#")[2]: item["change"] for item in run.crawl(*flags).items}
+
+    assert changes == {"p2": "edited", "p3": "removed", "p6": "new"}
+
+
+@pytest.mark.parametrize("name", ["finished", "redis_finished"])
+def test_first_recheck_of_format_1_only_records(serve, run, request, name):
+    restore(run, name)
+    state = request.getfixturevalue("redis_url") if "redis" in name else "state.db"
+    site = serve(news(30) | {"/story/3.html": article(3, lines=paragraphs(50))})
+
+    def recheck():
+        return told(run.crawl(START, "--state", state, *RECHECK, env={"http_proxy": site.url}))
+
+    assert recheck() == {27: "new"}  # which had failed
+    site.pages["/story/3.html"] = article(3)
+    assert recheck() == {3: "edited"}
+
+
+def changes(old_body, old_page, new_body, new_page, extractor=None):
+    def record(body, page):
+        found = dict.fromkeys(("url", "list_url", *COMPARED_FIELDS)) | {"id": "1", "content": "\n".join(body)}
+        return snapshot("page", found, page, ["content"])
+
+    old = record(old_body, old_page)
+    return Comparison(
+        replace(old, extractor=extractor or old.extractor), record(new_body, new_page), new_page
+    ).changes()
+
+
+BODY = paragraphs(1)
+
+
+def test_our_own_choice_of_lines_is_no_edit():
+    page = ["Menu", *BODY, "Share this story"]
+
+    assert changes(BODY, page, [*BODY[1:], "Share this story"], ["New menu", *page[1:]], "older") == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Posted 3 hours ago", "Posted 2 days ago"),
+        ("Posted 2 days ago", "Posted 5 July 2024"),
+        ("来源：江城日报 浏览次数：41", "来源：江城日报 浏览次数：1207"),
+        ("Request 9f86d081884c7d659a2f", "Request 60303ae22b998861bce3"),
+    ],
+)
+def test_counters_tokens_and_relative_times_are_no_edit(old, new):
+    assert changes([old, *BODY], [old, *BODY], [new, *BODY], [new, *BODY]) == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Bids close on 3 May 2024", "Bids close on 9 May 2024"),
+        ("The fee is 1.5%", "The fee is 15%"),
+        ("It is so. Or not.", "It is so."),
+    ],
+)
+def test_small_edit_is_one(old, new):
+    assert changes([old, *BODY], [old, *BODY], [new, *BODY], [new, *BODY]) == {
+        "content": {"added": [new], "removed": [old]}
+    }
