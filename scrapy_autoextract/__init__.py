@@ -13,6 +13,7 @@ from .extraction.api.details import (
     extract_product,
     extract_title,
 )
+from .extraction.api.hinting import learn_hints
 from .extraction.api.lists import (
     extract_list,
     extract_next_page,
@@ -25,6 +26,7 @@ from .extraction.api.lists import (
 from .extraction.document.page import Page
 from .extraction.entries import Entry, Row
 from .extraction.results import Detail, Post, Product, Variant
+from .records import extract_record
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -52,10 +54,12 @@ __all__ = [
     "extract_next_page",
     "extract_posts",
     "extract_product",
+    "extract_record",
     "extract_rows",
     "extract_title",
     "is_detail",
     "is_list",
+    "learn_hints",
     "probability_of_detail",
     "probability_of_list",
 ]

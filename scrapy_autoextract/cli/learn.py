@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints import Hint, HintError, Hints
-from ..extraction.hints.checking import EXTRA_NAME
 from ..extraction.hints.model import site_name
 from ..extraction.page_result import extractor_for
 from ..settings import Config, SettingError
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     import argparse
 
     from ..extraction.hints.learning import Lesson
+    from ..extraction.hints.teaching import Key
     from .loading import Loaded
 
 _EXAMPLES = """\
@@ -41,7 +41,7 @@ def register(commands: Any) -> None:
         action="append",
         required=True,
         metavar="NAME=TEXT",
-        help="A field, and its text on the page.",
+        help="A field, and its text on the page. Repeat a name for a list; entry.NAME is a field of each entry.",
     )
     parser.add_argument(
         "--hints",
@@ -56,32 +56,33 @@ def register(commands: Any) -> None:
 
 
 def _learn(options: argparse.Namespace) -> int:
-    from ..extraction.hints.files import append, extra_table
-    from ..extraction.hints.learning import learn
+    from ..extraction.hints.files import append, hint_text
+    from ..extraction.hints.teaching import learn_field
 
     examples, settings = _examples(options.field), settings_of(options)
     known = _known_hints(options.hints)
     if known:
         settings["AUTOEXTRACT_HINTS"] = options.hints
-    pages = _pages(options, settings)
+    pages = _pages(options, settings, has_extra=any(table == "extra" for table, _ in examples))
     config = Config(hints=known)
-    tree, *siblings = (
-        extractor_for(page.tree, page.question("detail", config), page.boxes).tree for page in pages
+    first, *siblings = (
+        extractor_for(page.tree, page.question("detail", config), page.boxes) for page in pages
     )
-    rules = {}
-    for name, example in examples.items():
-        if not (lesson := learn(tree, example, siblings)):
+    tree, rules = first.tree, {}
+    for key, example in examples.items():
+        if not (lesson := learn_field(key, example, first, siblings)):
+            place = "no element in an entry" if key[0] == "entry" else "no element"
             raise NothingUsable(
-                f"{options.source}: no element gives {example!r}; copy the whole value as the page shows it"
+                f"{options.source}: {place} gives {example!r}; copy the whole value as the page shows it"
                 + (", or try --render always" if tree.find("script") and not pages[0].boxes else "")
             )
-        _report(name, lesson, pages[1:])
-        rules[name] = lesson.rule
-    earlier = dict((known.for_page(tree.url) or Hint()).extra)
-    if all(earlier.get(name) == rule for name, rule in rules.items()):
+        _report(".".join(key).removeprefix("extra."), lesson, pages[1:])
+        rules[key] = lesson.rule
+    earlier = known.for_page(tree.url) or Hint()
+    if all((name, rule) in getattr(earlier, table) for (table, name), rule in rules.items()):
         say(f"{options.hints} already says so")
         return 0
-    table = extra_table(site_name(tree.url or ""), rules)
+    table = hint_text(site_name(tree.url or ""), rules)
     try:
         append(options.hints, table)
     except HintError as error:
@@ -92,16 +93,18 @@ def _learn(options: argparse.Namespace) -> int:
     return 0
 
 
-def _examples(written: list[str]) -> dict[str, str]:
-    examples = {}
+def _examples(written: list[str]) -> dict[Key, str | list[str]]:
+    from ..extraction.hints.teaching import key_of
+
+    examples: dict[Key, list[str]] = {}
     for pair in written:
         name, _, text = (part.strip() for part in pair.partition("="))
-        if not (EXTRA_NAME.fullmatch(name) and text):
+        if not ((key := key_of(name)) and text):
             raise SettingError(
                 f'--field {pair}: expected NAME="text on the page", with one word for the name'
             )
-        examples[name] = text
-    return examples
+        examples.setdefault(key, []).append(text)
+    return {key: texts if len(texts) > 1 else texts[0] for key, texts in examples.items()}
 
 
 def _known_hints(path: Path) -> Hints:
@@ -113,11 +116,16 @@ def _known_hints(path: Path) -> Hints:
         raise SettingError(f"--hints: {error}") from None
 
 
-def _pages(options: argparse.Namespace, settings: dict[str, Any]) -> list[Loaded]:
+def _pages(options: argparse.Namespace, settings: dict[str, Any], *, has_extra: bool) -> list[Loaded]:
     """Return the page with the examples, then its siblings."""
     sources = [options.source, *options.siblings]
     found = load(
-        sources, "detail", options.base_url, settings, options.verbose, siblings=not options.siblings
+        sources,
+        "detail" if has_extra else "list",
+        options.base_url,
+        settings,
+        options.verbose,
+        siblings=has_extra and not options.siblings,
     )
     pages = list(found)
     if not pages or pages[0].name != options.source:

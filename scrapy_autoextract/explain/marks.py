@@ -122,9 +122,12 @@ def _mark_fields(marks: Marks, finder: PageExtractor, finding: DetailFinding, re
         taken = taken_of(name, candidates, result) if name != "content" else []
         for node in filter(None, {place_of(finder.tree, name, candidate) for candidate in taken}):
             _add_label(marks, node, FIELD_LABELS.get(name, name))
-    for name in result.extra:
-        if (found := finder.extra[name]) and found.node:
-            _add_label(marks, found.node, name)
+    for name, matches in finder.extra_matches.items():
+        for node in filter(None, (found.node for found in matches if name in result.extra)):
+            _add_label(marks, node, name)
+    for name, value in finder.record_finding.items():
+        if value and value.statement.node and name not in finder.extra_matches:
+            _add_label(marks, value.statement.node, name)
 
 
 def _add_label(marks: Marks, node: int, label: str) -> None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..extraction.findings import Candidate, FoundEntry
     from ..extraction.hints.applying import PageExtractor
     from ..extraction.page_result import PageResult
+    from ..extraction.records import FoundValue
     from .offers import Offers
 
 _MOST_CANDIDATES = 4
@@ -23,6 +24,17 @@ _LEAST_SCORE = 0.005
 _MOST_ENTRIES = 200
 _LONGEST_VALUE = 160
 _CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}
+_ORIGINS = {
+    "hint": "the hint",
+    "JSON-LD": "the JSON-LD property",
+    "microdata": "the microdata property",
+    "meta tag": "the meta tag",
+    "label": "the label",
+    "heading": "the text under",
+    "class": "the element called",
+    "list row": "the list row's",
+    "page": "the page's",
+}
 
 
 def panel(finder: PageExtractor, result: PageResult, offers: Offers) -> str:
@@ -68,15 +80,32 @@ def _detail_sections(finder: PageExtractor, result: PageResult, offers: Offers) 
             if order < 2 or candidate.score >= _LEAST_SCORE
         ]
         yield _section(label, rows)
+    if finder.record_finding:
+        rows = [_named_row(name, found, offers) for name, found in finder.record_finding.items()]
+        yield _section("named fields", [f"<dl>{''.join(rows)}</dl>"])
     fields: dict[str, Any] = dict(result.detail)
     for group, nested in ("product", result.product), ("extra", result.extra):
         fields |= {f"{group}.{name}": value for name, value in (nested or {}).items()}
     shown = (
-        f"<dt>{escape(name)}</dt><dd>{_brief(', '.join(value) if isinstance(value, list) else str(value))}</dd>"
+        f"<dt>{escape(name)}</dt><dd>{_brief(_as_text(value))}</dd>"
         for name, value in fields.items()
         if value
     )
     yield _section("fields", [f"<dl>{''.join(shown)}</dl>"])
+
+
+def _named_row(name: str, found: FoundValue | None, offers: Offers) -> str:
+    if found is None:
+        return f'<dt>{escape(name)}</dt><dd class="none">no sure value</dd>'
+    statement = found.statement
+    origin = f"from {_ORIGINS[statement.source]} “{statement.label}”, score {found.score:.2f}"
+    selector = f"<br><code>{escape(offers.selectors.only(statement.node))}</code>" if statement.node else ""
+    value = _brief(_as_text(found.value))
+    return f"<dt>{escape(name)}</dt><dd>{value}<br><small>{_brief(origin)}</small>{selector}</dd>"
+
+
+def _as_text(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _placed(finder: PageExtractor, name: str, candidate: Candidate) -> Candidate:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, overload
 
 from ..context import Context
-from ..detail import find_detail
-from ..document.page import tree_of
 from ..files import file_kind, read_file
 from ..product import find_product
-from ..results import DETAIL_FIELDS, FORMATS
+from ..results import DETAIL_FIELDS, FORMATS, Detail
+from .hinting import extractor_of, read_hints
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
     from datetime import datetime
 
     from ..document.page import Source
-    from ..results import Detail, Format, Post, Product
+    from ..results import Format, Post, Product
+    from .hinting import HintSource
 
 
+class HintedDetail(Detail):
+    extra: dict[str, Any]
+
+
+@overload
 def extract_detail(
     html: Source,
     base_url: str | None = None,
@@ -26,46 +31,91 @@ def extract_detail(
     now: datetime | None = None,
     fields: Iterable[str] | None = None,
     formats: Iterable[Format] = (),
+    hints: HintSource,
+) -> HintedDetail: ...
+@overload
+def extract_detail(
+    html: Source,
+    base_url: str | None = None,
+    *,
+    now: datetime | None = None,
+    fields: Iterable[str] | None = None,
+    formats: Iterable[Format] = (),
+    hints: HintSource | None = None,
+) -> Detail: ...
+def extract_detail(
+    html: Source,
+    base_url: str | None = None,
+    *,
+    now: datetime | None = None,
+    fields: Iterable[str] | None = None,
+    formats: Iterable[Format] = (),
+    hints: HintSource | None = None,
 ) -> Detail:
     """Return the page's title, date, body and other fields; ``status`` says whether to trust them.
 
     *html* may also be the bytes of a PDF or DOCX file.
     *now* anchors "3 hours ago" and dates with no year. *fields* limits the work to those named.
     *formats* adds the body as ``"html"`` or ``"markdown"``.
+    *hints* is a hints file, or the same as a dict; the result then also has ``extra``.
     """
+    names = DETAIL_FIELDS if hints is None else (*DETAIL_FIELDS, "extra")
     wanted = wanted_fields(
-        None if fields is None else _checked("field", fields, DETAIL_FIELDS),
+        None if fields is None else _checked("field", fields, names),
         _checked("format", formats, FORMATS),
     )
-    data = html if isinstance(html, bytes) else getattr(html, "body", None)
-    if isinstance(data, bytes) and file_kind(data):
-        return read_file(data, base_url or getattr(html, "url", None), Context(now=now), wanted)
-    return find_detail(tree_of(html, base_url), Context(now=now), wanted).detail
+    known = read_hints(hints)
+    extra: dict[str, Any] = dict.fromkeys(known.extra_fields)
+    if data := file_bytes(html):
+        detail = read_file(data, base_url or getattr(html, "url", None), Context(now=now), wanted - {"extra"})
+    else:
+        extractor = extractor_of(html, base_url, known, now)
+        detail = extractor.detail(wanted).detail
+        if fields is None or "extra" in wanted:
+            extra |= extractor.extra_values
+    return detail if hints is None else HintedDetail(**detail, extra=extra)
 
 
-def extract_title(html: Source, base_url: str | None = None) -> str | None:
+def extract_title(
+    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+) -> str | None:
     """Return the headline, without the site's name."""
-    return extract_detail(html, base_url, fields=["title"])["title"]
+    return extract_detail(html, base_url, fields=["title"], hints=hints)["title"]
 
 
-def extract_datetime(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> str | None:
+def extract_datetime(
+    html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
+) -> str | None:
     """Return the time of publication, as precisely as the page states it."""
-    return extract_detail(html, base_url, now=now, fields=["datetime"])["datetime"]
+    return extract_detail(html, base_url, now=now, fields=["datetime"], hints=hints)["datetime"]
 
 
-def extract_content(html: Source, base_url: str | None = None) -> str | None:
+def extract_content(
+    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+) -> str | None:
     """Return the body as text, one block a line."""
-    return extract_detail(html, base_url, fields=["content"])["content"]
+    return extract_detail(html, base_url, fields=["content"], hints=hints)["content"]
 
 
-def extract_posts(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Post]:
+def extract_posts(
+    html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
+) -> list[Post]:
     """Return a thread's posts, or an article's comments, in page order."""
-    return extract_detail(html, base_url, now=now, fields=["posts"])["posts"]
+    return extract_detail(html, base_url, now=now, fields=["posts"], hints=hints)["posts"]
 
 
-def extract_product(html: Source, base_url: str | None = None) -> Product | None:
+def extract_product(
+    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+) -> Product | None:
     """Return what the page sells, or ``None`` if it is not a product's page."""
-    return find_product(tree_of(html, base_url), Context())
+    extractor = extractor_of(html, base_url, hints)
+    return find_product(extractor.tree, extractor.context)
+
+
+def file_bytes(html: Source) -> bytes | None:
+    """Return the bytes of *html* if it is a PDF or DOCX file."""
+    data = html if isinstance(html, bytes) else getattr(html, "body", None)
+    return data if isinstance(data, bytes) and file_kind(data) else None
 
 
 def wanted_fields(fields: Iterable[str] | None, formats: Iterable[str]) -> frozenset[str]:

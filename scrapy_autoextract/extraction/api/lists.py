@@ -4,33 +4,37 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..context import Context
 from ..document.page import tree_of
 from ..kind import list_probability
-from ..listing import find_list, find_rows
-from ..pagination import find_next_page
+from .hinting import extractor_of
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
     from ..entries import Entry, Row
+    from .hinting import HintSource
 
 
-def extract_list(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Entry]:
+def extract_list(
+    html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
+) -> list[Entry]:
     """Return the page's main entries in page order, or ``[]`` if it has no list."""
-    return [found.entry for found in find_list(tree_of(html, base_url), Context(now=now)).entries]
+    return [found.entry for found in extractor_of(html, base_url, hints, now).listing.entries]
 
 
-def extract_rows(html: Source, base_url: str | None = None, *, now: datetime | None = None) -> list[Row]:
+def extract_rows(
+    html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
+) -> list[Row]:
     """Return the page's main entries and its rows with no link, whose ``url`` is ``None``, in page order."""
-    tree, context = tree_of(html, base_url), Context(now=now)
-    return [found.row for found in find_rows(tree, context, find_list(tree, context))]
+    return [found.row for found in extractor_of(html, base_url, hints, now).rows]
 
 
-def extract_next_page(html: Source, base_url: str | None = None) -> str | None:
+def extract_next_page(
+    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+) -> str | None:
     """Return the URL of the list's next page, or ``None`` on the last."""
-    return find_next_page(tree_of(html, base_url), Context()).url
+    return extractor_of(html, base_url, hints).pager.url
 
 
 def probability_of_list(html: Source, base_url: str | None = None) -> float:

@@ -5,21 +5,27 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
 from ..detail import find_detail
 from ..listing import find_list, find_rows
+from ..listing.records import Record
 from ..pagination import find_next_page
 from .css import select
+from .entry_fields import fill, values_by_record
 from .fields import values
 from .model import MANY_VALUED_FIELDS, Hint
 from .regions import entry_links, hinted_pager
 from .zones import in_zone, zone_named
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..context import Context
     from ..document.tree import Tree
     from ..findings import Candidate, DetailFinding, FoundRow, ListFinding, PagerFinding
+    from ..records import FoundValue, Schema
 
 _NO_HINT = Hint()
 
@@ -27,16 +33,22 @@ _NO_HINT = Hint()
 class PageExtractor:
     """It notes each hint that matched nothing, as ``key = selector``."""
 
-    def __init__(self, tree: Tree, context: Context, hint: Hint | None) -> None:
+    def __init__(
+        self, tree: Tree, context: Context, hint: Hint | None, *, with_runner_ups: bool = True
+    ) -> None:
         self.hint = hint = hint or _NO_HINT
         self.dropped = {selector: select(tree, selector) for selector in hint.drop}
         nodes = [node for matches in self.dropped.values() for node in matches]
         self.whole_tree, self.tree = tree, tree.without(nodes) if nodes else tree
         self._zone = zone_named(hint.timezone) if hint.timezone else None
-        self.context = replace(context, now=datetime.now(self._zone)) if self._zone else context
+        self.context = (
+            replace(context, now=context.now or datetime.now(self._zone)) if self._zone else context
+        )
         self.stale_for_list: list[str] = []
         self.stale_for_detail: list[str] = []
         self.detail_finding: DetailFinding | None = None
+        self.record_finding: dict[str, FoundValue | None] = {}
+        self._with_runner_ups = with_runner_ups
 
     @cached_property
     def hinted_listing(self) -> ListFinding | None:
@@ -52,20 +64,39 @@ class PageExtractor:
 
     @cached_property
     def listing(self) -> ListFinding:
-        listing = self.hinted_listing or find_list(self.tree, self.context, with_runner_ups=True)
-        if self._zone:
-            for found in listing.entries:
-                found.entry["datetime"] = in_zone(found.entry["datetime"], self._zone)
+        listing = self.hinted_listing or find_list(
+            self.tree, self.context, with_runner_ups=self._with_runner_ups
+        )
+        self._correct([found.entry for found in listing.entries], listing.records)
         return listing
 
     @cached_property
     def rows(self) -> list[FoundRow]:
         """The entries of `listing` and the rows that have no link, in page order."""
         rows = find_rows(self.tree, self.context, self.listing)
-        if self._zone:
-            for found in rows:
-                found.row["datetime"] = in_zone(found.row["datetime"], self._zone)
+        if self._zone or self.hint.entry:
+            self._correct([found.row for found in rows], self._records_of(rows))
         return rows
+
+    @cached_property
+    def row_records(self) -> list[Record]:
+        return self._records_of(self.rows)
+
+    def _records_of(self, rows: list[FoundRow]) -> list[Record]:
+        linked = {record.url: record for record in self.listing.records}
+        return [linked.get(found.row["url"]) or Record.of_element(self.tree, found.record) for found in rows]
+
+    def _correct(self, rows: Sequence[Any], records: Sequence[Record]) -> None:
+        for name, rule in self.hint.entry if rows else ():
+            found = values_by_record(self.tree, records, rule, name, self.context.now)
+            for row, texts in zip(rows, found, strict=True):
+                if texts:
+                    fill(row, name, rule, texts)
+            if not any(found) and (stale := _written(f"entry.{name}", rule.css)) not in self.stale_for_list:
+                self.stale_for_list.append(stale)
+        if self._zone:
+            for row in rows:
+                row["datetime"] = in_zone(row["datetime"], self._zone)
 
     @cached_property
     def pager(self) -> PagerFinding:
@@ -77,9 +108,7 @@ class PageExtractor:
         return pager
 
     def detail(self, wanted: frozenset[str]) -> DetailFinding:
-        finding = self.detail_finding = find_detail(
-            self.tree, self.context, wanted, region=self._body_region()
-        )
+        finding = self.detail_finding = find_detail(self.tree, self.context, wanted, region=self._body_region)
         detail = cast("dict[str, Any]", finding.detail)
         for name, rule in self.hint.fields:
             if name in wanted:
@@ -89,13 +118,55 @@ class PageExtractor:
         return finding
 
     @cached_property
-    def extra(self) -> dict[str, Candidate | None]:
-        found = {name: next(values(self.tree, rule), None) for name, rule in self.hint.extra}
+    def extra_matches(self) -> dict[str, list[Candidate]]:
+        """What each ``extra`` hint found. Only one with ``many`` has more than one value."""
+        found = {
+            name: list(islice(values(self.tree, rule), None if rule.many else 1))
+            for name, rule in self.hint.extra
+        }
         self.stale_for_detail += (
             _written(f"extra.{name}", rule.css) for name, rule in self.hint.extra if not found[name]
         )
         return found
 
+    @property
+    def extra(self) -> dict[str, Candidate | None]:
+        return {name: next(iter(found), None) for name, found in self.extra_matches.items()}
+
+    @property
+    def extra_values(self) -> dict[str, Any]:
+        texts = {name: [each.value for each in found] for name, found in self.extra_matches.items()}
+        return {
+            name: texts[name] if rule.many else next(iter(texts[name]), None)
+            for name, rule in self.hint.extra
+        }
+
+    def record(self, schema: Schema) -> dict[str, Any]:
+        """Return the typed value of each field. An ``extra`` hint of the same name decides it."""
+        from ..records import Statement, find_record, record_of  # only a schema needs the synonyms
+
+        def stated(name: str, found: list[Candidate]) -> Statement:
+            return Statement(
+                name, tuple(each.value for each in found), "hint", 1.0, found[0].node if found else None
+            )
+
+        corrections = []
+        for name, rule in self.hint.fields:
+            if found := list(values(self.tree, rule, name, self.context.now)):
+                label = "published" if name == "datetime" else name
+                corrections.append(stated(label, found if name in MANY_VALUED_FIELDS else found[:1]))
+        hinted = {name: stated(name, found) for name, found in self.extra_matches.items()}
+        self.record_finding = find_record(
+            self.tree, self.context, schema, hinted=hinted, corrections=corrections, region=self._body_region
+        )
+        return {
+            name: value.replace(tzinfo=self._zone)
+            if isinstance(value, datetime) and not value.tzinfo
+            else value
+            for name, value in record_of(schema, self.record_finding).items()
+        }
+
+    @cached_property
     def _body_region(self) -> list[int] | None:
         if not self.hint.content:
             return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from . import css
@@ -26,9 +27,10 @@ _KEYS = (
     "timezone",
     *RULED_FIELDS,
     "extra",
+    "entry",
     "version",
 )
-_RULE_KEYS = ("css", "after", "before", "attribute")
+_RULE_KEYS = ("css", "after", "before", "attribute", "many", "until")
 _SITE = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-f:]+\])(?::\d+)?")
 EXTRA_NAME = re.compile(r"\w[\w-]*")
 
@@ -77,14 +79,19 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
     for key in table:
         if key not in _KEYS:
             raise Fault(_unknown(key, _KEYS[:-1]), number, str(key))
-    extra = checked(_named, table.get("extra", {}), "extra")
+
+    def named_rules(key: str) -> tuple[tuple[str, Rule], ...]:
+        rules = checked(partial(_named, key), table.get(key, {}), key)
+        return tuple((name, checked(_rule, rule, key, name)) for name, rule in rules)
+
     hint = Hint(
         entries=get("list", _selectors, ()),
         next=get("next", _selectors, ()),
         content=get("content", _selectors, ()),
         drop=get("drop", _selectors, ()),
         fields=tuple((name, checked(_rule, table[name], name)) for name in RULED_FIELDS if name in table),
-        extra=tuple((name, checked(_rule, rule, "extra", name)) for name, rule in extra),
+        extra=named_rules("extra"),
+        entry=named_rules("entry"),
         render=get("render", _render_mode, None),
         timezone=get("timezone", _zone, None),
     )
@@ -124,16 +131,18 @@ def _rule(value: Any) -> Rule:
     if not isinstance(value, Mapping):
         return Rule(_selector(value))
     if "css" not in value or not set(value) <= set(_RULE_KEYS):
-        raise ValueError("a table with css, and perhaps after, before and attribute")
-    texts = {key: " ".join(_text(text, f"text for {key}").split()) for key, text in value.items()}
-    return Rule(**texts | {"css": _selector(value["css"])})
+        raise ValueError("a table with css, and perhaps after, before, attribute, many and until")
+    if not isinstance(many := value.get("many", False), bool):
+        raise ValueError("true or false for many")
+    texts = {key: " ".join(_text(value[key], f"text for {key}").split()) for key in value if key != "many"}
+    return Rule(**texts | {key: _selector(value[key]) for key in ("css", "until") if key in value}, many=many)
 
 
-def _named(value: Any) -> list[tuple[str, Any]]:
+def _named(key: str, value: Any) -> list[tuple[str, Any]]:
     if not isinstance(value, Mapping) or not all(
         isinstance(n, str) and EXTRA_NAME.fullmatch(n) for n in value
     ):
-        raise ValueError('extra.NAME = "selector", with letters, digits, _ and - in the name')
+        raise ValueError(f'{key}.NAME = "selector", with letters, digits, _ and - in the name')
     return list(value.items())
 
 

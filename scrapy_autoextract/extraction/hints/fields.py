@@ -21,7 +21,11 @@ if TYPE_CHECKING:
 
 def values(tree: Tree, rule: Rule, name: str = "", now: datetime | None = None) -> Iterator[Candidate]:
     """Yield what *rule* finds, in page order. *name* says which of our fields it is for, if any."""
-    for node in _innermost(tree, select(tree, rule.css)):
+    nodes = _innermost(tree, select(tree, rule.css))
+    if rule.until and nodes:
+        end = next((node for node in select(tree, rule.until) if node >= tree.ends[nodes[0]]), tree.size)
+        nodes = [node for node in nodes if node < end]
+    for node in nodes:
         if name in DATE_FIELDS:
             value = _moment(tree, node, rule, now)
         elif name == "image":

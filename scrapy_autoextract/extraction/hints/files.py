@@ -46,16 +46,32 @@ def read_tables(document: Mapping[str, Any]) -> Hints:
         raise HintError(f"{fault}" if fault.hint is None else f"hint {fault.hint + 1}: {fault}") from None
 
 
-def extra_table(site: str, rules: Mapping[str, Rule]) -> str:
-    """Return a hint with these extra fields, as TOML."""
+def as_tables(rules: Mapping[tuple[str, str], Rule]) -> dict[str, dict[str, Any]]:
+    """Return the ``extra`` and ``entry`` tables of a hint. *rules* are by table and name."""
+    tables: dict[str, dict[str, Any]] = {}
+    for (table, name), rule in rules.items():
+        parts = {key: value for key, value in asdict(rule).items() if value}
+        tables.setdefault(table, {})[name] = rule.css if len(parts) == 1 else parts
+    return tables
+
+
+def hint_text(site: str, rules: Mapping[tuple[str, str], Rule]) -> str:
+    """Return a hint with these rules, as TOML."""
     lines = ["[[hint]]", *([f"site = {_string(site)}"] if site else [])]
-    lines += (f"extra.{_key(name)} = {_rule_text(rule)}" for name, rule in rules.items())
+    for table, fields in as_tables(rules).items():
+        lines += (f"{table}.{_key(name)} = {_toml(rule)}" for name, rule in fields.items())
     return "\n".join(lines) + "\n"
 
 
-def _rule_text(rule: Rule) -> str:
-    parts = [f"{key} = {_string(text)}" for key, text in asdict(rule).items() if text]
-    return _string(rule.css) if len(parts) == 1 else f"{{ {', '.join(parts)} }}"
+def extra_table(site: str, rules: Mapping[str, Rule]) -> str:
+    """Return a hint with these extra fields, as TOML."""
+    return hint_text(site, {("extra", name): rule for name, rule in rules.items()})
+
+
+def _toml(value: str | bool | dict[str, Any]) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_toml(part)}' for key, part in value.items())} }}"
+    return _string(value) if isinstance(value, str) else json.dumps(value)
 
 
 def append(path: Path, table: str) -> None:

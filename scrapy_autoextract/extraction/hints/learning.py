@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from .fields import text_in_lines, values
 from .model import Rule
 from .selectors import Selectors, previous_siblings
+from .steps import tells_value
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -35,16 +36,37 @@ class Lesson:
 
 def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
     """Return the rule that finds *example* and does best on *siblings*, or ``None`` if the page lacks it."""
-    selectors, wanted = tree.once(Selectors), _squeezed(example)
+    wanted = squeezed(example)
     if not wanted:
         return None
     lessons = [
         Lesson(rule, [_value(sibling, rule) for sibling in siblings], ":nth-" in rule.css)
-        for node in _holders(tree, wanted)
-        for rule in _rules(tree, selectors, node, wanted)
-        if _squeezed(_value(tree, rule) or "") == wanted
+        for node in holders(tree, wanted)
+        for rule in _rules(tree, selectors_for(tree, node, wanted), node, wanted)
+        if squeezed(_value(tree, rule) or "") == wanted
     ]
     return max(lessons, key=lambda lesson: _merit(lesson, example), default=None)
+
+
+def selectors_for(tree: Tree, node: int, wanted: str) -> Selectors:
+    """Return selectors that use no name which would change with the value in *node*."""
+    near = [node]
+    while len(near) <= _LEVELS_TO_LABEL and near[-1]:
+        near.append(tree.parents[near[-1]])
+    selectors = tree.once(Selectors)
+    avoided = frozenset(
+        step for each in near for step in selectors.steps(each)[:-1] if tells_value(step, wanted)
+    )
+    if not avoided:
+        return selectors
+    known = tree.once(_selectors_by_avoided)
+    if avoided not in known:
+        known[avoided] = Selectors(tree, avoided)
+    return known[avoided]
+
+
+def _selectors_by_avoided(_: Tree) -> dict[frozenset[str], Selectors]:
+    return {}
 
 
 def _merit(lesson: Lesson, example: str) -> tuple[int, ...]:
@@ -53,7 +75,7 @@ def _merit(lesson: Lesson, example: str) -> tuple[int, ...]:
     has_digit = any(map(str.isdigit, example))
     similar = sum(any(map(str.isdigit, value)) == has_digit for value in found)
     # A box that every page shows gives the same value on all.
-    varies = any(_squeezed(value) != _squeezed(example) for value in found)
+    varies = any(squeezed(value) != squeezed(example) for value in found)
     return (
         bool(found),
         not lesson.is_positional,
@@ -67,13 +89,13 @@ def _value(tree: Tree, rule: Rule) -> str | None:
     return next((found.value for found in values(tree, rule)), None)
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return "".join(text.split()).lower()
 
 
-def _holders(tree: Tree, wanted: str) -> list[int]:
+def holders(tree: Tree, wanted: str) -> list[int]:
     """Return the smallest element round each place that shows *wanted*, those that show little else first."""
-    slots = [_squeezed(slot) for slot in tree.slots]
+    slots = [squeezed(slot) for slot in tree.slots]
     ends, found = list(accumulate(map(len, slots))), []
     for match in islice(re.finditer(re.escape(wanted), "".join(slots)), 20 * _MOST_PLACES):
         node = int(tree.slot_node[bisect_right(ends, match.start())])
@@ -85,13 +107,13 @@ def _holders(tree: Tree, wanted: str) -> list[int]:
 
 def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
     """Yield the rules that may find the value in *node*, the sturdiest first."""
-    after, before = _surroundings(tree, node, wanted)
+    after, before = surroundings(tree, node, wanted)
     own, labelled = Rule(selectors.only(node), after, before), []
     holder, down = node, ""
     for _ in range(_LEVELS_TO_LABEL):
-        if label := _label_beside(tree, selectors, holder):
+        if label := label_beside(tree, selectors, holder):
             labelled.append(Rule(f"{label} + {selectors.kinds[holder]}{down}", after, before))
-        lead, close = _surroundings(tree, holder, wanted)
+        lead, close = surroundings(tree, holder, wanted)
         if re.search(r"\w", lead):
             labelled.append(Rule(selectors.by_text(holder, lead), lead, close))
         holder, down = tree.parents[holder], f" > {selectors.kinds[holder]}{down}"
@@ -100,7 +122,7 @@ def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator
     yield from [own, *labelled] if is_named else [*labelled, own]
 
 
-def _label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
+def label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
     """Return a selector for the element before *node*, if it reads like a label."""
     label = tree.once(previous_siblings).get(node)
     if label is None or tree.tags[label] == "h1":
@@ -109,7 +131,7 @@ def _label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
     return selectors.by_text(label, text) if text and not any(map(str.isdigit, text)) else None
 
 
-def _surroundings(tree: Tree, node: int, wanted: str) -> tuple[str, str]:
+def surroundings(tree: Tree, node: int, wanted: str) -> tuple[str, str]:
     """Return the text that leads up to the value within *node*, and the text that closes it."""
     text = text_in_lines(tree, node)
     place = re.search(r"\s?".join(map(re.escape, wanted)), text, re.IGNORECASE)

@@ -17,6 +17,7 @@ TEXT_FIELDS = ("title", "description", "source", "site_name")
 DATE_FIELDS = ("datetime", "modified")
 MANY_VALUED_FIELDS = ("authors", "tags", "breadcrumbs")
 RULED_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS, *MANY_VALUED_FIELDS, "image")
+ENTRY_FIELDS = ("title", "datetime", "summary", "image", "price")
 
 
 class HintError(ValueError):
@@ -32,6 +33,10 @@ class Rule:
     """A label in the element's text; the value is the rest of its line."""
     before: str = ""
     attribute: str = ""
+    many: bool = False
+    """The field is a list, with one value from each match."""
+    until: str = ""
+    """A selector. Matches count only up to the first such element after the first of them."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class Hint:
     extra: tuple[tuple[str, Rule], ...] = ()
     render: str | None = None
     timezone: str | None = None
+    entry: tuple[tuple[str, Rule], ...] = ()
+    """Fields inside each entry of a list."""
 
     def then(self, later: Hint) -> Hint:
         """Return both as one. Where they differ the later wins, but what they drop adds up."""
@@ -57,6 +64,7 @@ class Hint:
             tuple(dict(self.extra + later.extra).items()),
             later.render or self.render,
             later.timezone or self.timezone,
+            tuple(dict(self.entry + later.entry).items()),
         )
 
 

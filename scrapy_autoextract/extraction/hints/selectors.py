@@ -34,9 +34,11 @@ class Path:
 
 
 class Selectors:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, avoided: frozenset[str] = frozenset()) -> None:
         self._tree = tree
-        self._steps = [steps_of(tree, node) for node in range(tree.size)]
+        self._steps = [
+            [step for step in steps_of(tree, node) if step not in avoided] for node in range(tree.size)
+        ]
         self._matches: dict[str, list[int]] = defaultdict(list)
         self._among_siblings: Counter[tuple[int, str]] = Counter()
         self._rank: list[int] = []
@@ -58,6 +60,10 @@ class Selectors:
         while path.base is not None:
             tails.append((path := self.paths[path.base]).tail)
         return "".join(reversed(tails))
+
+    def steps(self, node: int) -> list[str]:
+        """Return the simple selectors that match *node*, the sturdiest first. The last is its bare tag."""
+        return self._steps[node]
 
     def position(self, node: int) -> str:
         """Return the pseudo-class for the place of *node* among its siblings."""

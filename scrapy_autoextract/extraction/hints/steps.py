@@ -28,6 +28,13 @@ _STYLING = re.compile(
     r"\d|^(?:col|row|flex|grid|block|relative|absolute|hidden|container|wrapper|inner|left|right|f[lr])$"
     r"|^(?:col|[mp][trblxy]?|[whd]|text|bg|font|flex|items|justify|align|border|rounded|gap|float|max|min)-"
 )
+# Templates choose these by the value that they show: "badge-success" for one, "badge-danger" for another.
+_STATE_WORDS = frozenset(
+    """open opened closed merged resolved pending approved rejected expired new done draft success danger warning
+    positive negative up down high medium low yes no true false available unavailable sold instock out green red
+    yellow orange blue grey gray purple""".split()  # noqa: SIM905
+)
+_NAME_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+|\d+")
 _NAMING_ATTRIBUTES = ("itemprop", "data-testid")
 _MOST_CLASSES = 12
 
@@ -54,6 +61,23 @@ def is_lasting(name: str) -> bool:
     [False, False, False, False, False]
     """
     return bool(_PLAIN_NAME.fullmatch(name)) and not (_GENERATED.search(name) or _PASSING.search(name))
+
+
+def tells_value(step: str, value: str) -> bool:
+    """Return whether the name in *step* would be another if its element showed something other than *value*.
+
+    *value* is in lower case and has no spaces.
+
+    >>> [tells_value(step, "inreview") for step in ("b.state-in-review", "b.badge-warning", "b.state")]
+    [True, True, False]
+    """
+    parts = [part.lower() for part in _NAME_PART.findall(re.split(r"[.#=]", step, maxsplit=1)[-1])]
+    letters = "".join(filter(str.isalnum, value))
+    runs = {"".join(parts[start:stop]) for stop in range(len(parts) + 1) for start in range(stop)}
+    is_echo = any(
+        run == letters or (len(run) > 3 and run in letters and 3 * len(run) > len(letters)) for run in runs
+    )
+    return is_echo or not _STATE_WORDS.isdisjoint(parts)
 
 
 @lru_cache(maxsize=2048)

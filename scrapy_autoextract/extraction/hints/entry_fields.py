@@ -1,0 +1,43 @@
+"""Applies the hints that name a field inside each entry of a list."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from typing import TYPE_CHECKING, Any
+
+from ..prices import decimal_string, find_price
+from .fields import values
+from .model import ENTRY_FIELDS
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from datetime import datetime
+
+    from ..document.tree import Tree
+    from ..listing.records import Record
+    from .model import Rule
+
+
+def values_by_record(
+    tree: Tree, records: Sequence[Record], rule: Rule, name: str = "", now: datetime | None = None
+) -> list[list[str]]:
+    """Return what *rule* finds inside each of *records*."""
+    order = sorted(range(len(records)), key=lambda number: records[number].start)
+    starts = [records[number].start for number in order]
+    found: list[list[str]] = [[] for _ in records]
+    for candidate in values(tree, rule, name if name in ENTRY_FIELDS else "", now):
+        slot = tree.opening[candidate.node or 0]
+        if (place := bisect_right(starts, slot)) and slot < records[order[place - 1]].stop:
+            found[order[place - 1]].append(candidate.value)
+    return found
+
+
+def fill(row: dict[str, Any], name: str, rule: Rule, found: list[str]) -> None:
+    """Put a hint's values into an entry: in its own field of that name, or else among its attributes."""
+    text = ", ".join(dict.fromkeys(found)) if rule.many else found[0]
+    if name == "price":
+        row[name] = find_price(text) or decimal_string(text) or row[name]
+    elif name in ENTRY_FIELDS:
+        row[name] = text
+    else:
+        row["attributes"] = {**row["attributes"], name: text}

@@ -1,0 +1,108 @@
+"""Finds rules that match many elements: the members of a list, or one field of every entry."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from .entry_fields import values_by_record
+from .fields import values
+from .learning import Lesson, holders, label_beside, selectors_for, squeezed, surroundings
+from .model import Rule
+from .selectors import previous_siblings
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..document.tree import Tree
+    from .applying import PageExtractor
+    from .selectors import Selectors
+
+_LEVELS = 4
+
+
+def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) -> Lesson | None:
+    """Return the rule that finds all of *examples* and the fewest other values."""
+    wanted = [text for example in examples if (text := squeezed(example))]
+    ranked = []
+    for node in holders(tree, wanted[0]) if wanted else ():
+        for rule in _list_rules(tree, selectors_for(tree, node, wanted[0]), node, wanted[0]):
+            found = [squeezed(each.value) for each in values(tree, rule)]
+            if set(wanted) <= set(found):
+                others = [", ".join(each.value for each in values(page, rule)) or None for page in siblings]
+                lesson = Lesson(rule, others, ":nth-" in rule.css)
+                merit = (
+                    any(others),
+                    len(found) > 1,
+                    not lesson.is_positional,
+                    -len(found),
+                    sum(map(bool, others)),
+                )
+                ranked.append((merit, lesson))
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+def _list_rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
+    after, before = surroundings(tree, node, wanted)
+    down = selectors.kinds[node]
+    if label := label_beside(tree, selectors, node):
+        until = selectors.kinds[tree.once(previous_siblings)[node]]
+        yield Rule(f"{label} ~ {down}", after, before, many=True, until=until)
+    for _ in range(_LEVELS):
+        node = tree.parents[node]
+        if label := label_beside(tree, selectors, node):
+            yield Rule(f"{label} + {selectors.kinds[node]} > {down}", after, before, many=True)
+        yield Rule(f"{selectors.only(node)} > {down}", after, before, many=True)
+        down = f"{selectors.kinds[node]} > {down}"
+
+
+def learn_in_entries(
+    page: PageExtractor, examples: Sequence[str], siblings: Sequence[PageExtractor]
+) -> Lesson | None:
+    """Return the rule that finds *examples* in one entry, and a value in the most of the others."""
+    tree, wanted = page.tree, [text for example in examples if (text := squeezed(example))]
+    ranked = []
+    for node in holders(tree, wanted[0]) if wanted else ():
+        inside = (
+            n for n, record in enumerate(page.row_records) if record.start <= tree.opening[node] < record.stop
+        )
+        if (number := next(inside, None)) is None:
+            continue
+        top = page.row_records[number].node
+        for single in _entry_rules(tree, selectors_for(tree, node, wanted[0]), node, top, wanted[0]):
+            rule = replace(single, many=len(wanted) > 1)
+            found = values_by_record(tree, page.row_records, rule)
+            own = list(map(squeezed, found[number]))
+            if set(wanted) <= set(own) if rule.many else own[:1] == wanted:
+                lesson = Lesson(
+                    rule, [_first_in_entries(other, rule) for other in siblings], ":nth-" in rule.css
+                )
+                # A label or a class may rightly miss some entries, where a position would take their next value.
+                is_common = 2 * sum(map(bool, found)) > len(found)
+                merit = is_common, len(own) == len(wanted), not lesson.is_positional, sum(map(bool, found))
+                ranked.append((merit, lesson))
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+def _first_in_entries(page: PageExtractor, rule: Rule) -> str | None:
+    return next((found[0] for found in values_by_record(page.tree, page.row_records, rule) if found), None)
+
+
+def _entry_rules(tree: Tree, selectors: Selectors, node: int, top: int, wanted: str) -> Iterator[Rule]:
+    after, before = surroundings(tree, node, wanted)
+    for step in selectors.steps(node)[:-1]:
+        yield Rule(step, after, before)
+    by_kind, by_position, holder = "", "", node
+    for _ in range(_LEVELS):
+        lead, close = surroundings(tree, holder, wanted)
+        if lead.endswith((":", "：")):
+            yield Rule(selectors.kinds[holder], lead, close)
+        if label := label_beside(tree, selectors, holder):
+            yield Rule(f"{label} + {selectors.kinds[holder]}{by_kind}", after, before)
+        by_kind = f" > {selectors.kinds[holder]}{by_kind}"
+        by_position = f" > {selectors.steps(holder)[-1]}{selectors.position(holder)}{by_position}"
+        if tree.depth[holder] <= tree.depth[top]:
+            break
+        holder = tree.parents[holder]
+        yield Rule(f"{selectors.kinds[holder]}{by_kind}", after, before)
+        yield Rule(f"{selectors.kinds[holder]}{by_position}", after, before)
