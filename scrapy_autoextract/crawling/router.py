@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .discovery.content import ContentJudge
     from .discovery.explorer import Explorer
     from .discovery.list_handler import ListHandler, Wanted
+    from .discovery.list_pages import ListPage
     from .failures import Cause
     from .frontier import Frontier
     from .output.delivery import Delivery, Found
@@ -121,27 +122,40 @@ class Router:
         found, article = None, None
         if result.is_list:
             listed = from_html(response, result, self._reader.rendering_of(response))
-            if skip_reason:  # a list of tools or of revisions. The explorer tries a few of those as links
-                rows = [row for row in listed.rows if not self._explorer.is_unproven(row["url"] or "")]
-                listed = replace(listed, rows=rows, doubtful=[])
+            if asked.explore:
+                listed = self._without_tools(listed, is_utility=skip_reason is not None)
             found, new = self._lists.handle(page, listed, wanted)
             fruitful = new > 0
         else:
             article, fruitful = self._article(page, response, result, role)
         if asked.explore:
             self._explorer.note(page, result, fruitful=fruitful, skip_reason=skip_reason)
-            self._explorer.follow_links(page, response.url, result, fruitful=fruitful)
+            if not skip_reason:
+                self._explorer.follow_links(page, response.url, result, fruitful=fruitful)
             if article and result.detail["status"] == "list" and page.found_via == "list":
                 self._explorer.reread_as_list(page)
         return await self._articles.records(article, response, result) if article else found
+
+    def _without_tools(self, listed: ListPage, *, is_utility: bool) -> ListPage:
+        """Leave the doubtful entries to the explorer, which tries a few of each kind as links."""
+        explorer = self._explorer
+        urls = {row["url"] for row in listed.rows if row["url"]}
+        doubtful = {
+            url
+            for url in urls
+            if explorer.adds_parameters(url) or (is_utility and not explorer.is_likely_article(url))
+        }
+        return (
+            replace(listed, rows=[row for row in listed.rows if row["url"] not in doubtful])
+            if doubtful
+            else listed
+        )
 
     def _is_content(self, page: CrawlPage, url: str, result: PageResult, reason: str | None) -> bool:
         """If not, *page* is settled."""
         # A list that is kept from search engines, such as a tag's, may still lead to articles.
         if reason and not (result.is_list and reason == "utility_page"):
             self._explorer.note(page, result, fruitful=False, skip_reason=reason)
-            if reason != "other_version":
-                self._explorer.follow_links(page, url, result, fruitful=False)
             self._frontier.drop(page, reason)
             return False
         if not result.is_list and (plainer := self._content.plainer_address(page, url, result)):

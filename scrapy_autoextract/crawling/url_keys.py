@@ -31,6 +31,7 @@ _CALENDAR = re.compile(
     r"|/calendar(?:[/\d-]*$|\?|\.\w+)",
     re.IGNORECASE,
 )
+_NAMESPACE = re.compile(r"[/=]([^\W\d]+(?:[_ ][^\W\d]+)?):[^\s_/]")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -84,6 +85,17 @@ def shape_of(url: str) -> str:
     query = "&".join(names)
     name = "0" if stem.isdecimal() else stem if query or not stem else "*"
     return site_of(url) + "/".join([*folders, name + dot + suffix]) + (f"?{query}" if query else "")
+
+
+def namespace_of(url: str) -> str | None:
+    """Return the prefix by which a wiki sets its tools and talk pages apart from its articles.
+
+    >>> namespace_of("https://wiki.example/w?title=User_talk:Mill"), namespace_of("https://wiki.example/Mill:_a_history")
+    ('User_talk', None)
+    """
+    parts = urlsplit(url)
+    match = _NAMESPACE.search(unquote(f"{parts.path}?{parts.query}"))
+    return match[1] if match else None
 
 
 def looks_like_index(url: str) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from ...extraction.results import USABLE_STATUSES
 from ..crawl_meta import is_start
-from ..url_keys import looks_like_calendar, looks_like_index, url_key
+from ..url_keys import looks_like_calendar, looks_like_index, namespace_of, url_key
 from .derived_urls import shorter_urls
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .versions import Versions
 
 _SHORTEST_DAY = 200  # bytes; less on a calendar's page is "No events today"
+_SHORTEST_BODY = 60
 _NAMES_ONE_PAGE = re.compile(r"\d[^.]*$")
 
 
@@ -66,13 +67,15 @@ class ContentJudge:
             return True
         if looks_like_index(url) or not self._scope.allows_article(url):
             return False
-        if looks_like_calendar(url) and len((detail["content"] or "").encode()) < _SHORTEST_DAY:
+        size = len((detail["content"] or "").encode())
+        if looks_like_calendar(url) and size < _SHORTEST_DAY:
             return False
         if self._memories[page.site].gave_articles(url):
             return detail["status"] != "not_html"
         # About, contact and terms pages have a body too, but no date. A home page is never an article.
         is_home = url.count("/") <= 3 and url.endswith("/")
-        return readable and not is_home and bool(detail["datetime"] or result.product)
+        has_body = size >= _SHORTEST_BODY or detail["images"] or detail["videos"] or detail["embeds"]
+        return readable and not is_home and bool((detail["datetime"] and has_body) or result.product)
 
     def skip_reason(self, page: CrawlPage, url: str, result: PageResult) -> str | None:
         """In `site` and `pages` mode, return why a page is not content, if the page itself shows that."""
@@ -85,9 +88,12 @@ class ContentJudge:
             return "other_version"
         if self._is_further_address(url, result):
             return "further_address"
+        if not (result.is_form or (result.is_noindex and page.start not in self._unindexed)):
+            return None
+        # Some sites keep old or syndicated articles from search engines.
         is_vouched = page.found_via in ("list", "sitemap") and (result.detail["datetime"] or result.product)
-        is_hidden = result.is_noindex and page.start not in self._unindexed
-        return "utility_page" if (result.is_form or is_hidden) and not is_vouched else None
+        is_tool = namespace_of(url) or self._derived.is_view_of_known_page(url)
+        return None if is_vouched and not is_tool else "utility_page"
 
     def _is_further_address(self, url: str, result: PageResult) -> bool:
         derivation = None if result.is_list else self._derived.of(url)
@@ -95,14 +101,21 @@ class ContentJudge:
             return False
         if url_key(result.detail["canonical_url"] or "") == url_key(derivation.base_url):
             return derivation.is_by_query or self._config.mode != "pages"
+        if result.is_thread and derivation.is_by_query:
+            return True
         title, base = _letters(result.detail["title"]), _letters(derivation.base_title)
         if self._config.mode == "pages" and not derivation.is_by_query:
             return title == base  # "Install" may well have a page "Install on Windows" below it
-        return bool(base) and (base in title or not title)
+        return bool(base) and (base in title or (derivation.is_by_query and title in base) or not title)
 
     def plainer_address(self, page: CrawlPage, url: str, result: PageResult) -> str | None:
         """Return an address that the page probably has too, and should be known by."""
-        if page.found_via in ("user", "deferred") or page.is_stored or self._derived.of(url):
+        derivation = self._derived.of(url)
+        if (
+            page.found_via in ("user", "deferred")
+            or page.is_stored
+            or (derivation and derivation.is_by_query)
+        ):
             return None
         canonical = url_key(result.detail["canonical_url"] or url)
         for base, addition in shorter_urls(url):

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from ...extraction.urls import is_tracking_parameter
 from ..crawl_page import detail_key
 from ..details.item_fields import record_id
+from ..url_keys import url_key
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -37,6 +38,11 @@ class Derivation:
 class DerivedUrls:
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    def is_view_of_known_page(self, url: str) -> bool:
+        """Return whether *url* adds parameters to those of any page that the crawl knows, lists included."""
+        keys = (url_key(base) for base, _ in shorter_urls(url) if "?" in base)
+        return any(self._store.find(f"{kind} {key}") for key in keys for kind in ("page", "item"))
 
     def of(self, url: str) -> Derivation | None:
         """Return how *url* is made from the address of an article that the crawl knows."""

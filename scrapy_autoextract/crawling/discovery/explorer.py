@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from ..crawl_page import detail_key
-from ..url_keys import looks_like_index, shape_of, url_key, worth_exploring
+from ..url_keys import looks_like_index, namespace_of, shape_of, site_of, url_key, worth_exploring
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -32,7 +32,6 @@ _WEIGHT_OF_NO_LIST = 3
 _MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
-_NAMESPACE = re.compile(r"[/=]([^\W\d]+(?:[_ ][^\W\d]+)?):[^\s_/]")
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx)$")
 _ANY_PAGE = re.compile(r"[^/]*(?:/\*(?:\.\w+)?)?")
 
@@ -50,6 +49,7 @@ class Explorer:
         )
         self._barren: Counter[str] = Counter()
         self._fruitful: set[str] = set()
+        self._gave_articles: set[str] = set()
         self._dead: Counter[str] = Counter()
         self._sections: Counter[str] = Counter()
         self._recent: set[str] = set()
@@ -63,23 +63,35 @@ class Explorer:
         if len(self._barren) > _MOST_SHAPES:
             self._barren.clear()
             self._fruitful.clear()
+            self._gave_articles.clear()
         family, facets = self._family(page.url), _facets(page.url)
         self._dead.pop(_shape(page.url), None)
         self._barren[facets] = 0 if fruitful else self._barren[facets] + 1
         if fruitful:
             self._barren[family] = 0
             self._fruitful.add(family)
-        elif family in self._fruitful or _ANY_PAGE.fullmatch(family):
+            self._gave_articles.update([] if result.is_list else [family])
+        elif (
+            family in self._gave_articles
+            or (family in self._fruitful and not skip_reason)
+            or _ANY_PAGE.fullmatch(family)
+        ):
             self._barren[family] += 1
         elif skip_reason or family.startswith(("?", "/")):
             self._barren[family] += _WEIGHT_OF_NO_CONTENT
         else:
             self._barren[family] += 1 if result.is_list else _WEIGHT_OF_NO_LIST
 
-    def is_unproven(self, url: str) -> bool:
-        """Return whether *url* adds to an article's address or has a namespace, and none like it gave anything."""
+    def adds_parameters(self, url: str) -> bool:
+        """Return whether *url* is a known article's with more parameters, and none like it has been an article."""
+        return (
+            "?" in url and (family := self._family(url)).startswith("?") and family not in self._gave_articles
+        )
+
+    def is_likely_article(self, url: str) -> bool:
+        """Judge an entry of a list that is no content itself, such as a list of tools or of revisions."""
         family = self._family(url)
-        return " " in family and family not in self._fruitful
+        return family in self._gave_articles or not (self._gave_articles or " " in family or "&" in url)
 
     def follow_links(self, page: CrawlPage, url: str, result: PageResult, *, fruitful: bool) -> None:
         hops = 0 if fruitful or page.found_via == "user" else page.hops + 1
@@ -148,11 +160,10 @@ class Explorer:
             return "other_version"
         # What a list or a sitemap names is fetched, unless its kind has only ever been actions and copies.
         is_vouched = page.kind == "detail" or (page.found_via == "sitemap" and not looks_like_index(page.url))
-        if is_vouched and not self.is_unproven(page.url):
+        family = self._family(page.url)
+        if is_vouched and (" " not in family or family in self._fruitful):
             return None
-        barren = max(
-            self._barren[self._family(page.url)], self._barren[_facets(page.url)] * ("&" in page.url)
-        )
+        barren = max(self._barren[family], self._barren[_facets(page.url)] * ("&" in page.url))
         return "trap" if barren >= _MOST_BARREN else None
 
     def note_missing(self, page: CrawlPage) -> None:
@@ -165,7 +176,10 @@ class Explorer:
         return bool(self._dead) and self._dead[_shape(page.url)] >= _MOST_DEAD
 
     def _family(self, url: str) -> str:
-        """Return the name that addresses of one kind share: what they add to an article's, or else their shape."""
+        """Return the name that addresses of one kind share: what they add to an article's, or else their shape.
+
+        Only the names of additions and of namespaces hold a space.
+        """
         derivation = self._derived.of(url)
         return f"{derivation.addition} {urlsplit(url).netloc}" if derivation else _shape(url)
 
@@ -181,9 +195,8 @@ class Explorer:
 
 def _shape(url: str) -> str:
     """A wiki's namespace, as in ``Talk:Mill``, makes a shape of its own."""
-    parts = urlsplit(url)
-    namespace = _NAMESPACE.search(unquote(f"{parts.path}?{parts.query}"))
-    return f"{parts.netloc} {namespace[1]}" if namespace else shape_of(url)
+    namespace = namespace_of(url)
+    return f"{site_of(url)} {namespace}" if namespace else shape_of(url)
 
 
 def _facets(url: str) -> str:
