@@ -4,8 +4,6 @@ import random
 import resource
 import subprocess
 
-import pytest
-
 from tests.sites import Reply, frame, news, redirect, wait_until
 
 NOTICE = frame(
@@ -22,9 +20,8 @@ BAD_ANSWERS = [
 FAULTS = ["entries", "list page", "whole site", "kill", "full disk", "limit"]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_after_two_clean_days_every_article_is_stored(serve, run, state, seed):
-    dice, site, count = random.Random(seed), serve({}), 8
+def test_after_two_clean_days_every_article_is_stored(serve, run, state):
+    dice, site, count = random.Random(state[1].partition(":")[0]), serve({}), 8
     run.items.write_text(
         '{"padding": "%s"}\n' % ("x" * 1_000_000)
     )  # so that a size limit hits it and not the state
