@@ -30,19 +30,25 @@ _LEAST_LONE_CHANCE = 0.05
 def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
     """Return the page's posts in page order, and whether they are a thread and not comments."""
     spans = propose_spans(body.tree)
-    if not len(spans):
-        return spans, False
+    _, _, is_forum, *_, is_forum_address = body.tree.once(page_kind_signs)
+    # Where every span is a wrapper round the page's one headline, there is only the article, and nothing to score.
+    is_wrappers = len(body.tree.find("h1")) == 1 and _holds_headline(body.tree, spans).all()
+    if not len(spans) or (is_wrappers and not (is_forum or is_forum_address)):
+        return spans.take(np.arange(0)), False
     chance = chances_of("post_spans", span_features(body, spans))
     posts = choose_spans(body.tree, spans, chance)
     if not len(posts):
         # A thread with no replies looks like an article, so the page has to say that it is a forum's.
-        _, _, is_forum, *_, is_forum_address = body.tree.once(page_kind_signs)
         if is_forum or is_forum_address:
             posts = _with_opening_post(body, posts, spans, chance * (chance > _LEAST_LONE_CHANCE))
         return posts, bool(len(posts))
     if not is_article and _is_thread(body, posts):
         return _with_opening_post(body, posts, spans, chance), True
     return posts.take(np.flatnonzero(_are_comments(body, posts))), False
+
+
+def _holds_headline(tree: Tree, spans: Spans) -> Mask:
+    return tree.total(tree.tagged("h1")).take(spans.node) > 0
 
 
 def _is_thread(body: Body, posts: Spans) -> bool:
@@ -57,9 +63,7 @@ def _are_comments(body: Body, posts: Spans) -> Mask:
     """Return which of an article's posts are comments. The article, its byline and its dated sections are not."""
     tree, first, stop = body.tree, posts.first, posts.stop
     length = tree.lines.measures.length
-    is_named = in_named(tree, *COMMENT_NAMES, share=0.9).take(posts.node) & (
-        tree.total(tree.tagged("h1")).take(posts.node) == 0
-    )
+    is_named = in_named(tree, *COMMENT_NAMES, share=0.9).take(posts.node) & ~_holds_headline(tree, posts)
     is_comment: Mask = is_named | (running_total(body.kept * length).take(first) > 0)
     # A byline has other markup than the comments, and stands apart above them.
     if len(posts) > 1 and posts.group[0] not in posts.group[1:] and stop[0] < first[1]:
