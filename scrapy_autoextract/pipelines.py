@@ -44,6 +44,7 @@ class ItemFiller:
         self._names = dict(config.field_map)
         # A user's item may have a field of the same name, such as `id`, that means something else.
         self._wanted = config.wanted - (set(ADDED_FIELDS) - {*config.fields, *self._names})
+        self._schema_names = config.schema.names if config.schema else ()
         self._responses: dict[int, Response] = {}
 
     def pair(self, item: Any, response: Response) -> None:
@@ -66,9 +67,10 @@ class ItemFiller:
         self._report.coverage(start, found)
         adapter = ItemAdapter(item)
         declared = None if isinstance(item, dict) else set(adapter.field_names())
-        for ours, value in found.items():
-            name = self._names.get(ours, ours)
-            if ours not in self._wanted or (declared is not None and name not in declared):
+        named = {name: found["extra"].get(name) for name in self._schema_names}
+        values = {self._names.get(ours, ours): value for ours, value in found.items() if ours in self._wanted}
+        for name, value in [*named.items(), *values.items()]:
+            if declared is not None and name not in declared:
                 continue
             if name not in adapter or (_is_empty(adapter[name]) and not _is_empty(value)):
                 adapter[name] = value.copy() if isinstance(value, (list, dict)) else value

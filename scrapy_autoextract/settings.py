@@ -18,6 +18,8 @@ from .logins import redacted
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
+    from .extraction.records import Schema
+
 T = TypeVar("T")
 PREFIX = "AUTOEXTRACT_"
 RENDER_MODES = ("auto", "always", "never")
@@ -85,6 +87,11 @@ class Config:
     )
     formats: tuple[str, ...] = setting(
         (), values.some_of(*FORMATS), "Further forms of the body: `html`, `markdown`."
+    )
+    schema: Schema | None = setting(
+        None,
+        values.schema,
+        "Typed fields to find by name: an item class, or text such as `company,salary:decimal,closes:date`.",
     )
     field_map: tuple[tuple[str, str], ...] = setting(
         (),
@@ -204,6 +211,10 @@ class Config:
         return (self.state or "").startswith(values.REDIS_SCHEMES)
 
     @property
+    def extra_fields(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.hints.extra_fields, *(self.schema.names if self.schema else ()))))
+
+    @property
     def mirrors_paths(self) -> bool:
         return self.markdown_names == "path" or (self.markdown_names == "auto" and self.mode == "pages")
 
@@ -213,6 +224,7 @@ class Config:
         by_name_only = {"html", *(f"content_{name}" for name in FORMATS)}
         formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
         chosen = self.fields or set(SELECTABLE_FIELDS) - by_name_only
+        chosen = {*chosen, "extra"} if self.schema else chosen
         chosen = {*chosen, "posts"} if self.each == "post" else chosen
         return frozenset(
             {

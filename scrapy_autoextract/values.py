@@ -8,10 +8,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from .extraction.hints import Hints
+
+if TYPE_CHECKING:
+    from .extraction.records import Schema
 
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 
@@ -165,6 +168,12 @@ def hints(value: Any) -> Hints:
         return read_tables(value)
     file = path(value)
     return read_file(file) if file else Hints()
+
+
+def schema(value: Any) -> Schema | None:
+    from .schemas import parse_schema  # only a schema needs the synonyms
+
+    return None if isinstance(value, str) and not value.strip() else parse_schema(value)
 
 
 def web_address(written: str) -> str:

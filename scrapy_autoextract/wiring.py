@@ -289,7 +289,7 @@ class Wiring:
         names = dict(self._config.field_map)
         nested = {
             "product": tuple(Product.__annotations__),
-            "extra": self._config.hints.extra_fields,
+            "extra": self._config.extra_fields,
             "attributes": (),
         }
         renamed = {names.get(name, name): keys for name, keys in nested.items()}

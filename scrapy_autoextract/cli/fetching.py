@@ -8,6 +8,7 @@ from scrapy import Request
 
 from ..component import built_by_addon
 from ..crawling.reader import PageReader
+from ..extraction.files import file_kind
 from ..spiders import AutoSpider
 from .running import base_settings, run_spider
 from .siblings import MOST_SIBLINGS, page_above, siblings_on
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ..extraction.document.tree import Tree
     from ..extraction.page_result import Role
 
-    Fetched = dict[str, tuple[Tree, list[Box]]]
+    Fetched = dict[str, tuple[Tree, list[Box], bytes]]
 
 
 class _Fetcher(AutoSpider):
@@ -37,8 +38,8 @@ class _Fetcher(AutoSpider):
     # The callback's name tells the render decision what to look for.
     def parse_auto(self, response: Response, **kwargs: Any) -> Any:
         reader = built_by_addon(self.crawler, PageReader)
-        rendering = reader.rendering_of(response)
-        self.fetched[kwargs["asked"]] = reader.tree(response), rendering.boxes if rendering else []
+        rendering, file = reader.rendering_of(response), response.body if file_kind(response.body) else b""
+        self.fetched[kwargs["asked"]] = reader.tree(response), rendering.boxes if rendering else [], file
 
     def parse_list(self, response: Response, **kwargs: Any) -> Any:
         self.parse_auto(response, **kwargs)

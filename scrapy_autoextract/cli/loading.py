@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.document.page import MAX_BYTES, parse
+from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest
 from ..settings import Config, SettingError
 from ..values import web_address
@@ -28,12 +29,14 @@ class Loaded:
     tree: Tree
     boxes: Sequence[Box] = field(default_factory=list)
     """Empty unless the page was rendered."""
+    file: bytes = b""
+    """The bytes of a PDF or DOCX file."""
 
     def question(self, role: Role, config: Config) -> ExtractionRequest:
         hint = config.hints.for_page(self.tree.url)
         if config.hints and not (hint or self.tree.url):
             say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")
-        return ExtractionRequest(role, config.wanted, hint=hint)
+        return ExtractionRequest(role, config.wanted, hint=hint, schema=config.schema)
 
 
 def load(
@@ -57,7 +60,8 @@ def load(
         fetched = fetch(list(urls.values()), role, settings, verbosity, siblings=siblings)
     for source in sources:
         if source not in urls:
-            yield Loaded(source, parse(_read(source), base_url))
+            data = _read(source)
+            yield Loaded(source, parse(data, base_url), file=data if file_kind(data) else b"")
         elif urls[source] in fetched:
             yield Loaded(source, *fetched[urls[source]])
     yield from (Loaded(url, *page) for url, page in fetched.items() if url not in urls.values())

@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
-from ..extraction.page_result import read
+from ..extraction.page_result import read, read_document
 from ..extraction.results import USABLE_STATUSES
 from ..items import only_wanted
 from ..settings import Config, SettingError
@@ -30,7 +30,7 @@ examples:
 def register(commands: Any) -> None:
     for name, summary, example, flags in (
         ("list", "show the entries of a list page", "", ()),
-        ("detail", "show the fields of a detail page", "story.html", ("fields", "formats")),
+        ("detail", "show the fields of a detail page", "story.html", ("fields", "formats", "schema")),
     ):
         parser = commands.add_parser(name, help=summary, epilog=_EXAMPLES.format(name, example))
         parser.add_argument("sources", nargs="*", metavar="URL|FILE", help="Default: standard input.")
@@ -50,7 +50,12 @@ def _show(options: argparse.Namespace) -> int:
     readable = sys.stdout.isatty() and not options.json
     usable, watch = False, HintWatch(lambda _, message: say(message))
     for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
-        result = read(page.tree, page.question(options.command, config), page.boxes)
+        asked = page.question(options.command, config)
+        result = (
+            read_document(page.file, page.tree.url, asked)
+            if page.file
+            else read(page.tree, asked, page.boxes)
+        )
         watch.see("", page.name, result)
         if readable and len(options.sources) > 1:
             say(f"\n== {page.name}")

@@ -22,7 +22,7 @@ def printable(text: str) -> str:
 
 
 def print_json(value: object) -> None:
-    text = json.dumps(value, ensure_ascii=False)
+    text = json.dumps(value, ensure_ascii=False, default=str)
     print(_CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 

@@ -68,6 +68,8 @@ class PageReader:
     def __init__(self, config: Config) -> None:
         self._config, self._wanted = config, config.wanted
         self._workers = Workers(config.workers) if config.workers else None
+        # The user's class stays here, since another process may not be able to import it.
+        self._schema = config.schema and replace(config.schema, item_class=None)
         self._isolated = IsolatedReader()
         self._known: WeakKeyDictionary[Response, _Known] = WeakKeyDictionary()
 
@@ -79,6 +81,7 @@ class PageReader:
             self._wanted,
             page.entry if page else None,
             explore=self._config.mode != "list",
+            schema=self._schema,
             with_lines=bool(self._config.state),
             with_rows=self._config.each == "row",
             hint=self._config.hints.for_page(request.url),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .entries import Row
     from .findings import FoundRow, PagerForm
     from .hints import Hint
+    from .records import Schema
     from .results import Detail, Entry, Product
 
 Role = Literal["list", "detail", "auto"]
@@ -50,6 +51,7 @@ class ExtractionRequest:
     """Also collect the page's links and feeds."""
     hint: Hint | None = None
     """All the hints for this page, as one."""
+    schema: Schema | None = None
     with_lines: bool = False
     """Also give all the text of a detail page."""
     with_rows: bool = False
@@ -87,7 +89,7 @@ class PageResult:
     last_entry: Place | None = None
     detail: Detail = field(default_factory=lambda: blank_detail("list"))
     product: Product | None = None
-    extra: dict[str, str | None] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
     next_part: str | None = None
     lines: list[str] = field(default_factory=list)
     verbatim: frozenset[str] = frozenset()
@@ -124,10 +126,14 @@ def read(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> P
 
 def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> PageResult:
     """Read a PDF or DOCX file."""
+    from .records import file_record  # only a schema needs the synonyms
+
     wanted = request.wanted.intersection(DETAIL_FIELDS) | _ALWAYS
-    detail = read_file(data, url, Context(entry=request.entry, template=request.template), wanted)
+    context = Context(entry=request.entry, template=request.template)
+    detail = read_file(data, url, context, wanted)
+    extra = file_record(detail, url, context, request.schema) if request.schema else {}
     lines = [detail["title"] or "", *(detail["content"] or "").splitlines()]
-    return PageResult(detail=detail, lines=lines if request.with_lines else [])
+    return PageResult(detail=detail, extra=extra, lines=lines if request.with_lines else [])
 
 
 def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageExtractor:
@@ -138,7 +144,7 @@ def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] =
             entry=request.entry,
             template=request.template,
             layout=layout,
-            with_attributes=request.with_rows or "attributes" in request.wanted,
+            with_attributes=bool(request.schema) or "attributes" in request.wanted or request.with_rows,
         ),
         request.hint,
     )
@@ -151,6 +157,8 @@ def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResul
         _read_list(result, extractor, request)
     if not result.is_list:
         _read_detail(result, extractor, request.wanted)
+        if request.schema and not result.is_list:
+            result.extra |= extractor.record(request.schema)
         # Whichever model is the surer, a page that is no article and has entries is a list.
         result.is_list = bool(result.entries or result.rows) and result.detail["status"] in ("list", "empty")
         result.scripted = scripting.has_vacancy(tree)
@@ -216,7 +224,7 @@ def _read_detail(result: PageResult, extractor: PageExtractor, wanted: frozenset
     if "product" in wanted:
         result.product = find_product(tree, context)
     if extractor.hint.extra and "extra" in wanted:
-        result.extra = {name: found.value if found else None for name, found in extractor.extra.items()}
+        result.extra = extractor.extra_values
 
 
 def _verbatim(tree: Tree, content: str) -> frozenset[str]:

@@ -155,3 +155,33 @@ def test_file_that_crashes_or_hangs_the_reader_costs_only_itself(job, cause):
         return result.detail["title"]
 
     assert asyncio.run(read_both()) == title(1)
+
+
+def test_named_fields_go_to_extra_or_to_the_users_item(serve, run):
+    facts = "<dl><dt>Employer</dt><dd>Harbour Trust</dd><dt>Salary</dt><dd>£41,000</dd></dl>"
+    site = serve(
+        news(5) | {"/news/": table(range(5, 0, -1), linked=True), "/story/2.html": article(2, after=facts)}
+    )
+    code = f"""
+    import dataclasses, decimal
+
+    @dataclasses.dataclass
+    class Job:
+        id: str | None = None
+        salary: decimal.Decimal | None = None
+
+    class S(scrapy.Spider):
+        name = "s"
+        start_urls = ["{site.url}/story/2.html"]
+        custom_settings = {{"ITEM_PIPELINES": {{auto.AutoExtractPipeline: 1}}, "AUTOEXTRACT_SCHEMA": Job}}
+
+        def parse(self, response):
+            yield Job()
+    """
+
+    crawled = run.crawl(site.url + "/news/", "--schema", "reference,employer,salary:int").item("/2.html")
+    rows = run.crawl(site.url + "/news/", "--schema", "reference", "--each", "row").item("/2.html")
+
+    assert crawled["extra"] == {"reference": "RC/002", "employer": "Harbour Trust", "salary": 41000}
+    assert rows["extra"] == {"reference": "RC/002"}
+    assert run.spider(code).items == [{"id": None, "salary": "41000"}]

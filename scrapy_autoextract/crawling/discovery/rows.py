@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ...extraction.dates import find_date
+from ...extraction.records import row_record
 from ...extraction.results import Product, blank_detail
 from ..details.item_fields import record_id
 from ..output.delivery import Found
@@ -66,6 +67,8 @@ class RowRecords:
                 self._report.skipped(page.start, row["url"] or listed.url, reason)
                 continue
             found = _fields(row, row_id, listed)
+            if self._config.schema:
+                found["extra"] = row_record(row, self._config.schema)
             tracked.append(self._tracker.track(owner, found, _texts(row), ignored=numbering))
             if tracked[-1][0]:
                 room -= 1
