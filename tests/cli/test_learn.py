@@ -54,3 +54,27 @@ def test_example_that_cannot_be_learned_writes_nothing(saved, tmp_path, capsys, 
     assert main([*saved, "--field", "hours=37", "--field", field]) == status
     assert message in capsys.readouterr().err
     assert not (tmp_path / "hints.toml").exists()
+
+
+def test_repeated_name_teaches_a_list(saved, tmp_path, capsys):
+    (tmp_path / "1.html").write_text(
+        article(1, after="<dl><dt>Skills</dt><dd>Radio</dd><dd>Knots</dd><dd>Charts</dd></dl>")
+    )
+    main([*saved, "--field", "skills=Radio", "--field", "skills=Knots"])
+
+    main(["detail", "1.html", *saved[-2:], "--hints", "hints.toml"])
+
+    assert '"extra": {"skills": ["Radio", "Knots", "Charts"]}' in capsys.readouterr().out
+
+
+def test_field_of_each_entry_is_learned_from_a_list_page(saved, tmp_path, capsys):
+    rows = (
+        f'<li><a href="/job/{n}">Harbour pilot wanted for dock {n}</a> <b class="x">£4{n},000</b>'
+        for n in range(6)
+    )
+    (tmp_path / "1.html").write_text(f"<h1>Jobs</h1><ul>{''.join(rows)}</ul>", encoding="utf-8")
+    main([*saved, "--field", "entry.pay=£41,000"])
+
+    main(["list", "1.html", *saved[-2:], "--hints", "hints.toml"])
+
+    assert '"pay": "£45,000"' in capsys.readouterr().out

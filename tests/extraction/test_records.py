@@ -11,9 +11,13 @@ import pytest
 import scrapy
 
 from scrapy_autoextract import extract_record
+from scrapy_autoextract.explain.marks import marks_of
+from scrapy_autoextract.explain.offers import Offers
+from scrapy_autoextract.explain.panel import panel
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.applying import PageExtractor
+from scrapy_autoextract.extraction.page_result import ExtractionRequest, read_with
 from scrapy_autoextract.extraction.records import file_record, plain_value, row_record
 from scrapy_autoextract.extraction.results import blank_detail
 from scrapy_autoextract.schemas import parse_schema
@@ -235,6 +239,10 @@ def test_value_that_may_be_something_else_is_none(field, markup):
     assert value_of(field, page(markup)) is None
 
 
+def test_phone_number_is_cut_out_of_its_sentence():
+    assert value_of("phone", page("<p>Tel.: (0100) 200 300 on weekdays</p>")) == "(0100) 200 300"
+
+
 def test_missing_list_is_empty_and_refused_page_has_no_values():
     assert extract_record(b"\x89PNG", schema="title,tags:list") == {"title": None, "tags": []}
 
@@ -321,3 +329,15 @@ def test_no_markup_or_text_makes_it_raise():
         schema = parse_schema("price:decimal,size:list[float],year:int,ends:date,address")
 
         assert tuple(extract_record(html, URL, schema=schema)) == schema.names
+
+
+def test_explain_view_says_where_each_value_came_from():
+    extractor = PageExtractor(parse(page(FACTS), URL), Context(), None)
+    result = read_with(extractor, ExtractionRequest("detail", frozenset()))
+    extractor.record(parse_schema("salary:decimal,<court>"))
+
+    shown = panel(extractor, result, Offers(extractor, []))
+
+    assert "from the label “Pay”" in shown
+    assert '<dt>&lt;court&gt;</dt><dd class="none">no sure value' in shown
+    assert "salary" in [mark.label for mark in marks_of(extractor, result).nodes.values()]

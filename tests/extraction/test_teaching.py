@@ -72,7 +72,7 @@ def test_some_members_teach_the_whole_list(around, member):
         return around.format("".join(map(member.format, names)))
 
     hints = auto.learn_hints(
-        job(skills("Radio", "Knots", "Charts")), URL, examples={"skills": ["Radio", "Knots"]}
+        job(skills("Radio", "Knots", "Charts")), URL, examples={"skills": ["Knots", "Charts"]}
     )
 
     assert extra(skills("Diving", "Tides", "Law", "Radar"), hints) == {
@@ -143,3 +143,17 @@ def test_bad_examples_say_what_was_expected():
         auto.learn_hints(job(""), examples={"a b": "x"})
     with pytest.raises(TypeError, match="expected text"):
         auto.learn_hints(job(""), examples={"a": 7})
+
+
+@pytest.mark.parametrize(
+    ("markup", "first", "second"),
+    [
+        ('<p class="office">{}<br>{}</p>', ("Dock Road", "0100 200"), ("Quay Street", "0100 300")),
+        ("<p><b>Phase 1:</b> {}<br><b>Phase 2:</b> {}</p>", ("May", "June"), ("April", "July")),
+    ],
+)
+def test_value_is_cut_from_its_lines_without_the_help_of_its_neighbour(markup, first, second):
+    siblings = [job(markup.format("Pier Lane", "0100 400"), 3)]
+    hints = auto.learn_hints(job(markup.format(*first)), URL, examples={"x": first[1]}, siblings=siblings)
+
+    assert extra(markup.format(*second), hints) == {"x": second[1]}

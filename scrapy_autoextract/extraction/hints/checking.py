@@ -30,7 +30,7 @@ _KEYS = (
     "entry",
     "version",
 )
-_RULE_KEYS = ("css", "after", "before", "attribute", "many", "until")
+_RULE_KEYS = ("css", "after", "before", "attribute", "many", "until", "line")
 _SITE = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-f:]+\])(?::\d+)?")
 EXTRA_NAME = re.compile(r"\w[\w-]*")
 
@@ -131,11 +131,21 @@ def _rule(value: Any) -> Rule:
     if not isinstance(value, Mapping):
         return Rule(_selector(value))
     if "css" not in value or not set(value) <= set(_RULE_KEYS):
-        raise ValueError("a table with css, and perhaps after, before, attribute, many and until")
+        raise ValueError("a table with css, and perhaps after, before, attribute, line, many and until")
+    if type(line := value.get("line", 0)) is not int:
+        raise ValueError("a whole number for line")
     if not isinstance(many := value.get("many", False), bool):
         raise ValueError("true or false for many")
-    texts = {key: " ".join(_text(value[key], f"text for {key}").split()) for key in value if key != "many"}
-    return Rule(**texts | {key: _selector(value[key]) for key in ("css", "until") if key in value}, many=many)
+    texts = {
+        key: " ".join(_text(value[key], f"text for {key}").split())
+        for key in value
+        if key not in ("many", "line")
+    }
+    return Rule(
+        **texts | {key: _selector(value[key]) for key in ("css", "until") if key in value},
+        many=many,
+        line=line,
+    )
 
 
 def _named(key: str, value: Any) -> list[tuple[str, Any]]:

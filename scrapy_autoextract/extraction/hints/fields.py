@@ -53,6 +53,9 @@ def _text(tree: Tree, node: int, rule: Rule) -> str:
         text = tree.attr(node, rule.attribute.lower() or "content")
     else:
         text = tree.raw_text(node) if tree.tags[node] == "title" else text_in_lines(tree, node)
+    if rule.line:
+        lines = text.split("\n")
+        text = lines[rule.line - (rule.line > 0)] if abs(rule.line) <= len(lines) else ""
     if rule.after:
         text = text.partition(rule.after)[2].lstrip().partition("\n")[0]
     if rule.before:
@@ -62,7 +65,7 @@ def _text(tree: Tree, node: int, rule: Rule) -> str:
 
 def _moment(tree: Tree, node: int, rule: Rule, now: datetime | None) -> str | None:
     locale, text = date_locale(tree), _text(tree, node, rule)
-    is_cut = rule.after or rule.before or rule.attribute
+    is_cut = rule.after or rule.before or rule.attribute or rule.line
     marked = "" if is_cut else tree.attr(node, "datetime") or tree.attr(node, "content")
     moment = machine_moment(marked or (text if text.isdecimal() else ""), locale)
     return str(moment) if moment else find_date(text, now, locale)

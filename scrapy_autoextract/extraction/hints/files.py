@@ -68,7 +68,7 @@ def extra_table(site: str, rules: Mapping[str, Rule]) -> str:
     return hint_text(site, {("extra", name): rule for name, rule in rules.items()})
 
 
-def _toml(value: str | bool | dict[str, Any]) -> str:
+def _toml(value: str | int | dict[str, Any]) -> str:
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{key} = {_toml(part)}' for key, part in value.items())} }}"
     return _string(value) if isinstance(value, str) else json.dumps(value)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,8 @@ _LONGEST_LABEL = 40
 _LEVELS_TO_LABEL = 3
 # The words just before a value, back to a number or a separator: those belong to the value before it.
 _LABEL_BEFORE = re.compile(r"[^\d|·•,;，；/\s]+(?: [^\d|·•,;，；/\s]+){0,2} ?$")
+# A short number may be part of a label, as in "Phase 2:".
+_WHOLE_LABEL = re.compile(r"[^\d|·•,;，；/:：]+\d{1,2} ?[:：]")
 _WORD_AFTER = re.compile(r" ?([^\w\s]|[^\W\d]{1,12})")
 
 
@@ -31,7 +33,10 @@ class Lesson:
     rule: Rule
     on_siblings: list[str | None]
     """What the rule finds on each."""
-    is_positional: bool
+
+    @property
+    def is_positional(self) -> bool:
+        return self.rule.is_positional
 
 
 def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
@@ -40,7 +45,7 @@ def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
     if not wanted:
         return None
     lessons = [
-        Lesson(rule, [_value(sibling, rule) for sibling in siblings], ":nth-" in rule.css)
+        Lesson(rule, [_value(sibling, rule) for sibling in siblings])
         for node in holders(tree, wanted)
         for rule in _rules(tree, selectors_for(tree, node, wanted), node, wanted)
         if squeezed(_value(tree, rule) or "") == wanted
@@ -78,11 +83,17 @@ def _merit(lesson: Lesson, example: str) -> tuple[int, ...]:
     varies = any(squeezed(value) != squeezed(example) for value in found)
     return (
         bool(found),
+        # Text that is cut at a word of the example's own, such as the value before it, fails on most siblings.
+        2 * len(found) >= len(lesson.on_siblings) or not _is_cut_at_words(lesson.rule),
         not lesson.is_positional,
         varies,
         similar,
         not (lesson.rule.after or lesson.rule.before),
     )
+
+
+def _is_cut_at_words(rule: Rule) -> bool:
+    return bool(rule.after) and not rule.after.endswith((":", "："))
 
 
 def _value(tree: Tree, rule: Rule) -> str | None:
@@ -107,19 +118,29 @@ def holders(tree: Tree, wanted: str) -> list[int]:
 
 def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
     """Yield the rules that may find the value in *node*, the sturdiest first."""
-    after, before = surroundings(tree, node, wanted)
-    own, labelled = Rule(selectors.only(node), after, before), []
-    holder, down = node, ""
-    for _ in range(_LEVELS_TO_LABEL):
-        if label := label_beside(tree, selectors, holder):
-            labelled.append(Rule(f"{label} + {selectors.kinds[holder]}{down}", after, before))
-        lead, close = surroundings(tree, holder, wanted)
-        if re.search(r"\w", lead):
-            labelled.append(Rule(selectors.by_text(holder, lead), lead, close))
-        holder, down = tree.parents[holder], f" > {selectors.kinds[holder]}{down}"
-    # "div.facts b" is the only one of its kind by chance; "span.salary" says what it is.
-    is_named = not selectors.kinds[node].isalnum()
-    yield from [own, *labelled] if is_named else [*labelled, own]
+    for cut in _cuts(tree, node, wanted):
+        own, labelled = replace(cut, css=selectors.only(node)), []
+        holder, down = node, ""
+        for _ in range(_LEVELS_TO_LABEL):
+            if label := label_beside(tree, selectors, holder):
+                labelled.append(replace(cut, css=f"{label} + {selectors.kinds[holder]}{down}"))
+            lead, close = surroundings(tree, holder, wanted)
+            if re.search(r"\w", lead) and not cut.line:
+                labelled.append(Rule(selectors.by_text(holder, lead), lead, close))
+            holder, down = tree.parents[holder], f" > {selectors.kinds[holder]}{down}"
+        # "div.facts b" is the only one of its kind by chance; "span.salary" says what it is.
+        is_named = not selectors.kinds[node].isalnum()
+        yield from [own, *labelled] if is_named else [*labelled, own]
+
+
+def _cuts(tree: Tree, node: int, wanted: str) -> Iterator[Rule]:
+    """Yield the ways to cut the value out of the text of *node*, as rules with no selector."""
+    yield Rule("", *surroundings(tree, node, wanted))
+    lines = text_in_lines(tree, node).split("\n")
+    number = next((number for number, line in enumerate(lines) if wanted in squeezed(line)), None)
+    if len(lines) > 1 and number is not None:
+        for line in number + 1, number - len(lines):
+            yield Rule("", *_around(lines[number], wanted), line=line)
 
 
 def label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
@@ -133,10 +154,15 @@ def label_beside(tree: Tree, selectors: Selectors, node: int) -> str | None:
 
 def surroundings(tree: Tree, node: int, wanted: str) -> tuple[str, str]:
     """Return the text that leads up to the value within *node*, and the text that closes it."""
-    text = text_in_lines(tree, node)
+    return _around(text_in_lines(tree, node), wanted)
+
+
+def _around(text: str, wanted: str) -> tuple[str, str]:
     place = re.search(r"\s?".join(map(re.escape, wanted)), text, re.IGNORECASE)
     if not place:
         return "", ""
-    lead = _LABEL_BEFORE.search(text[: place.start()].rstrip().rpartition("\n")[2][-_LONGEST_LABEL:])
+    written = text[: place.start()].rstrip().rpartition("\n")[2]
+    is_label = len(written) <= _LONGEST_LABEL and _WHOLE_LABEL.fullmatch(written)
+    lead = is_label or _LABEL_BEFORE.search(written[-_LONGEST_LABEL:])
     close = _WORD_AFTER.match(text, place.end())
     return lead[0].strip() if lead else "", close[1] if close else ""

@@ -30,7 +30,7 @@ def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) ->
             found = [squeezed(each.value) for each in values(tree, rule)]
             if set(wanted) <= set(found):
                 others = [", ".join(each.value for each in values(page, rule)) or None for page in siblings]
-                lesson = Lesson(rule, others, ":nth-" in rule.css)
+                lesson = Lesson(rule, others)
                 merit = (
                     any(others),
                     len(found) > 1,
@@ -45,15 +45,25 @@ def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) ->
 def _list_rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
     after, before = surroundings(tree, node, wanted)
     down = selectors.kinds[node]
-    if label := label_beside(tree, selectors, node):
-        until = selectors.kinds[tree.once(previous_siblings)[node]]
-        yield Rule(f"{label} ~ {down}", after, before, many=True, until=until)
+    if label := _label_of_run(tree, selectors, node):
+        yield Rule(f"{label[0]} ~ {down}", after, before, many=True, until=selectors.kinds[label[1]])
     for _ in range(_LEVELS):
         node = tree.parents[node]
-        if label := label_beside(tree, selectors, node):
-            yield Rule(f"{label} + {selectors.kinds[node]} > {down}", after, before, many=True)
+        if label := _label_of_run(tree, selectors, node):
+            yield Rule(f"{label[0]} + {selectors.kinds[node]} > {down}", after, before, many=True)
+        elif tree.tags[node] == "td" and (cell := label_beside(tree, selectors, node)):
+            yield Rule(f"{cell} + {selectors.kinds[node]} > {down}", after, before, many=True)
         yield Rule(f"{selectors.only(node)} > {down}", after, before, many=True)
         down = f"{selectors.kinds[node]} > {down}"
+
+
+def _label_of_run(tree: Tree, selectors: Selectors, node: int) -> tuple[str, int] | None:
+    """Return the selector and node of the label before *node* and its like. An earlier member is no label."""
+    previous = tree.once(previous_siblings)
+    while node in previous and selectors.kinds[previous[node]] == selectors.kinds[node]:
+        node = previous[node]
+    label = label_beside(tree, selectors, node)
+    return (label, previous[node]) if label else None
 
 
 def learn_in_entries(
@@ -74,9 +84,7 @@ def learn_in_entries(
             found = values_by_record(tree, page.row_records, rule)
             own = list(map(squeezed, found[number]))
             if set(wanted) <= set(own) if rule.many else own[:1] == wanted:
-                lesson = Lesson(
-                    rule, [_first_in_entries(other, rule) for other in siblings], ":nth-" in rule.css
-                )
+                lesson = Lesson(rule, [_first_in_entries(other, rule) for other in siblings])
                 # A label or a class may rightly miss some entries, where a position would take their next value.
                 is_common = 2 * sum(map(bool, found)) > len(found)
                 merit = is_common, len(own) == len(wanted), not lesson.is_positional, sum(map(bool, found))

@@ -37,6 +37,12 @@ class Rule:
     """The field is a list, with one value from each match."""
     until: str = ""
     """A selector. Matches count only up to the first such element after the first of them."""
+    line: int = 0
+    """Which of the element's lines holds the value: 1 is the first and -1 the last. 0 is all of them."""
+
+    @property
+    def is_positional(self) -> bool:
+        return ":nth-" in self.css or bool(self.line)
 
 
 @dataclass(frozen=True)

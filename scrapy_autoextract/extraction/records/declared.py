@@ -40,6 +40,7 @@ _OTHER_SUBJECTS = frozenset(
 _ADDRESS = ("streetAddress", "addressLocality", "addressRegion", "postalCode", "addressCountry")
 _BREAK = re.compile(r"\n|<br ?/?>|</(?:p|li|div|h\d)>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,500}>")
+_REFERENCE = re.compile(r"https?://[^\s#]+#/?(?:schema/\S+|[a-zA-Z]+)")
 _ENUMERATION = re.compile(r"^https?://schema\.org/")
 _META_PREFIX = re.compile(
     r"^(?:og:)?(?:(?:article|product|book|video|music|profile|place|dc|dcterms|citation)[:._])?"
@@ -143,14 +144,14 @@ class _Reader:
 
     def _texts(self, value: Any, depth: int = 0) -> Iterator[str]:
         for member in self._members(value) if depth <= _DEEPEST else ():
-            self._steps_left -= 1
+            self._steps_left -= 1 + (len(member) // 50 if isinstance(member, str) else 0)
             if self._steps_left < 0:
                 return
             if isinstance(member, dict):
                 yield from self._texts_of_thing(member, depth + 1)
             elif isinstance(member, list):
                 yield from self._texts(member, depth + 1)
-            elif member is not None:
+            elif member is not None and not _REFERENCE.fullmatch(str(member)):
                 yield from _lines(_ENUMERATION.sub("", str(member)[:_LONGEST_VALUE]))
 
     def _texts_of_thing(self, thing: Thing, depth: int) -> Iterator[str]:

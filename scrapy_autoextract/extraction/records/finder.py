@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from ..document.page import parse
 from ..language import date_locale
 from .conversion import Locale, converted
 from .declared import declared_statements
-from .matching import name_of
+from .matching import QUALIFIED, name_of
 from .shown import Shown
 from .standard import page_statements, row_statements
 from .statement import Statement
@@ -25,9 +25,11 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
     from ..entries import Entry, Row
     from ..results import Detail
+    from .matching import Name
     from .schema import Field, Schema
 
 _LEAST_SCORE = 0.58
+_SURE_SCORE = 0.65
 _LONG_CONCEPTS = (
     "description",
     "summary",
@@ -42,13 +44,18 @@ _FORMS = {
     "date": re.compile(r"\d"),
     "number": re.compile(r"\d"),
     "address": re.compile(r"\w\.\w|^/"),
-    "phone": re.compile(r"\d(?:[ ().\-/]{0,3}\d){5}"),
-    "email": re.compile(r"\w@\w"),
+    "text": re.compile(r"(?s).{25}|[\u3000-\ud7ff].{6}"),
+}
+_LONGEST_CODED = 300
+_CODES = {
+    "phone": re.compile(r"[+(（]{0,2}\d(?:[ ().\-/（）–]{0,3}\d){5,16}"),
+    "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII),
     "isbn13": re.compile(r"97[89](?:[ -]?\d){10}"),
     "isbn10": re.compile(r"(?<![\d-])\d(?:[ -]?\d){8}[ -]?[\dX](?![\d-])"),
 }
 _PLACEHOLDER = re.compile(
-    r"[-–—/?.\s]*|n/?a|null|undefined|unknown|not (?:specified|available)|暂无|未知|不详", re.IGNORECASE
+    r"[-–—/?.\s]*|n/?a|loading\W*|null|undefined|unknown|not (?:specified|available)|暂无|未知|不详",
+    re.IGNORECASE,
 )
 
 
@@ -128,24 +135,36 @@ def _choose(field: Field, statements: Iterable[Statement], locale: Locale) -> Fo
     name = name_of(field.name)
     scored = [
         (score, statement)
-        for statement in statements
-        if (score := statement.trust * name.fit(statement.label, whole_only=statement.whole_only))
-        >= _LEAST_SCORE
-        if _has_form(statement, name.form if field.kind is str else "")
+        for claimed in statements
+        if (score := claimed.trust * _fit(name, claimed)) >= _LEAST_SCORE
+        if (statement := _in_form(claimed, name.form if field.kind is str else ""))
     ]
     for score in sorted({score for score, _ in scored}, reverse=True):
         best = [statement for each, statement in scored if each == score]
         # Several values with equal claims belong to several things, such as the cards of other products.
         distinct = {letters("".join(statement.values)) for statement in best}
-        if len(distinct) > 2 or (
-            len(distinct) == 2 and len({statement.label for statement in best}) > 1 and score < 0.65
-        ):
+        has_rival_labels = score < _SURE_SCORE and len({statement.label for statement in best}) > 1
+        if len(distinct) > (1 if has_rival_labels else 2):
             return None
         if (value := converted(best[0], field, locale)) is not None:
             return FoundValue(value, score, best[0])
     return None
 
 
-def _has_form(statement: Statement, form: str) -> bool:
+def _fit(name: Name, statement: Statement) -> float:
+    fit = name.fit(statement.label, whole_only=statement.whole_only)
+    # A property's name is exact, so one that merely ends like the field's is another property.
+    return 0.0 if fit <= QUALIFIED and statement.is_for_machines else fit
+
+
+def _in_form(statement: Statement, form: str) -> Statement | None:
+    """Return *statement* if its text can be a value of *form*. A code is cut out of the words round it."""
     text = " ".join(statement.values)
-    return bool(_FORMS[form].search(text)) if form else not _PLACEHOLDER.fullmatch(text)
+    if form == "text" and statement.is_for_machines:
+        return statement
+    if form in _CODES:
+        codes = tuple(
+            code for value in statement.values for code in _CODES[form].findall(value[:_LONGEST_CODED])
+        )
+        return replace(statement, values=codes) if codes else None
+    return statement if (_FORMS[form].search(text) if form else not _PLACEHOLDER.fullmatch(text)) else None

@@ -7,6 +7,10 @@ import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 SAME, SYNONYM, LOOSE, QUALIFIED = 1.0, 0.92, 0.76, 0.68
 
@@ -34,7 +38,7 @@ _FILLERS = frozenset(
         "is",
     }
 )
-KINDS = frozenset(
+_KINDS = frozenset(
     """job vacancy product item article post book movie film recipe event course property listing vehicle car tender
     notice contract project case document player person paper album song game app business""".split()  # noqa: SIM905
 )
@@ -60,7 +64,7 @@ class Name:
 
     def __init__(self, name: str) -> None:
         self.words = words_of(name)
-        own = _keys(self.words)
+        own = list(_keys(self.words))
         # Both ends of a range stand under one label.
         own += [
             key
@@ -93,17 +97,34 @@ class Name:
         """
         words = words_of(label)
         whole, *shorter = _keys(words)
+        fit = 0.0 if whole_only else 0.95 * max((self.terms.get(key, 0.0) for key in shorter), default=0.0)
         if whole in self.terms or whole_only:
-            return self.terms.get(whole, 0.0)
+            return max(fit, self.terms.get(whole, 0.0))
         # A label that is a term of its own means that: "Contract type" is not just a type.
-        if fit := max((self.terms.get(key, 0.0) for key in shorter), default=0.0):
-            return QUALIFIED if whole in _concepts() else 0.95 * fit
+        if fit:
+            return min(fit, QUALIFIED) if whole in _concepts() else fit
         if not 1 < len(words) <= len(self.words) + 2 or whole in _concepts():
             return 0.0
+        if all(word in self.terms for word in words):
+            return LOOSE
         for cut in range(1, min(len(words), 3)):
             if self.terms.get(_key(words[cut:]), 0.0) >= SYNONYM and _CONTRASTS.isdisjoint(words[:cut]):
                 return QUALIFIED
         return 0.0
+
+
+class LabelIndex:
+    """Finds a field among a page's many labels without comparing its name to each."""
+
+    def __init__(self, labels: Iterable[str]) -> None:
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, label in enumerate(labels):
+            for key in filter(None, _keys(words_of(label))):
+                self._positions[key].append(position)
+
+    def find(self, name: Name) -> list[int]:
+        """Return the positions of the labels that are one of the terms of *name*, in order."""
+        return sorted({position for key in name.terms for position in self._positions.get(key, ())})
 
 
 @lru_cache(maxsize=512)
@@ -145,13 +166,14 @@ def _key(words: tuple[str, ...]) -> str:
     return "".join(words if words and words[0] > "\u3000" else sorted(words))
 
 
-def _keys(words: tuple[str, ...]) -> list[str]:
+@lru_cache(maxsize=8192)
+def _keys(words: tuple[str, ...]) -> tuple[str, ...]:
     """Return the key of *words*, then the keys of what is left without the words that add nothing."""
     keys = [_key(words)]
-    for dropped in KINDS, _FILLERS, KINDS | _FILLERS:
+    for dropped in _KINDS, _FILLERS, _KINDS | _FILLERS:
         keys.append(_key(tuple(word for word in words if word not in dropped)))
     keys.append(_WIDE_FILLER.sub("", keys[0], 1))
-    return [keys[0], *(key for key in dict.fromkeys(keys[1:]) if key and key != keys[0])]
+    return (keys[0], *(key for key in dict.fromkeys(keys[1:]) if key and key != keys[0]))
 
 
 @cache

@@ -13,7 +13,7 @@ from ..attributes import all_pairs, page_pairs
 from ..attributes.pair import COLONS, MAX_LABEL
 from ..detail.headline import heading_levels
 from ..names import in_named, names_of
-from .matching import LOOSE, SYNONYM, is_known
+from .matching import SYNONYM, LabelIndex, is_known
 from .statement import Statement
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _MOST_PLACES = 30
 _MOST_LINES = 100
 _LONGEST_VALUE = 200
+_LEAST_SECTION = 60
 _NO_HEADING = 7
 _LEAD = re.compile(r"(\D{2,30}?)[ :：#]+(?=[$€£¥(+]?\d)")
 
@@ -40,6 +41,8 @@ class Shown:
         yield from self._pairs
         yield from self._after_bare_labels(name, is_long)
         yield from self._in_named_elements(name, is_long)
+        if name.form not in ("", "text"):
+            yield from self._before_numbers(name)
         if name.form in ("phone", "email"):
             yield from self._contact_links
 
@@ -100,18 +103,29 @@ class Shown:
         lines = np.searchsorted(tree.lines.stop, [slot for slot, _ in slots], side="right").tolist()
         return [(line, *slot) for line, slot in zip(lines, slots, strict=True) if line < len(tree.line_texts)]
 
+    @cached_property
+    def _slot_index(self) -> LabelIndex:
+        return LabelIndex(text for _, _, text in self._short_slots)
+
+    @cached_property
+    def _lead_index(self) -> LabelIndex:
+        return LabelIndex(lead[1] if (lead := _LEAD.match(text)) else "" for _, _, text in self._short_slots)
+
+    def _before_numbers(self, name: Name) -> Iterator[Statement]:
+        """Read text such as "Weight 2 kg", in which only the number sets the value apart."""
+        for position in self._lead_index.find(name)[:_MOST_PLACES]:
+            _, slot, text = self._short_slots[position]
+            if (lead := _LEAD.match(text)) and not name.fit(text):
+                yield Statement(
+                    lead[1], (text[lead.end() :],), "label", 0.78, int(self._tree.slot_node[slot])
+                )
+
     def _after_bare_labels(self, name: Name, is_long: bool) -> Iterator[Statement]:
         """Knowing the name, we can find a label that has no colon and is in no table."""
-        tree, places = self._tree, 0
-        for line, slot, text in self._short_slots:
+        tree = self._tree
+        for position in self._slot_index.find(name)[:_MOST_PLACES]:
+            line, slot, text = self._short_slots[position]
             node, whole = int(tree.slot_node[slot]), tree.line_texts[line]
-            if name.fit(text) < LOOSE:
-                lead = _LEAD.match(text) if name.form else None
-                if lead and name.fit(lead[1]) >= LOOSE:
-                    yield Statement(lead[1], (text[lead.end() :],), "label", 0.78, node)
-                continue
-            if (places := places + 1) > _MOST_PLACES:
-                return
             if whole == text:
                 yield from self._below(line, is_long)
             elif whole.startswith(text) or text.endswith(COLONS):
@@ -138,12 +152,17 @@ class Shown:
         if tree.depth[block] - tree.depth[holder] > 3 or self._is_apart[first]:
             return
         is_heading = levels[line] < _NO_HEADING
+        # A section's heading often shares a box with buttons, and its text follows that box.
+        for _ in range(3 if is_long else 0):
+            if tree.measures.length[holder] < _LEAST_SECTION and tree.lines_in(holder).start == line:
+                holder = tree.parents[holder]
         values = []
         for below in range(line + 1, min(tree.lines_in(holder).stop, line + _MOST_LINES)):
             node, is_minor = int(tree.lines.node[below]), levels[line] < levels[below] < _NO_HEADING
             if levels[below] < _NO_HEADING and not is_minor:
                 break
-            if is_known(texts[below]) or (not is_long and _is_label(texts[below])):
+            is_item = is_long and self._list_item[node] > block
+            if (is_known(texts[below]) and not is_item) or (not is_long and _is_label(texts[below])):
                 break
             if not (is_minor or self._is_apart[node]):
                 values.append(below)
@@ -159,7 +178,7 @@ class Shown:
         tree = self._tree
         owners = self._list_item.take(tree.lines.node.take(lines)).tolist()
         items = [item for item in dict.fromkeys(owners) if item >= tree.lines.node[lines[0] - 1]]
-        is_list = len(items) > 1 and any(owners[:4])
+        is_list = len(items) > 1 and any(owners[:8])
         return tuple(text for item in items if (text := tree.short_text(item, 2000))) if is_list else ()
 
     @cached_property
@@ -183,15 +202,25 @@ class Shown:
             return tree.tags[following] == "th"
         return sum(bool(tree.measures.length[each]) for each in tree.children(row)) > 2
 
+    @cached_property
+    def _class_words(self) -> list[tuple[int, str]]:
+        """Each class and id, after its number in `Names.distinct`. Of ``card__price``, only the end counts."""
+        distinct = self._tree.once(names_of).distinct
+        return [
+            (n, word.rpartition("__")[2]) for n, written in enumerate(distinct) for word in written.split()
+        ]
+
+    @cached_property
+    def _class_index(self) -> LabelIndex:
+        return LabelIndex(word for _, word in self._class_words)
+
     def _in_named_elements(self, name: Name, is_long: bool) -> Iterator[Statement]:
         tree, names = self._tree, self._tree.once(names_of)
-        fitting = {
-            number: word
-            for number, written in enumerate(names.distinct)
-            for word in written.split()
-            if name.fit(word.rpartition("__")[2]) >= 0.95 * SYNONYM
-        }
-        nodes = np.flatnonzero(np.isin(names.of_node, list(fitting)) & ~self._is_apart).tolist()
+        words = (self._class_words[position] for position in self._class_index.find(name))
+        fitting = {number: word for number, word in words if name.fit(word) >= 0.95 * SYNONYM}
+        nodes = np.flatnonzero(
+            np.isin(names.of_node, list(fitting)) & ~(self._is_apart | tree.concealing)
+        ).tolist()
         # Of an element and another inside it, the inner one is the value alone.
         nodes = [
             node
@@ -199,7 +228,7 @@ class Shown:
             if after >= tree.ends[node]
         ]
         found = [
-            Statement(fitting[names.of_node[node]].rpartition("__")[2], values, "class", 0.72, node)
+            Statement(fitting[names.of_node[node]], values, "class", 0.72, node)
             for node in nodes[:_MOST_LINES]
             if (values := self._values_in(node, name, is_long))
         ]

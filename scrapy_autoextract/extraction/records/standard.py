@@ -9,7 +9,6 @@ from ..detail import media, metadata
 from ..detail.formats import as_text
 from ..language import page_language
 from ..product import find_product
-from .matching import KINDS
 from .statement import Statement
 
 if TYPE_CHECKING:
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 # The label that each field answers to, how far it is trusted, and how it is read.
 _PAGE_FIELDS: tuple[tuple[str, float, Callable[[Reader], Any]], ...] = (
-    ("title", 0.91, lambda page: page.title),
     ("author", 0.8, lambda page: page.authors[1]),
     ("published", 0.81, lambda page: page.times[1]),
     ("modified", 0.8, lambda page: page.times[2]),
@@ -47,19 +45,22 @@ _ROW_FIELDS = {
     "image": "image",
     "price": "price",
 }
-# A field called after the kind of record, such as "job" or "model", asks for the record's name.
-_SUBJECTS = KINDS | {"model", "position", "subject"}
+# A field called after the kind of record, such as "job", asks for the record's name.
+_SUBJECTS = frozenset(
+    {"job", "vacancy", "product", "article", "book", "movie", "film", "recipe", "event", "tender"}
+)
 
 
 def page_statements(reader: Reader, name: Name) -> Iterator[Statement]:
     """Only the fields that *name* may mean are worked out."""
-    title_node = reader.titles[0].node if reader.titles else None
     for label, trust, read in _PAGE_FIELDS:
         if name.fit(label) and (value := read(reader)):
             values = (value,) if isinstance(value, str) else tuple(value)
-            yield Statement(label, values, "page", trust, title_node if label == "title" else None, True)
-    if len(name.words) == 1 and name.words[0] in _SUBJECTS and reader.title:
-        yield Statement(name.words[0], (reader.title,), "page", 0.73, title_node)
+            yield Statement(label, values, "page", trust, whole_only=True)
+    is_subject = len(name.words) == 1 and name.words[0] in _SUBJECTS
+    if (is_subject or name.fit("title")) and (title := next(iter(reader.titles), None)):
+        label, trust = (name.words[0], 0.73) if is_subject else ("title", 0.86)
+        yield Statement(label, (title.value,), "page", trust, title.node, whole_only=True)
     for label in _PRODUCT_FIELDS:
         if name.fit(label) and (value := dict(reader.tree.once(_product) or {}).get(label)):
             yield Statement(label, (str(value),), "page", 0.91, whole_only=True)

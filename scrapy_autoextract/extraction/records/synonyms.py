@@ -199,10 +199,12 @@ artist: by artist, performer, künstler, interpret, artiste, artista, испол
 content rating: age rating, rated, certificate, certification, mpaa, mpaa rating, fsk, altersfreigabe, 分级
 duration: runtime, running time, dauer, laufzeit, durée, duración, duração, durata, продолжительность, 时长,
     片长, 期间, 期間, 上映時間; length, total time
-ingredients: recipe ingredient, zutaten, ingrédients, ingredientes, ingredienti, ingrediënten, ingredienser,
+ingredients [text]:
+    recipe ingredient, zutaten, ingrédients, ingredientes, ingredienti, ingrediënten, ingredienser,
     składniki, suroviny, hozzávalók, malzemeler, ингредиенты, состав, 食材, 用料, 配料, 原料, 材料, 재료;
     what you need, you will need
-instructions: recipe instructions, directions, method, steps, preparation, zubereitung, anleitung,
+instructions [text]:
+    recipe instructions, directions, method, steps, preparation, zubereitung, anleitung,
     préparation, étapes, preparación, instrucciones, elaboración, modo de preparo, preparazione, procedimento,
     bereiding, bereidingswijze, przygotowanie, приготовление, 做法, 步骤, 作り方, 手順, 만드는 법; procedure,
     how to make
