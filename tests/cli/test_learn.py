@@ -1,5 +1,6 @@
 import pytest
 
+from scrapy_autoextract import extract_detail
 from scrapy_autoextract.cli import main
 from tests.sites import FAST, article, news
 
@@ -62,9 +63,10 @@ def test_repeated_name_teaches_a_list(saved, tmp_path, capsys):
     )
     main([*saved, "--field", "skills=Radio", "--field", "skills=Knots"])
 
-    main(["detail", "1.html", *saved[-2:], "--hints", "hints.toml"])
+    detail = extract_detail((tmp_path / "1.html").read_text(), saved[-1], hints="hints.toml")
 
-    assert '"extra": {"skills": ["Radio", "Knots", "Charts"]}' in capsys.readouterr().out
+    assert detail["extra"] == {"skills": ["Radio", "Knots", "Charts"]}
+    assert "skills: found on 0 of 1 sibling pages" in capsys.readouterr().err
 
 
 def test_field_of_each_entry_is_learned_from_a_list_page(saved, tmp_path, capsys):

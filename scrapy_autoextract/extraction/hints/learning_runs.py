@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .selectors import Selectors
 
 _LEVELS = 4
+_BY_LABEL = re.compile(r"(?:^| )(?:dt|th|label|h[2-6])\b[^ ]*:contains")
 
 
 def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) -> Lesson | None:
@@ -31,13 +33,10 @@ def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) ->
             if set(wanted) <= set(found):
                 others = [", ".join(each.value for each in values(page, rule)) or None for page in siblings]
                 lesson = Lesson(rule, others)
-                merit = (
-                    any(others),
-                    len(found) > 1,
-                    not lesson.is_positional,
-                    -len(found),
-                    sum(map(bool, others)),
-                )
+                # A sibling may rightly lack the label, while it has some other list in the same place.
+                is_labelled = bool(_BY_LABEL.search(rule.css))
+                is_sturdy = any(others) or is_labelled, len(found) > 1, not lesson.is_positional
+                merit = *is_sturdy, -len(found), is_labelled, sum(map(bool, others))
                 ranked.append((merit, lesson))
     return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
