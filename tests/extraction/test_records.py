@@ -205,6 +205,9 @@ def test_list_under_a_heading_stops_at_the_next_heading():
         ("x_min:decimal", "£40 - £45k", Decimal(40000)),
         ("x_max:decimal", "£40,000 to £45,000", Decimal(45000)),
         ("x:decimal", "Competitive", None),
+        ("x:decimal", "37 hours, £41,000 a year", Decimal(41000)),
+        ("x:decimal", "£40 - 45k for 37 hours", None),
+        ("x:int", "1 h 45 min", 105),
         ("x:bool", "No", False),
         ("x:bool", "Sometimes", None),
         ("x:date", "July 2026", None),
@@ -243,6 +246,19 @@ def test_phone_number_is_cut_out_of_its_sentence():
     assert value_of("phone", page("<p>Tel.: (0100) 200 300 on weekdays</p>")) == "(0100) 200 300"
 
 
+def test_counts_durations_and_links_are_read_as_such():
+    html = page(
+        "<ul><li>3 beds</li><li>5 years</li></ul><p>Duration: 2 hours</p><p>Web: <a href='/w'>Visit</a></p>"
+    )
+
+    assert extract_record(html, URL, schema="bedrooms:int,year:int,duration:int,website") == {
+        "bedrooms": 3,
+        "year": None,
+        "duration": 120,
+        "website": "https://jobs.example/w",
+    }
+
+
 def test_missing_list_is_empty_and_refused_page_has_no_values():
     assert extract_record(b"\x89PNG", schema="title,tags:list") == {"title": None, "tags": []}
 
@@ -267,7 +283,7 @@ def test_hint_of_the_same_name_decides_even_when_it_matches_nothing():
 
 
 def test_lines_of_a_document_are_read_as_labels():
-    content = "Employer: Harbour Trust\nPay: £41,000\nClosing date: 5 July 2026"
+    content = "Employer\tHarbour Trust\nPay: £41,000\nClosing date: 5 July 2026"
 
     assert (
         file_record(blank_detail("ok") | {"content": content}, URL, Context(), parse_schema(DataJob)) == JOB

@@ -7,11 +7,12 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from ..dates import find_moments, machine_moment
 from ..prices import amounts, decimal_string
-from .matching import words_of
+from .matching import name_of, words_of
 
 if TYPE_CHECKING:
     from .schema import Field
@@ -54,6 +55,11 @@ _LABEL_SCALE = re.compile(r"[(（](千|万|萬|百万|亿|億)[元円]?[)）]")
 _ASIDE = re.compile(r"\([^()]*\)|(?<=\d) ?(?:/|out of|von|sur) ?(?:5|10|100)(?:\.0)?(?![\d/])")
 _RANGE = re.compile(r"[^\d]{0,8}?(?:[-–—~〜至到]|\b(?:to|bis|à|a|до)\b)[^\d]{0,8}")
 _DURATION = re.compile(r"P(?:0Y0M)?(?:(\d{1,6})D)?T(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,6})(?:\.\d+)?S)?")
+_HOURS_AND_MINUTES = re.compile(
+    r"(\d{1,3}(?:[.,]\d)?) ?(?:h|hrs?|hours?|heures?|horas?|std|stunden?|ч|小时|時間|시간)\.?,? ?"
+    r"(?:(\d\d?) ?(?:m|mins?|minut\w{1,2}|мин|分钟?|분)?\.?)?",
+    re.IGNORECASE,
+)
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 _SEPARATOR = re.compile(r"\s*(?:[;；、，|·•]|,(?!\d{3}\b)| / )\s*")
 _LONGEST_LISTED = 40
@@ -131,6 +137,8 @@ def _number(text: str, statement: Statement, field: Field, locale: Locale) -> De
     if (span := _DURATION.fullmatch(text)) and any(span.groups()):
         days, hours, minutes, seconds = (int(part or 0) for part in span.groups())
         return 1440 * days + 60 * hours + minutes + Decimal(seconds) / 60
+    if (span := _HOURS_AND_MINUTES.fullmatch(text)) and span[1] and (span[2] or _is_duration(field)):
+        return 60 * Decimal(span[1].replace(",", ".")) + int(span[2] or 0)
     if "year" in words and len(years := set(_YEAR.findall(text))) == 1:
         return Decimal(years.pop())
     text = _ASIDE.sub(" ", text).strip() or text
@@ -141,6 +149,8 @@ def _number(text: str, statement: Statement, field: Field, locale: Locale) -> De
             text.replace(prices[0].sign, " ", 1) if text.startswith(prices[0].sign, prices[0].start) else text
         )
     numbers = list(_NUMBER.finditer(text))
+    if not numbers:
+        return None
     if len(numbers) == 2 and _RANGE.fullmatch(text, numbers[0].end(), numbers[1].start()):
         if "min" not in words and "max" not in words:
             return None
@@ -149,6 +159,14 @@ def _number(text: str, statement: Statement, field: Field, locale: Locale) -> De
         scale = _scale(text, chosen, bool(prices)) or _scale(text, numbers[1], bool(prices))
     elif len(numbers) == 1:
         chosen, scale = numbers[0], _scale(text, numbers[0], bool(prices))
+    elif len(prices) == 1 and not any(
+        _RANGE.fullmatch(text, a.end(), b.start()) for a, b in pairwise(numbers)
+    ):
+        # Beside one amount of money, the other numbers count something else.
+        priced = [number for number in numbers if number[2] == prices[0].number]
+        if not priced:
+            return None
+        chosen, scale = priced[0], _scale(text, priced[0], True)
     else:
         return None
     number = _decimal(chosen[2], locale.language, is_price=bool(prices) and not scale)
@@ -157,6 +175,10 @@ def _number(text: str, statement: Statement, field: Field, locale: Locale) -> De
     if number is not None and scale:
         number = Decimal(format(number.scaleb(scale).normalize(), "f"))
     return -number if number and chosen[1] else number
+
+
+def _is_duration(field: Field) -> bool:
+    return any(map(name_of(field.name).means, ("duration", "prep time", "cook time", "total time")))
 
 
 def _scale(text: str, number: re.Match[str], is_price: bool) -> int:

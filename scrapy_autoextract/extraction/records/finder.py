@@ -120,7 +120,7 @@ def row_record(row: Row | Entry, schema: Schema, language: str | None = None) ->
 
 def file_record(detail: Detail, url: str | None, context: Context, schema: Schema) -> dict[str, Any]:
     """Return the fields that the text of a PDF or DOCX file holds."""
-    lines = "".join(f"<p>{escape(line)}</p>" for line in (detail["content"] or "").splitlines())
+    lines = "".join(map(_as_markup, (detail["content"] or "").splitlines()))
     own = {"title": detail["title"], "published": detail["datetime"], "content": detail["content"]}
     corrections = [
         Statement(label, (text,), "page", 1.0, whole_only=True) for label, text in own.items() if text
@@ -128,6 +128,14 @@ def file_record(detail: Detail, url: str | None, context: Context, schema: Schem
     tree = parse(f'<html lang="{escape(detail["language"] or "")}"><article>{lines}</article>', url)
     return record_of(
         schema, find_record(tree, context, schema, corrections=corrections, region=tree.find("article"))
+    )
+
+
+def _as_markup(line: str) -> str:
+    """A table's row comes as one line with tabs."""
+    cells = [escape(cell) for cell in line.split("\t")]
+    return (
+        f"<dl><dt>{cells[0]}</dt><dd>{cells[1]}</dd></dl>" if len(cells) == 2 else f"<p>{' '.join(cells)}</p>"
     )
 
 

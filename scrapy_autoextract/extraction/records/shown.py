@@ -13,7 +13,7 @@ from ..attributes import all_pairs, page_pairs
 from ..attributes.pair import COLONS, MAX_LABEL
 from ..detail.headline import heading_levels
 from ..names import in_named, names_of
-from .matching import SYNONYM, LabelIndex, is_known
+from .matching import SYNONYM, LabelIndex, is_known, name_of
 from .statement import Statement
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ _MOST_LINES = 100
 _LONGEST_VALUE = 200
 _LEAST_SECTION = 60
 _NO_HEADING = 7
+_COUNT = re.compile(r"(\d[\d.,]{0,9}) ?([^\W\d]+(?: [^\W\d]+)?)")
 _LEAD = re.compile(r"(\D{2,30}?)[ :：#]+(?=[$€£¥(+]?\d)")
 
 
@@ -38,11 +39,13 @@ class Shown:
 
     def statements(self, name: Name, *, is_long: bool) -> Iterator[Statement]:
         """*is_long* says that the value may run over many lines."""
-        yield from self._pairs
+        yield from map(self._as_address, self._pairs) if name.form == "address" else self._pairs
         yield from self._after_bare_labels(name, is_long)
         yield from self._in_named_elements(name, is_long)
         if name.form not in ("", "text"):
             yield from self._before_numbers(name)
+        if name.form == "number":
+            yield from self._counts
         if name.form in ("phone", "email"):
             yield from self._contact_links
 
@@ -66,6 +69,25 @@ class Shown:
             for pair in self._tree.once(all_pairs)
             if pair in own or not self._is_apart[pair.label_node]
             if not self._is_choice(pair.value_node)
+        ]
+
+    def _as_address(self, statement: Statement) -> Statement:
+        """Return *statement* with the target of its link, where the text is only a word such as "Visit"."""
+        tree = self._tree
+        links = tree.find("a", within=statement.node or 0)
+        if len(links) != 1 or (tree.short_text(links[0]),) != statement.values:
+            return statement
+        url = tree.absolute(tree.attr(links[0], "href"))
+        return replace(statement, values=(url,)) if url and "." not in statement.values[0] else statement
+
+    @cached_property
+    def _counts(self) -> list[Statement]:
+        """Read text such as "3 bedrooms", in which the label follows its number."""
+        return [
+            Statement(count[2], (count[1],), "label", 0.7, int(self._tree.slot_node[slot]), whole_only=True)
+            for _, slot, text in self._short_slots
+            # "3 years" is a length of time, and no year.
+            if (count := _COUNT.fullmatch(text)) and not name_of("year").fit(count[2])
         ]
 
     def _is_choice(self, node: int) -> bool:
