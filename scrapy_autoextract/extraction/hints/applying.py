@@ -130,10 +130,6 @@ class PageExtractor:
         return found
 
     @property
-    def extra(self) -> dict[str, Candidate | None]:
-        return {name: next(iter(found), None) for name, found in self.extra_matches.items()}
-
-    @property
     def extra_values(self) -> dict[str, Any]:
         texts = {name: [each.value for each in found] for name, found in self.extra_matches.items()}
         return {
