@@ -5,7 +5,7 @@ from pathlib import Path
 
 from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.css import select
-from scrapy_autoextract.extraction.hints.files import append, extra_table
+from scrapy_autoextract.extraction.hints.files import append, hint_text
 from scrapy_autoextract.extraction.hints.learning import learn
 from scrapy_autoextract.extraction.hints.selectors import Selectors
 
@@ -27,4 +27,4 @@ def check(data: bytes) -> None:
     if lesson := learn(tree, example or "£41", [tree]):
         path = Path(_FOLDER.name, "hints.toml")
         path.unlink(missing_ok=True)
-        append(path, extra_table("", {"pay": lesson.rule}))
+        append(path, hint_text("", {("extra", "pay"): lesson.rule}))

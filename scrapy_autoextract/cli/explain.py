@@ -36,7 +36,7 @@ def register(commands: Any) -> None:
         "--as", dest="role", choices=("list", "detail"), help="Read the page as this kind. Default: judge it."
     )
     parser.add_argument("--base-url", metavar="URL", help="A saved page's own URL, for its links and hints.")
-    add_settings(parser, ("hints", "render", "browser"))
+    add_settings(parser, ("hints", "schema", "render", "browser"))
     parser.set_defaults(run=_explain)
 
 

@@ -249,3 +249,33 @@ def test_selector_by_label_finds_the_link_however_the_label_is_spaced(label):
     link = tree.find("a")[1]
 
     assert select(tree, Selectors(tree).turner(link)) == [link]
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        (
+            "https://www.news.example/world/",
+            ['hint 2 (url = "/jobs/")', 'hint 3 (site = "news.example", url = "/a/")'],
+        ),
+        (
+            "https://moved.example/",
+            [
+                'hint 1 (site = "news.example")',
+                'hint 2 (url = "/jobs/")',
+                'hint 3 (site = "news.example", url = "/a/")',
+                'hint 4 (site = "shop.example")',
+            ],
+        ),
+    ],
+)
+def test_tables_that_applied_to_no_page_are_described(page, expected):
+    scopes = [
+        {"site": "news.example"},
+        {"url": "/jobs/"},
+        {"site": "news.example", "url": "/a/"},
+        {"site": "shop.example"},
+    ]
+    hints = read_tables({"version": 1, "hint": scopes})
+
+    assert hints.unused(hints.positions_for(page), [page]) == expected

@@ -63,11 +63,6 @@ def hint_text(site: str, rules: Mapping[tuple[str, str], Rule]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def extra_table(site: str, rules: Mapping[str, Rule]) -> str:
-    """Return a hint with these extra fields, as TOML."""
-    return hint_text(site, {("extra", name): rule for name, rule in rules.items()})
-
-
 def _toml(value: str | int | dict[str, Any]) -> str:
     if isinstance(value, dict):
         return f"{{ {', '.join(f'{key} = {_toml(part)}' for key, part in value.items())} }}"

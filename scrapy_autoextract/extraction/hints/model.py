@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection, Iterable
 
 VERSION = 1
 TEXT_FIELDS = ("title", "description", "source", "site_name")
@@ -81,6 +81,13 @@ class Scoped:
     """A host, perhaps with a port. Empty is every site."""
     url: re.Pattern[str] | None = None
 
+    @property
+    def scope(self) -> str:
+        """Its ``site`` and ``url`` in brackets, to follow its number in a message."""
+        keys = {"site": self.site, "url": self.url.pattern if self.url else ""}
+        written = ", ".join(f'{key} = "{value}"' for key, value in keys.items() if value)
+        return f" ({written})" if written else ""
+
 
 class Hints:
     """All of a file, in its order."""
@@ -100,12 +107,27 @@ class Hints:
 
     def for_page(self, url: str | None) -> Hint | None:
         """Return the hints for *url* as one, or ``None`` if there are none."""
-        if not self._all:
-            return None
-        positions = sorted(at for site in _sites_of(url or "") for at in self._by_site.get(site, ()))
-        of_site = (self._all[position] for position in positions)
-        found = [scoped.hint for scoped in of_site if not scoped.url or scoped.url.search(url or "")]
+        found = [self._all[position].hint for position in self.positions_for(url)]
         return reduce(Hint.then, found) if found else None
+
+    def positions_for(self, url: str | None) -> list[int]:
+        """Return the positions, from 0, of the tables that apply to *url*."""
+        if not self._all:
+            return []
+        of_site = sorted(at for site in _sites_of(url or "") for at in self._by_site.get(site, ()))
+        return [at for at in of_site if not (pattern := self._all[at].url) or pattern.search(url or "")]
+
+    def unused(self, used: Collection[int], start_urls: Iterable[str]) -> list[str]:
+        """Describe each table that applied to no page. *used* holds the positions of those that did.
+
+        One file may serve many crawls, so a table for another site is reported only if no table applied.
+        """
+        crawled = {""}.union(*map(_sites_of, start_urls))
+        return [
+            f"hint {position + 1}{scoped.scope}"
+            for position, scoped in enumerate(self._all)
+            if position not in used and (not used or scoped.site in crawled)
+        ]
 
 
 def site_name(url: str) -> str:
