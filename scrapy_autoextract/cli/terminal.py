@@ -60,6 +60,8 @@ def detail_text(fields: Mapping[str, Any]) -> str:
     lines = []
     for name, value in fields.items():
         if name not in bodies and value not in (None, [], {}):
+            if name == "posts":
+                value = [f"{post['author'] or 'someone'} ({post['datetime'] or 'undated'})" for post in value]
             if isinstance(value, dict):
                 value = [
                     f"{key}: {part}" for key, part in value.items() if part and not isinstance(part, list)

@@ -192,7 +192,11 @@ def _read_list(result: PageResult, extractor: PageExtractor, request: Extraction
     )
     if last is not None:
         result.total = stated_total(tree) if result.is_list else None
-        if not pager.url:
+        # A page that says that it shows only some of its entries makes a doubtful link to the rest likely.
+        is_short = (result.total or 0) > len(result.rows or result.entries) and pager.control is None
+        if is_short and not pager.url and pager.candidates and pager.candidates[0].score > _DOUBTFUL:
+            result.next_page = pager.candidates[0].value
+        if not result.next_page:
             result.last_entry, result.endless = _place(tree, last), scripting.loads_on_scroll(tree, last)
 
 
