@@ -107,6 +107,11 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
             request.errback = request.errback or spider.autoextract_failed
         return request
 
+    def typed_in_shell(self, request: Request) -> None:
+        """``scrapy shell`` schedules its requests itself. Each counts as a start URL."""
+        if meta_of(request) is None:
+            self.get_processed_request(request, None)
+
     def _started(self, request: Request) -> Request:
         if (url := self._defaults.take_login(request.url)) != request.url:
             request = request.replace(url=url)

@@ -99,6 +99,7 @@ class Wiring:
                     f"{setting} switches off {kind.__module__}.{kind.__name__}, which is required"
                 )
         self._automatic, self._is_trial = hasattr(crawler.spidercls, "parse_auto"), is_trial_command(crawler)
+        self._is_shell = crawler.spider is None
         config = Config.read(self._settings)
         if config.recheck is not None and not config.state:
             raise SettingError(
@@ -136,10 +137,16 @@ class Wiring:
         new: Callable[..., T] = kind
         if issubclass(kind, SpiderMiddleware):
             delivery = self._delivery if self._automatic else None
-            self._start_crawl() if self._automatic else self._start_outputs()
-            return new(
+            if self._automatic:
+                self._start_crawl()
+            else:
+                self._start_outputs()
+            middleware = new(
                 self._crawler, self._config, self._defaults, self._guard, self._report, self._filler, delivery
             )
+            if self._is_shell:
+                self._connect(request_scheduled=cast("SpiderMiddleware", middleware).typed_in_shell)
+            return middleware
         if issubclass(kind, ScopeMiddleware):
             hold = self._frontier.hold if self._automatic else None
             return new(self._engine, self._scope, self._report, self._robots, hold)

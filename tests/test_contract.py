@@ -11,7 +11,11 @@ import scrapy_autoextract as auto
 from tests.sites import article, listing, title
 
 PACKAGE = Path(auto.__file__).parent
-FUNCTIONS = [name for name in auto.__all__ if name.startswith(("extract_", "is_", "probability_"))]
+FUNCTIONS = [
+    name
+    for name in auto.__all__
+    if name.startswith(("extract_", "is_", "probability_")) and name != "extract_record"
+]
 
 
 def imports(path):

@@ -87,7 +87,7 @@ def test_only_the_wanted_fields_are_filled(serve, run):
     )
 
     filled = {name for name, value in result.items[0].items() if value}
-    assert filled == {"url", "title", "html", "content_markdown", "status", "confidence"}
+    assert filled == {"id", "url", "title", "html", "content_markdown", "status", "confidence"}
 
 
 @pytest.mark.parametrize("declared", ["; charset=gbk", pytest.param("", marks=needs_detection)])

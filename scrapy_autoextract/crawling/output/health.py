@@ -99,10 +99,9 @@ class HealthCheck:
             health = self._load(start)
             if is_whole_run:
                 _update(health, tally)
-            # While the list is empty, what was said of its items is beside the point.
-            for problem in (
-                [health.problems["list"]] if "list" in health.problems else health.problems.values()
-            ):
+            # While there are no entries or no items, what was said of their fields is beside the point.
+            gravest = health.problems.get("list") or health.problems.get("items")
+            for problem in [gravest] if gravest else health.problems.values():
                 report.warn(start, problem)
                 tally.warnings.append(problem)
             health.add_run(tally, report.errors, finished=report.finished)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from ..findings import FoundEntry, ListFinding
+from ..pagination.labels import LabelKind, label_kind
 from .boxes import adjusted
 from .choice import choose, resolve, runner_up_groups, stands_out
 from .fields import bare_row, default_title, read_rows
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
     from ..entries import Entry
 
+_TURNS = (LabelKind.NEXT_PAGE, LabelKind.NEXT, LabelKind.OLDER, LabelKind.BACK, LabelKind.LAST)
+
 
 def find_list(
     tree: Tree, context: Context, *, links: Sequence[int] | None = None, with_runner_ups: bool = False
@@ -43,6 +46,11 @@ def find_list(
     has_list = stands_out(probability) or list_probability(tree) > 0.5
     has_list = has_list and not _is_bare_frame(tree) and has_linked_list(tree, scored, probability)
     chosen = choose(tree, table, probability * has_list)
+    # Beside rows with no link, the best link may be the pager's.
+    if len(chosen) <= 2 and all(
+        label_kind(tree.short_text(int(table.node[at]))) in _TURNS for at in chosen.values()
+    ):
+        chosen = {}
     listing = _listing(tree, context, table, chosen, probability)
     if not with_runner_ups:
         return listing
