@@ -8,10 +8,10 @@ from pathlib import Path
 
 from scrapy_autoextract.extraction.forest import WEIGHTS
 
-from . import detail, lists, pager
+from . import detail, lists, pager, products
 from .folds import Folds
 
-_PARTS = {"lists": lists.train, "pager": pager.train, "detail": detail.train}
+_PARTS = {"lists": lists.train, "pager": pager.train, "detail": detail.train, "products": products.train}
 
 
 def main() -> None:

@@ -41,9 +41,11 @@ Page = tuple["Sample", Reader]
 def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
     """Each model sees bodies and titles as they come out on sites that their models have not seen."""
     pages = list(_by_fold(parsed, folds, lambda sample, tree: (sample, Reader(tree, Context(now=NOW)))))
-    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, **_OPTIONS)
-    folds.fit("published", list(_by_fold(pages, folds, _date_rows)), 140, **_OPTIONS)
-    folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, **_OPTIONS)
+    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, names=title.FEATURES, **_OPTIONS)
+    folds.fit(
+        "published", list(_by_fold(pages, folds, _date_rows)), 140, names=published.FEATURES, **_OPTIONS
+    )
+    folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_OPTIONS)
     rows = list(_by_fold(pages, folds, _confidence_rows))
     folds.fit("confidence", rows, 70, num_leaves=4, min_data_in_leaf=40, learning_rate=0.07)
 

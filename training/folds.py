@@ -11,6 +11,7 @@ from . import boosting
 from .corpus import FOLDS
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from pathlib import Path
 
     from numpy.typing import NDArray
@@ -26,6 +27,11 @@ class Rows:
     features: NDArray[Any]
     targets: NDArray[Any]
     weights: NDArray[Any]
+
+    @classmethod
+    def of_one(cls, fold: int, features: Mapping[str, float], target: float, weight: float) -> Rows:
+        column = np.array(list(features.values()), np.float32)[:, None]
+        return cls(fold, column, np.array([target], float), np.array([weight]))
 
 
 class Folds:

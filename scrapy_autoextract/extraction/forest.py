@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from numpy.typing import NDArray
 
@@ -80,3 +80,9 @@ def sigmoid(scores: NDArray[np.float32]) -> NDArray[np.float32]:
 def load(name: str) -> Forest:
     with np.load(WEIGHTS / f"{name}.npz") as arrays:
         return Forest(**arrays)
+
+
+def probability_of(name: str, features: Mapping[str, float]) -> float:
+    """Run the model *name* on one thing."""
+    column = np.array(list(features.values()), np.float32)[:, None]
+    return float(load(name).require(features).probability(column)[0])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from .document.tree import Ints, Mask, Tree
 
 _NAME_LENGTH = 160
+_WORD_GAP = re.compile(r"[^A-Za-z0-9\n]+|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +52,26 @@ def in_named(tree: Tree, *parts: str, share: float = 0.5) -> Mask:
     """Return which nodes are inside an element so named that holds at most *share* of the page's text."""
     length = tree.measures.length
     return tree.inside(named(tree, *parts) & (length <= share * length[0]))
+
+
+def name_words(name: str) -> str:
+    """Return *name* as lower-case words.
+
+    >>> name_words("product__oldPrice")
+    'product old price'
+    """
+    return _WORD_GAP.sub(" ", name).lower()
+
+
+def called(tree: Tree, words: str) -> Mask:
+    """Return which elements have text, and whole words in their name that match the pattern *words*."""
+    joined, ends = tree.once(_worded_names)
+    places = [match.start() for match in re.finditer(rf"\b(?:{words})\b", joined)]
+    matches = np.zeros(len(ends), np.bool_)
+    matches[np.searchsorted(ends, places, side="right")] = True
+    return matches.take(tree.once(names_of).of_node)
+
+
+def _worded_names(tree: Tree) -> tuple[str, Ints]:
+    names = [name_words(name.replace("\n", " ")) for name in tree.once(names_of).distinct]
+    return "\n".join(names), np.cumsum([len(name) + 1 for name in names])

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 MAX_TEXT = 1000
 
@@ -24,14 +24,32 @@ _DOLLAR |= {"ar": "ARS", "cl": "CLP", "co": "COP", "": "USD"}
 _CROWN = {"sv": "SEK", "se": "SEK", "da": "DKK", "dk": "DKK", "no": "NOK", "nb": "NOK", "is": "ISK"}
 _SHARED = {"$": _DOLLAR, "＄": _DOLLAR, "¥": _YUAN, "￥": _YUAN, "元": _YUAN, "kr": _CROWN, "Kr": _CROWN}
 
-_SIGN = "|".join(map(re.escape, sorted([*_CURRENCIES, *_SHARED], key=len, reverse=True)))
+COMMON_SIGNS = frozenset({*_CURRENCIES, *_SHARED})
+
 _NUMBER = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:(?:[.,'’]\d{2,3}){0,3}[.,'’]\d{3}|(?:[ \xa0\u202f]\d{3}){1,3})|\d{1,9})"
     r"(?:[.,] ?\d\d|[.,]\d|[.,][-–])?(?!\d)"
 )
-_SIGN_BEFORE = re.compile(rf"(?<![A-Za-z])(?!元|円|원)({_SIGN})\.?\s{{0,2}}$")
-_SIGN_AFTER = re.compile(rf"\s{{0,2}}({_SIGN})(?:(?<=[€£$])|(?![A-Za-zà-ỹ旦月]))")
-_ANY_SIGN = re.compile(_SIGN)
+
+
+class Signs(NamedTuple):
+    """Patterns for currency signs, by where they stand to a number."""
+
+    before: re.Pattern[str]
+    after: re.Pattern[str]
+    anywhere: re.Pattern[str]
+
+
+def signs_of(signs: Iterable[str]) -> Signs:
+    sign = "|".join(map(re.escape, sorted(set(signs), key=lambda sign: (-len(sign), sign))))
+    return Signs(
+        re.compile(rf"(?<![A-Za-zа-я])(?!元|円|원)({sign})\.?[\s\u200e\u200f]{{0,2}}$"),
+        re.compile(rf"[\s\u200e\u200f]{{0,2}}({sign})(?:(?<=[€£$])|(?![A-Za-zà-ỹ旦月]))"),
+        re.compile(sign),
+    )
+
+
+_COMMON = signs_of(COMMON_SIGNS)
 
 
 class Amount(NamedTuple):
@@ -41,16 +59,16 @@ class Amount(NamedTuple):
     sign: str
 
 
-def amounts(text: str) -> Iterator[Amount]:
+def amounts(text: str, signs: Signs = _COMMON) -> Iterator[Amount]:
     """Yield each number in *text* that has a currency sign beside it."""
-    if not _ANY_SIGN.search(text, 0, MAX_TEXT):
+    if not signs.anywhere.search(text, 0, MAX_TEXT):
         return
     taken = 0
     for number in _NUMBER.finditer(text, 0, MAX_TEXT):
         start, stop = number.span()
-        if sign := _SIGN_BEFORE.search(text, max(taken, start - 8), start):
+        if sign := signs.before.search(text, max(taken, start - 8), start):
             start = sign.start()
-        elif sign := _SIGN_AFTER.match(text, stop):
+        elif sign := signs.after.match(text, stop):
             # In "2 $5" the sign is the next number's.
             if text[stop].isspace() and text[sign.end() : sign.end() + 1].isdecimal():
                 continue
@@ -79,10 +97,16 @@ def find_price(text: str) -> str | None:
     return next((decimal_string(amount.number) for amount in amounts(text)), None)
 
 
-def decimal_string(number: str) -> str | None:
-    """Return a number that is written in any country's way as a decimal string."""
+def decimal_string(number: str, decimals: int = 2) -> str | None:
+    """Return a number that is written in any country's way as a decimal string.
+
+    >>> decimal_string("12.750"), decimal_string("12.750", decimals=3)
+    ('12750', '12.750')
+    """
     from price_parser import Price  # slow to import, and most pages have no price
 
+    if decimals == 3 and (match := re.fullmatch(r"(.{1,20})[.,](\d{3})", number)):
+        return re.sub(r"\D", "", match[1]) + "." + match[2]
     amount = Price.fromstring(re.sub(r"['’]|(?<=[.,]) |[.,][-–]$", "", number[:40])).amount
     return None if amount is None else format(amount, "f")
 

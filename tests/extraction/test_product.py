@@ -118,3 +118,127 @@ def test_page_chooses_among_the_prices_that_markup_states():
     <p>It holds two litres, and it whistles when the water boils.</p>"""
 
     assert extract_product(html, URL)["price"] == "17.10"
+
+
+def marked_up(*things, url=URL):
+    script = f'<script type="application/ld+json">{json.dumps({"@graph": things})}</script>'
+    return extract_product(f"<title>Copper kettle</title>{script}<h1>Copper kettle</h1>", url)
+
+
+KETTLE = {"@type": "Product", "name": "Copper kettle"}
+OFFER = {"@type": "Offer", "price": "12.500", "priceCurrency": "KWD"}
+
+
+@pytest.mark.parametrize(
+    "things",
+    [
+        [KETTLE | {"offers": OFFER}],
+        [
+            KETTLE | {"@id": "#p", "offers": {"@id": "#o"}},
+            OFFER | {"@id": "#o", "itemOffered": {"@id": "#p"}},
+        ],
+        [OFFER | {"itemOffered": KETTLE}],
+        [
+            {
+                "@type": "schema:Product",
+                "schema:offers": {"schema:price": "12.500", "schema:priceCurrency": "KWD"},
+            }
+        ],
+        [
+            {
+                "@type": "Product",
+                "offers": OFFER,
+                "isVariantOf": {"@type": "ProductGroup", "name": "Copper kettle"},
+            }
+        ],
+    ],
+    ids=["point", "references", "itemOffered", "prefixes", "isVariantOf"],
+)
+def test_json_ld_by_its_specification(things):
+    product = marked_up(*things)
+
+    assert (product["name"], product["price"], product["currency"]) == ("Copper kettle", "12.500", "KWD")
+    assert product["availability"] is None
+
+
+def test_price_types():
+    prices = [
+        {"price": 50, "priceType": "https://schema.org/ListPrice"},
+        {"price": 40, "priceType": "SalePrice"},
+    ]
+    product = marked_up(KETTLE | {"offers": {"priceSpecification": prices}})
+
+    assert (product["price"], product["regular_price"]) == ("40", "50")
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (
+            "BackOrder InStock InStoreOnly LimitedAvailability MadeToOrder OnlineOnly PreOrder PreSale",
+            "InStock",
+        ),
+        ("Discontinued OutOfStock Reserved SoldOut", "OutOfStock"),
+    ],
+)
+def test_every_availability_value(values, expected):
+    offers = [OFFER | {"availability": {"@id": f"https://schema.org/{value}"}} for value in values.split()]
+
+    assert {marked_up(KETTLE | {"offers": offer})["availability"] for offer in offers} == {expected}
+
+
+def test_address_selects_a_variant():
+    members = [{"sku": f"K-{n}", "offers": {"price": n, "url": f"?size={n}"}} for n in (20, 30)]
+    product = marked_up(KETTLE | {"@type": "ProductGroup", "hasVariant": members}, url=URL + "?size=30")
+
+    assert (product["price"], product["sku"], len(product["variants"])) == ("30", "K-30", 2)
+
+
+def test_rdfa():
+    html = """<div vocab="https://schema.org/" typeof="Product"><h1 property="name">Copper kettle</h1>
+    <div property="offers" typeof="Offer"><meta property="schema:price" content="39.50">
+    <meta property="priceCurrency" content="CHF"><link property="availability" href="https://schema.org/SoldOut">"""
+    product = extract_product(html, URL)
+
+    assert (product["price"], product["currency"], product["availability"]) == ("39.50", "CHF", "OutOfStock")
+
+
+@pytest.mark.parametrize(
+    ("language", "shown", "price", "currency"),
+    [
+        ("en", "BHD 4.250", "4.250", "BHD"),
+        ("en-ZA", "R 349.00", "349.00", "ZAR"),
+        ("ar", "٢٬١٥٠٫٧٥ د.إ", "2150.75", "AED"),
+        ("de", "€ 19 <sup>99</sup>", "19.99", "EUR"),
+    ],
+)
+def test_shown_price_in_a_local_form(language, shown, price, currency):
+    product = extract_product(shop(f'<p class="price">{shown}</p>').replace('"en"', f'"{language}"'), URL)
+
+    assert (product["price"], product["currency"]) == (price, currency)
+
+
+def test_class_names_are_read_as_whole_words():
+    assert extract_product(shop('<p class="price folder washed">$39.50</p>'), URL)["price"] == "39.50"
+
+
+def test_codes_come_from_labels_and_not_from_the_address():
+    price = '<p class="price">$39.50</p>'
+    labelled = extract_product(shop(f"{price}<p>Item no. 77-120</p><p>EAN-13: 4006381333931</p>"), URL)
+
+    assert (labelled["sku"], labelled["gtin"]) == ("77-120", "4006381333931")
+    assert extract_product(shop(price), URL + "/8812345")["sku"] is None
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        '<p class="outOfStock">Ekki til</p><form method="post"><input type="email"><button>Senda</button></form>',
+        '<p>Vyprodáno</p><button class="add-to-cart" disabled>Do košíku</button>',
+        '<button class="add-to-cart">Sold out</button>',
+    ],
+)
+def test_sold_out_with_no_markup(notice):
+    html = f'<title>Copper kettle</title><h1>Copper kettle</h1><img src="/k.jpg"><p class="price">€39.50</p>{notice}'
+
+    assert extract_product(html, URL)["availability"] == "OutOfStock"

@@ -53,7 +53,7 @@ def feature_table(candidates: Sequence[FieldCandidate[T]], features: Sequence[st
 def scores_of(
     model: str, candidates: Sequence[FieldCandidate[T]], features: Sequence[str]
 ) -> NDArray[np.float32]:
-    return forest.load(model).score(feature_table(candidates, features))
+    return forest.load(model).require(features).score(feature_table(candidates, features))
 
 
 def place_of(body: Body, node: int, headline: int | None = None) -> dict[str, float]:

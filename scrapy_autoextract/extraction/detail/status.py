@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import forest
 from ..kind import list_probability
+from ..listing.page_kind import has_unlinked_rows
 from .blocked_pages import blocked_status
 from .body.second_pass_features import container_fit
 from .headline import likely_headline
@@ -81,7 +82,7 @@ def _is_list(body: Body) -> bool:
     """The more a body looks like an article, the surer the page's kind has to be."""
     tree = body.tree
     if not (tree.in_link & ~tree.inside(tree.tagged("nav", "footer"))).any():
-        return False
+        return has_unlinked_rows(tree) and list_probability(tree) > 0.5
     measures = tree.lines.measures
     start, end = body.span
     unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)

@@ -31,6 +31,9 @@ for _first, _last, _kind in (
     (0x2000, 0x200F, _SPACE),
 ):
     _KINDS[_first : _last + 1] = _kind
+# Where the ten digits start in the Arabic, Persian, Indic, Thai, Lao, Tibetan, Burmese and Khmer scripts.
+for _first in 0x660, 0x6F0, *range(0x966, 0xDE7, 0x80), 0xE50, 0xED0, 0xF20, 0x1040, 0x17E0:
+    _KINDS[_first : _first + 10] = _DIGIT
 for _characters, _kind in ("\xa0\u3000\ufeff", _SPACE), (",;，、；،", _COMMA), (".!?。！？…؟।", _STOP):
     _KINDS[[ord(character) for character in _characters]] = _kind
 

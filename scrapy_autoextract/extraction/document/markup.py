@@ -60,7 +60,16 @@ def types_of(thing: dict[str, Any]) -> set[str]:
     """Return the schema.org types of a JSON-LD object, in lower case."""
     declared = thing.get("@type")
     names = declared if isinstance(declared, list) else [declared]
-    return {name.rpartition("/")[2].lower() for name in names if isinstance(name, str)}
+    return {local_name(name).lower() for name in names if isinstance(name, str)}
+
+
+def local_name(name: str) -> str:
+    """Return a type or property without its vocabulary.
+
+    >>> local_name("https://schema.org/Offer"), local_name("schema:price")
+    ('Offer', 'price')
+    """
+    return name.rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
 
 
 def lenient_json(text: str) -> Any:

@@ -35,9 +35,14 @@ def _list_probability(tree: Tree) -> float:
     return linked if linked > 0.5 else max(linked, _of_unlinked_rows(tree, features))
 
 
+def has_unlinked_rows(tree: Tree) -> bool:
+    best = tree.once(best_row_group)
+    return best is not None and best[1] >= LIKELY_ROWS
+
+
 def _of_unlinked_rows(tree: Tree, features: list[float]) -> float:
     best = tree.once(best_row_group)
-    if best is None or best[1] < LIKELY_ROWS:
+    if best is None or not has_unlinked_rows(tree):
         return 0.0
     return _run("kind_rows", features + list(best[0].features.values()))
 

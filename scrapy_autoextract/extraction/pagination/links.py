@@ -209,6 +209,3 @@ def _filled_in(handler: str, value: str) -> str | None:
 def _resolve(tree: Tree, address: str | None) -> str | None:
     url = tree.absolute(address) if address else None
     return url and without_anchor(url)
-
-
-find_turners = find_pager_links

@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..detail.headline import plain
+from ..names import called, name_words
+from .cards import in_cards
 from .declared import GTIN_KEYS
 
 if TYPE_CHECKING:
@@ -16,32 +20,69 @@ if TYPE_CHECKING:
 
 _CODE = r"(?=[\w./-]{0,30}\d)[A-Za-z0-9][A-Za-z0-9._/-]{1,30}[A-Za-z0-9]"
 _SKU_LABEL = (
-    r"sku|asin|(?:item|product|article|catalogue|stock) ?(?:code|number|no|id|#)|art(?:ikel)?\W{0,2}(?:nummer|nr)"
-    r"|bestell\W?(?:nummer|nr)|r[ée]f(?:[ée]rence|erencia)?|c[óo]d(?:igo|ice)?(?: (?:produto|prodotto|articolo))?"
-    r"|артикул|код товара|商品(?:编号|編號|番号|コード)|货号|品番|상품 ?(?:번호|코드)"
+    r"sku|(?:item|product|article|catalog(?:ue)?|stock|part|style|order) ?(?:code|number|no|nr|id|ref|#)"
+    r"|art(?:ikel|\.)?\W{0,2}(?:nummer|nr|no)|(?:bestell|produkt|vare|varu)\W?(?:nummer|nr)|productcode"
+    r"|r[ée]f(?:[ée]rence|er[eê]ncia)?"
+    r"|c[óo]d(?:igo|ice|e)?(?: (?:d[eo] |del )?(?:produto|producto|prodotto|articolo|article|produit))?"
+    r"|k[oó]d produktu|cikkszám|cod produs|(?:ürün|stok) kodu|tuotenumero|κωδικός(?: προϊόντος)?|mã (?:sản phẩm|sp)"
+    r"|артикул|код товар[ау]|رمز المنتج|کد (?:کالا|محصول)|מק\"ט|รหัสสินค้า"
+    r"|商品(?:编号|編號|编码|番号|コード)|[货貨][号號]|品[番號]|상품 ?(?:번호|코드)"
 )
-_ADDRESS_CODE = re.compile(
-    r"(?<![A-Za-z0-9])(?:[A-Za-z]?\d{5,14}|(?=[A-Z]{0,9}\d)[A-Z][A-Z0-9]{7,13})(?![A-Za-z0-9])"
-)
+_GTIN_LABEL = r"(?:gtin|ean|isbn)(?:-?1[034](?!\d))?|upc|jan|barcode|条形?码"
+_SKU_ATTRIBUTES = ("data-sku", "data-product-sku")
 _MOST_LINES = 1500
 
 
 def sku(tree: Tree, declared: Properties, headline: int) -> str | None:
-    stated = (value.removeprefix("sku:") for key in ("sku", "productid") for value in declared.get(key, []))
-    codes = [value for value in stated if len(value) < 50 and " " not in value]
-    if codes:
-        return codes[0]
-    in_address = _ADDRESS_CODE.findall("/".join(re.split("[?#]", (tree.url or "")[:2000])[0].split("/")[3:]))
-    labelled = list(_labelled(tree, headline, _SKU_LABEL, _CODE))
-    confirmed = [code for code in labelled if code in in_address]
-    return next(iter(confirmed + labelled + in_address[::-1]), None)
+    stated = (value.removeprefix("sku:") for value in declared.get("sku", []))
+    if code := next((value for value in stated if len(value) < 50 and " " not in value), None):
+        return code
+    codes = [*_labelled(tree, headline, _SKU_LABEL, _CODE), *_named_codes(tree, headline)]
+    codes += (
+        value.removeprefix("sku:")
+        for value in declared.get("productid", [])
+        if re.fullmatch(r"\S{1,49}", value)
+    )
+    codes += _printed_and_addressed(tree, headline)
+    # Shops also put a code of their own under the label of a barcode.
+    codes += (
+        code
+        for code in _labelled(tree, headline, _GTIN_LABEL, _CODE)
+        if not code.replace("-", "").isdecimal()
+    )
+    # The address alone gives no code, but it tells the product's own from those of its neighbours.
+    return min(codes, key=lambda code: code not in (tree.url or ""), default=None)
+
+
+def _printed_and_addressed(tree: Tree, headline: int) -> Iterator[str]:
+    """Yield each code that stands alone or after a label in any language, if the address has it too."""
+    in_address = set(re.split(r"[\W_]+", "/".join((tree.url or "")[:2000].split("/")[3:])))
+    for text in tree.line_texts[max(0, headline - 5) : headline + _MOST_LINES]:
+        code = re.split("[:：#]", text)[-1].strip(" \u200e\u200f") if len(text) < 60 else ""
+        if len(code) > 4 and code in in_address and re.fullmatch(_CODE, code):
+            yield code
+
+
+def _named_codes(tree: Tree, headline: int) -> Iterator[str]:
+    """Yield the codes that the template calls a SKU, outside the cards of other products."""
+    if not tree.line_texts:
+        return
+    found = {node: tree.short_text(node, 40) for node in np.flatnonzero(called(tree, "sku"))[:50].tolist()}
+    for name in _SKU_ATTRIBUTES:
+        found |= {node: value for node, value in enumerate(tree.column(name)) if value}
+    fields = (
+        node for node in tree.find("input") if "sku" in name_words(tree.attr(node, "name")[:60]).split()
+    )
+    found |= {node: tree.attr(node, "value") for node in fields}
+    is_other = in_cards(tree, headline)
+    for node in sorted(found, key=lambda node: abs(tree.line_at[node] - headline)):
+        if not is_other[node] and re.fullmatch(_CODE, found[node]):
+            yield found[node]
 
 
 def gtin(tree: Tree, declared: Properties, headline: int) -> str | None:
     codes = [value for key in GTIN_KEYS for value in declared.get(key, [])]
-    codes += _labelled(
-        tree, headline, r"gtin|ean|upc|isbn|jan|barcode|isbn-13|ean-?13|条形?码", r"\d[\d-]{7,16}"
-    )
+    codes += _labelled(tree, headline, _GTIN_LABEL, r"\d[\d-]{7,16}")
     return next((digits for code in codes if _is_gtin(digits := code[:20].replace("-", ""))), None)
 
 

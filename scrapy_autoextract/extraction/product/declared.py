@@ -1,21 +1,20 @@
-"""What a page's markup says of its product: JSON-LD, microdata and Open Graph, as one set of properties."""
+"""What a page's markup says of its product: JSON-LD, microdata, RDFa and Open Graph, as one set of properties."""
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from ..detail.headline import letters, likely_headline, plain, title_tag
-from ..document.markup import item_properties, json_ld, listed, meta_tags, strings_of, types_of
-from ..images import image_url
+from ..document.markup import local_name, meta_tags, strings_of
+from .json_ld import addressed, declared_thing, objects_of, offers_of
+from .microdata import own_product_scope, product_scopes, properties_of, scope_of, value_of
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
+    from .json_ld import Thing
 
 Properties: TypeAlias = dict[str, list[str]]
 """Values by the lower-case name of a schema.org property."""
 
-_TYPES = frozenset({"product", "productgroup", "individualproduct", "productmodel", "vehicle", "car"})
 GTIN_KEYS = ("gtin", "gtin13", "gtin14", "gtin12", "gtin8", "isbn")
 _OWN_KEYS = ("name", "sku", "productid", "mpn", "brand", "description", "image", *GTIN_KEYS)
 _OFFER_KEYS = ("price", "lowprice", "pricecurrency", "availability")
@@ -28,7 +27,8 @@ _META_KEYS = {
     "productid": ("product:retailer_item_id",),
     "gtin": ("product:ean", "product:upc", "product:isbn", "og:upc"),
 }
-_PRODUCT_TYPE = re.compile(r"/(?:Individual)?Product(?:Group|Model)?/?$", re.IGNORECASE)
+_REGULAR_TYPES = ("listprice", "strikethroughprice", "msrp", "srp", "regularprice")
+_UNPAID_TYPES = ("invoiceprice", "minimumadvertisedprice")
 _MOST = 60
 
 
@@ -48,77 +48,62 @@ def says_product(tree: Tree) -> bool:
     return kind.endswith(("product", "product.item", ":item"))
 
 
-def _is_the_pages(tree: Tree, name: str) -> bool:
-    headline = tree.line_texts[tree.once(likely_headline)[0]] if tree.line_texts else ""
-    key = letters(name)
-    return bool(key) and (key in letters(title_tag(tree)) or key in letters(headline))
-
-
-def declared_thing(tree: Tree) -> dict[str, Any] | None:
-    """Return the JSON-LD object of the page's own product."""
-    things = [thing for thing in tree.once(json_ld) if types_of(thing) & _TYPES][:_MOST]
-    names = [plain("".join(strings_of(thing.get("name"))[:1])) for thing in things]
-    # Several products are a listing's, unless one of them is what the page is called.
-    if len(set(names)) > 1:
-        things = [thing for thing, name in zip(things, names, strict=True) if _is_the_pages(tree, name)]
-    return max(things, key=lambda thing: "offers" in thing or "hasVariant" in thing, default=None)
-
-
 def _from_json_ld(tree: Tree) -> Properties:
     product = tree.once(declared_thing)
     if product is None:
         return {}
     found: Properties = {}
-    for variant in product, *objects_of(product.get("hasVariant")):
+    variants = objects_of(product.get("hasVariant"))
+    chosen = addressed(tree, variants)
+    if chosen:
+        _collect(product, ("name",), found)
+    for variant in [chosen] if chosen else [product, *variants]:
+        one = addressed(tree, list(offers_of(variant)))
+        _collect(one or {}, ("sku", *GTIN_KEYS), found)
         _collect(variant, _OWN_KEYS, found)
-        for offer in objects_of(variant.get("offers")):
+        for offer in [one] if one else objects_of(variant.get("offers")):
             for part in offer, *objects_of(offer.get("offers")):
-                _collect(part, (*_OFFER_KEYS, "sku", *GTIN_KEYS), found)
-                _collect_specifications(part, found)
+                for key, values in offer_properties(part).items():
+                    found.setdefault(key, []).extend(values)
+    if chosen:
+        _collect(product, _OWN_KEYS, found)
     return found
 
 
-def objects_of(value: Any, most: int = _MOST) -> list[dict[str, Any]]:
-    return [member for member in listed(value)[:most] if isinstance(member, dict)]
+def offer_properties(offer: Thing) -> Properties:
+    found: Properties = {}
+    _collect(offer, (*_OFFER_KEYS, "sku", *GTIN_KEYS), found)
+    for specification in objects_of(offer.get("priceSpecification")):
+        role = _price_role("".join(strings_of(specification.get("priceType"), "@id")))
+        if role and not {"referenceQuantity", "validForMemberTier"} & specification.keys():
+            found.setdefault(role, []).extend(strings_of(specification.get("price")))
+            _collect(specification, ("pricecurrency",), found)
+    return found
 
 
-def _collect(thing: dict[str, Any], keys: tuple[str, ...], found: Properties) -> None:
+def _price_role(price_type: str) -> str | None:
+    name = local_name(price_type).lower()
+    return "regular" if name in _REGULAR_TYPES else None if name in _UNPAID_TYPES else "price"
+
+
+def _collect(thing: Thing, keys: tuple[str, ...], found: Properties) -> None:
     for key, value in thing.items():
         if key.lower() in keys:
-            found.setdefault(key.lower(), []).extend(strings_of(value, "url" if key == "image" else "name"))
-
-
-def _collect_specifications(offer: dict[str, Any], found: Properties) -> None:
-    for specification in objects_of(offer.get("priceSpecification")):
-        if str(specification.get("priceType")).endswith(("ListPrice", "StrikethroughPrice", "MSRP")):
-            found.setdefault("regular", []).extend(strings_of(specification.get("price")))
-        elif "referenceQuantity" not in specification:
-            _collect(specification, _OFFER_KEYS, found)
-
-
-def own_product_scope(tree: Tree) -> int | None:
-    """Return the microdata scope of the page's own product: 0 if there is none, ``None`` if it is in doubt."""
-    scopes = tree.once(_product_scopes)
-    headline = int(tree.lines.node[tree.once(likely_headline)[0]]) if tree.line_texts else 0
-    around = [node for node in scopes if node <= headline < tree.ends[node]]
-    return None if len(scopes) > 1 and not around else (around or scopes or [0])[-1]
-
-
-def _product_scopes(tree: Tree) -> list[int]:
-    return [
-        node for node, kind in enumerate(tree.column("itemtype")) if kind and _PRODUCT_TYPE.search(kind[-40:])
-    ]
+            inner = {"image": "url", "availability": "@id"}.get(key, "name")
+            found.setdefault(key.lower(), []).extend(strings_of(value, inner))
 
 
 def _from_microdata(tree: Tree) -> Properties:
-    properties = tree.once(item_properties)
+    properties = tree.once(properties_of)
     if not any(key in properties for key in ("price", "lowprice", "offers", "sku")):
         return {}
-    product, types, scopes = own_product_scope(tree), tree.column("itemtype"), tree.once(_product_scopes)
+    product = own_product_scope(tree)
     if product is None:
         return {}
-    owner = tree.nearest(tree.mask(scopes)).take(tree.parent)
-    scope = tree.nearest(tree.mask(node for node, kind in enumerate(types) if kind)).take(tree.parent)
+    owner, scope = tree.nearest(tree.mask(tree.once(product_scopes))).take(tree.parent), tree.once(scope_of)
+    roles = {
+        scope[node]: _price_role(value_of(tree, node)) for node in properties.get("pricetype", [])[:_MOST]
+    }
     found: Properties = {}
     for key in (*_OWN_KEYS, *_OFFER_KEYS):
         # An offer lies in a scope of its own, and may have slipped out of the product's.
@@ -127,20 +112,10 @@ def _from_microdata(tree: Tree) -> Properties:
             for node in properties.get(key, ())
             if (owner[node] in (product, 0) if key in (*_OFFER_KEYS, "sku") else scope[node] == product)
         ]
-        found[key] = [microdata_value(tree, node) for node in nodes[:_MOST]]
+        for node in nodes[:_MOST]:
+            if role := roles.get(scope[node], key) if key == "price" else key:
+                found.setdefault(role, []).append(value_of(tree, node))
     return found
-
-
-def microdata_value(tree: Tree, node: int) -> str:
-    if tree.tags[node] == "img":
-        return image_url(tree, node) or ""
-    if value := tree.attr(node, "content").strip():
-        return value
-    is_address = tree.tags[node] == "link" or tree.attr(node, "itemprop") in ("image", "availability")
-    if is_address and (href := tree.attr(node, "href")):
-        return href
-    inner = (child for child in tree.children(node)[:5] if tree.attr(child, "itemprop") == "name")
-    return tree.short_text(node, 5000) or next((tree.attr(child, "content") for child in inner), "")
 
 
 def _from_meta(tree: Tree) -> Properties:

@@ -11,13 +11,14 @@ from ..detail.headline import likely_headline, plain, title_tag
 from ..detail.title import title_parts
 from ..document.markup import articles, is_article, json_ld, types_of
 from ..images import image_url, is_icon
-from ..language import country_of, page_language
-from ..names import named
-from ..prices import currency_code
+from ..names import called
 from . import codes
+from .controls import controls_of
+from .currencies import page_currencies
 from .declared import declared_product, says_product
 from .offer import find_offer
-from .stock import availability, buy_lines, has_wordless_buy_button, sold_out_lines
+from .page_kind import looks_like_product
+from .stock import availability
 from .variants import find_variants
 
 if TYPE_CHECKING:
@@ -29,8 +30,6 @@ if TYPE_CHECKING:
     from .declared import Properties
     from .offer import Offer
 
-_LINES_TO_BUY = 120
-_LINES_TO_PRICE = 25
 _MOST_IMAGES = 30
 
 
@@ -42,15 +41,12 @@ def find_product(tree: Tree, context: Context) -> Product | None:
     )
     # A review declares the product that it is about, and a site may declare itself on every page.
     if any(map(is_article, tree.once(articles))) and not (
-        says_product(tree) or (is_declared and tree.once(buy_lines))
+        says_product(tree) or (is_declared and tree.once(controls_of).buy)
     ):
         return None
-    headline = tree.once(likely_headline)[0]
-    if not is_declared and not _has_shop_controls(tree, headline):
+    if not is_declared and (_is_collection(tree) or not looks_like_product(tree)):
         return None
-    offer = find_offer(tree, declared, headline)
-    if not is_declared and not _shows_one_offer(tree, offer, headline):
-        return None
+    headline, offer = tree.once(likely_headline)[0], find_offer(tree, declared)
     return {
         "name": _name(tree, declared),
         "price": _written(offer.price),
@@ -59,29 +55,15 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         "sku": codes.sku(tree, declared, headline),
         "gtin": codes.gtin(tree, declared, headline),
         "brand": codes.brand(tree, declared, headline),
-        "availability": availability(tree, declared, headline, has_price=offer.price is not None),
+        "availability": availability(tree, declared, offer.line),
         "images": _images(tree, declared, headline),
         "description": _description(tree, declared, headline),
         "variants": find_variants(tree, offer.price, headline),
     }
 
 
-def _has_shop_controls(tree: Tree, headline: int) -> bool:
-    if not tree.once(likely_headline)[1]:
-        return False
-    if any(types_of(thing) & {"collectionpage", "searchresultspage"} for thing in tree.once(json_ld)):
-        return False
-    if tree.once(buy_lines) or has_wordless_buy_button(tree):
-        return True
-    return bool(named(tree, "price").any() and sold_out_lines(tree, headline))
-
-
-def _shows_one_offer(tree: Tree, offer: Offer, headline: int) -> bool:
-    """The farther the basket button is from the headline, the nearer the price has to be."""
-    if offer.shown is None or offer.shown.is_in_card:
-        return False
-    is_near = any(-_LINES_TO_PRICE < line - headline < _LINES_TO_BUY for line in tree.once(buy_lines))
-    return -10 < offer.shown.line - headline < (_LINES_TO_BUY if is_near else _LINES_TO_PRICE)
+def _is_collection(tree: Tree) -> bool:
+    return any(types_of(thing) & {"collectionpage", "searchresultspage"} for thing in tree.once(json_ld))
 
 
 def _name(tree: Tree, declared: Properties) -> str | None:
@@ -99,9 +81,8 @@ def _written(price: Decimal | None) -> str | None:
 
 
 def _currency(tree: Tree, declared: Properties, offer: Offer) -> str | None:
-    places = country_of(tree.url), *reversed((page_language(tree) or "").lower().split("-"))
-    signs = [*declared.get("pricecurrency", []), *([offer.shown.sign] if offer.shown else [])]
-    return next(filter(None, (currency_code(sign, *places) for sign in signs)), None)
+    stated = (tree.once(page_currencies).code(sign) for sign in declared.get("pricecurrency", []))
+    return next(filter(None, stated), offer.currency)
 
 
 def _images(tree: Tree, declared: Properties, headline: int) -> list[str]:
@@ -120,5 +101,7 @@ def _images(tree: Tree, declared: Properties, headline: int) -> list[str]:
 def _description(tree: Tree, declared: Properties, headline: int) -> str | None:
     if stated := declared.get("description"):
         return plain(stated[0], 5000)
-    boxes = np.flatnonzero(named(tree, "desc") & (tree.line_at > headline) & (tree.measures.length > 30))
+    boxes = np.flatnonzero(
+        called(tree, r"desc|\w*description\w*") & (tree.line_at > headline) & (tree.measures.length > 30)
+    )
     return (tree.short_text(int(boxes[0]), 5000) if len(boxes) else None) or metadata.description(tree)

@@ -3,74 +3,95 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+from ..detail.headline import letters, likely_headline
+from ..document.markup import local_name
+from ..names import called
+from .cards import in_cards
+from .controls import controls_of
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
     from ..results import Availability
     from .declared import Properties
 
-_BUY = re.compile(
-    r"add to (?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|in den (?:warenkorb|einkaufswagen)"
-    r"|ajouter au panier|añadir a(?:l carrito| la cesta)|agregar al carr|aggiungi al carrello"
-    r"|adicionar ao carrinho|comprar$|in winkelwagen|do koszyka|do košíku|sepete ekle|в корзину|купить$"
-    r"|加入购物车|立即购买|[加放]入購物車|立即購買|カートに(?:入れる|追加)"
-    r"|購入手続き|장바구니 ?담기|구매하기|바로 ?구매"
-)
-_BUY_NAME = re.compile(r"(?i)add.?(?:to.?)?(?:cart|basket)|buy.?(?:now|btn|button)|btn.?buy")
 SOLD_OUT = (
-    r"out of stock|sold out|currently unavailable|no longer available|ausverkauft"
-    r"|nicht (?:mehr )?(?:verfügbar|lieferbar)|rupture de stock|épuisé|agotado|esaurito|esgotado"
-    r"|uitverkocht|нет в наличии|售罄|缺货|无货|已下架|售完|在庫切れ|在庫なし|売り切れ|품절"
+    r"out of stock|not in stock|sold ?out|(?:currently|temporarily) unavailable|^(?:unavailable|not available)\W?$"
+    r"|no longer available|^discontinued"
+    r"|ausverkauft|vergriffen|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)"
+    r"|rupture de stock|épuisée?|indisponible|plus disponible|agotad[oa]|sin (?:stock|existencias)|no disponible"
+    r"|esaurit[oa]|non disponibile|esgotad[oa]|indisponível|uitverkocht|niet (?:op voorraad|(?:meer )?leverbaar)"
+    r"|niedostępny|wyprzedan[ey]|brak w magazynie|vyprodáno|není skladem|vypredané|elfogyott|stoc epuizat"
+    r"|slutsåld|slut i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|tükendi|stokta yok|εξαντλήθηκε"
+    r"|нет в наличии|распродано|немає в наявності|изчерпан|غير متوفر|نفدت|نفذت|ناموجود|אזל"
+    r"|stok habis|hết hàng|สินค้าหมด|售罄|缺[货貨]|无货|已下架|售完|補貨中|在庫切れ|在庫なし|売り?切れ|完売|品切れ|품절"
 )
-_DECLARED_OUT = re.compile(r"out.?of.?stock|sold.?out|discontinued|^oos$|unavailable")
-_DECLARED_IN = re.compile(r"in.?stock|limited|pre.?(?:order|sale)|back.?order|only|available")
-_REACH = 40
+IN_STOCK = (
+    r"\b(?:in|en|em) stock\b|auf lager|sofort lieferbar|op voorraad|^disponib\w+$|skladem|\b(?:i|på) lager"
+    r"|stokta|в наличии|в наявності|متوفر|còn hàng|有[货貨]|现货|現貨|在庫あり"
+)
+_SOLD_OUT_NAME = r"out ?of ?stock|sold ?out|unavailable|not ?available|no ?stock|oos"
+_DECLARED: dict[str, Availability] = {
+    **dict.fromkeys(
+        ("instock", "instoreonly", "onlineonly", "limitedavailability", "madetoorder"), "InStock"
+    ),
+    **dict.fromkeys(("preorder", "presale", "backorder", "onbackorder", "lowstock"), "InStock"),
+    **dict.fromkeys(("available", "availablefororder"), "InStock"),
+    **dict.fromkeys(("outofstock", "soldout", "discontinued", "reserved"), "OutOfStock"),
+    **dict.fromkeys(("oos", "unavailable", "notavailable", "notinstock"), "OutOfStock"),
+}
+# In lines from the headline. A basket button may follow a long choice of sizes.
+_NOTICE_REACH, _BUY_REACH, _ABOVE = 40, 120, 10
+_LONGEST_NOTICE = 60
 
 
-def buy_lines(tree: Tree) -> list[int]:
-    """Return the line of each control that puts something in a basket."""
-    length = tree.lines.measures.length
-    short = np.flatnonzero((length < 40) & (length > 5)).tolist()
-    found = [line for line in short if _BUY.search(tree.line_texts[line].lower())]
-    inputs = (node for node in tree.find("input") if tree.attr(node, "type") in ("submit", "button", "image"))
-    labelled = (
-        node
-        for node in inputs
-        if _BUY.search(f"{tree.attr(node, 'alt')}{tree.attr(node, 'value')}"[:60].lower())
+class Notices(NamedTuple):
+    sold_out: list[int]
+    in_stock: list[int]
+
+
+def stock_notices(tree: Tree) -> Notices:
+    """Return the lines near the headline that say, or whose element's name says, whether there is stock."""
+    notices, headline = Notices([], []), tree.once(likely_headline)[0]
+    if not tree.line_texts:
+        return notices
+    is_other = tree.inside(
+        tree.concealing | tree.tagged("select", "label") | called(tree, "hidden|hide|d none")
     )
-    return sorted({*found, *(int(tree.line_at[node]) for node in labelled)})
+    is_other |= tree.in_link | in_cards(tree, headline)
+    is_named = tree.inside(called(tree, _SOLD_OUT_NAME) & (tree.measures.length < _LONGEST_NOTICE))
+    for line in range(headline, min(headline + _NOTICE_REACH, len(tree.line_texts))):
+        text, node = tree.line_texts[line].lower(), tree.lines.node[line]
+        if len(text) > _LONGEST_NOTICE or is_other[node]:
+            continue
+        if re.search(SOLD_OUT, text) or is_named[node]:
+            notices.sold_out.append(line)
+        elif re.search(IN_STOCK, text):
+            notices.in_stock.append(line)
+    return notices
 
 
-def has_wordless_buy_button(tree: Tree) -> bool:
-    """Return whether a control is named for buying. Its label may be a picture, or in any language."""
-    controls = tree.find("button", "input", "a")
-    return any(_BUY_NAME.search(name[:200]) for name in tree.names(controls))
+def availability(tree: Tree, declared: Properties, price_line: int | None) -> Availability | None:
+    """Return what the page's notices, markup and controls say; ``None`` if they say nothing."""
+    headline = tree.once(likely_headline)[0]
+    controls, notices = tree.once(controls_of), tree.once(stock_notices)
+    anchor = headline if price_line is None else price_line
 
+    def near(lines: list[int], reach: int) -> list[int]:
+        return [line for line in lines if min(headline, anchor) - _ABOVE <= line < anchor + reach]
 
-def sold_out_lines(tree: Tree, headline: int) -> list[int]:
-    is_unseen = tree.inside(tree.concealing | tree.tagged("select", "label")) | tree.in_link
-    near = range(headline, min(headline + _REACH, len(tree.line_texts)))
-    short = (
-        line for line in near if len(tree.line_texts[line]) < 40 and not is_unseen[tree.lines.node[line]]
-    )
-    return [line for line in short if re.search(SOLD_OUT, tree.line_texts[line].lower())]
-
-
-def availability(tree: Tree, declared: Properties, headline: int, *, has_price: bool) -> Availability | None:
-    can_buy = any(0 <= line - headline < 2 * _REACH for line in tree.once(buy_lines))
-    if not can_buy and sold_out_lines(tree, headline):
+    # A button keeps its name when its label turns to "Sold out".
+    buy = [line for line in near(controls.buy, _BUY_REACH) if line not in notices.sold_out]
+    is_said_out = bool(notices.sold_out) and notices.sold_out[0] < min(notices.in_stock, default=10**9)
+    if is_said_out and not near(buy, _NOTICE_REACH):
         return "OutOfStock"
-    return declared_availability(declared.get("availability", [])) or (
-        "InStock" if can_buy or has_price else None
-    )
+    if stated := declared_availability(declared.get("availability", [])):
+        return stated
+    return "InStock" if buy or notices.in_stock or near(controls.quantity, _NOTICE_REACH) else None
 
 
 def declared_availability(values: list[str]) -> Availability | None:
     """A product is on sale while any of its variants is."""
-    stated = [value[-60:].lower() for value in values]
-    if any(_DECLARED_IN.search(value) and not _DECLARED_OUT.search(value) for value in stated):
-        return "InStock"
-    return "OutOfStock" if any(map(_DECLARED_OUT.search, stated)) else None
+    stated = {_DECLARED.get(letters(local_name(value[-60:].rstrip("/")))) for value in values}
+    return "InStock" if "InStock" in stated else "OutOfStock" if "OutOfStock" in stated else None

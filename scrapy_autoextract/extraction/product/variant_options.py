@@ -6,9 +6,9 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from ..prices import amounts
+from ..prices import amounts, decimal_string
 from .offer import number_of
-from .stock import SOLD_OUT
+from .stock import IN_STOCK, SOLD_OUT
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,7 +28,6 @@ _CHOOSES_OTHER = re.compile(
 _PROMPT = re.compile(
     r"(?i)^\W*$|^\W*(?:please|select|choose|pick|bitte|choisi|selecc|elige|scegli|выбер|请选择)|選択|선택"
 )
-_IN_STOCK = re.compile(r"(?i)\b(?:in|en|em) stock\b|auf lager|в наличии|有货|在庫あり")
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s+,:–—-]{0,9}[)）\]]")
 _LINES_ABOVE, _LINES_BELOW = 10, 150
 _MOST_CONTROLS = 300
@@ -90,14 +89,14 @@ def _variant(tree: Tree, node: int, text: str, base: Decimal | None) -> Variant:
     attrs, name = tree.attrs(node), text
     price = number_of(attrs.get("data-price", ""))
     if amount := next(amounts(text), None):
-        before, price = text[: amount.start].rstrip(), number_of(amount.number)
+        before, price = text[: amount.start].rstrip(), number_of(decimal_string(amount.number) or "")
         if before.endswith("+"):
             price = base + price if base and price else None
         name = before.rstrip("+") + text[amount.stop :]
     elif price and base and not base / 5 < price < base * 5:
         price = None  # a surcharge, or cents
     name, sold_out = re.subn(SOLD_OUT, "", name, flags=re.IGNORECASE)
-    name, in_stock = _IN_STOCK.subn("", name)
+    name, in_stock = re.subn(IN_STOCK, "", name, flags=re.IGNORECASE)
     is_out = bool(sold_out) or "disabled" in attrs
     value = attrs.get("data-url") or attrs.get("value", "")
     return {

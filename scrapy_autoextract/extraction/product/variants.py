@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..detail.headline import plain
-from ..document.markup import item_properties, strings_of
-from .declared import declared_thing, microdata_value, objects_of, own_product_scope
+from ..document.markup import strings_of
+from .declared import offer_properties
+from .json_ld import declared_thing, objects_of, offers_of
+from .microdata import own_product_scope, properties_of, scope_of, value_of
 from .offer import number_of
 from .stock import declared_availability
 from .variant_data import embedded_variants
@@ -81,12 +83,15 @@ def _variant(tree: Tree, values: dict[str, str]) -> Variant:
 def _from_json_ld(tree: Tree) -> Iterator[Variant]:
     product = tree.once(declared_thing) or {}
     if members := objects_of(product.get("hasVariant") or product.get("model"), MAX_VARIANTS):
-        pairs = [(member, next(_offers(member), {})) for member in members]
+        pairs = [(member, next(offers_of(member), {})) for member in members]
     else:
-        pairs = [(next(iter(objects_of(offer.get("itemOffered"))), {}), offer) for offer in _offers(product)]
+        pairs = [
+            (next(iter(objects_of(offer.get("itemOffered"))), {}), offer)
+            for offer in offers_of(product, MAX_VARIANTS)
+        ]
     names = {"".join(strings_of(member.get("name"))) for member, _ in pairs}
     for member, offer in pairs:
-        sources = offer, *objects_of(offer.get("priceSpecification"))[:1], member
+        sources = offer, offer_properties(offer), member
         values = {
             key: found[0]
             for source in reversed(sources)
@@ -98,22 +103,16 @@ def _from_json_ld(tree: Tree) -> Iterator[Variant]:
         yield _variant(tree, values | ({"name": traits} if traits and len(names) < len(pairs) else {}))
 
 
-def _offers(product: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for offer in objects_of(product.get("offers"), MAX_VARIANTS):
-        yield from objects_of(offer.get("offers"), MAX_VARIANTS) or [offer]
-
-
 def _from_microdata(tree: Tree) -> Iterator[Variant]:
-    properties = tree.once(item_properties)
+    properties = tree.once(properties_of)
     members = properties.get("hasvariant") or properties.get("offers", [])
     if len(members) < 2 or (product := own_product_scope(tree)) is None:
         return
-    scope = tree.nearest(tree.mask(node for node, kind in enumerate(tree.column("itemtype")) if kind))
-    members = [node for node in members if scope[tree.parents[node]] == product][:MAX_VARIANTS]
+    members = [node for node in members if tree.once(scope_of)[node] == product][:MAX_VARIANTS]
     owner = tree.nearest(tree.mask(members))
     values: dict[int, dict[str, str]] = {member: {} for member in members}
     for key in "name", "sku", "price", "availability", "url":
         for node in properties.get(key, ()):
             if (own := values.get(int(owner[node]))) is not None and key not in own:
-                own[key] = (key == "url" and tree.attr(node, "href")) or microdata_value(tree, node)
+                own[key] = value_of(tree, node)
     yield from (_variant(tree, own) for own in values.values())

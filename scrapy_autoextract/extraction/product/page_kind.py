@@ -1,0 +1,71 @@
+"""Tells a product's page from others where the markup does not, by a model of its structure."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import forest
+from ..detail.headline import likely_headline
+from .controls import controls_of, distance
+from .offer import rated_prices
+from .stock import stock_notices
+
+if TYPE_CHECKING:
+    from ..document.tree import Tree
+
+_OF_PRICE = (
+    *(
+        "after_headline",
+        "headline_sureness",
+        "levels_to_headline",
+        "share_with_headline",
+        "in_card",
+        "linked",
+    ),
+    *("named_price", "in_product", "before", "after", "signed", "rivals", "former_near", "other_suffix"),
+)
+_NEAR = 40
+_LONG_LINE = 150
+# A missed product costs more than a stray one, the more so where a basket button stands by the price.
+_LEAST_CHANCE, _LEAST_WITH_BUTTON = 0.4, 0.1
+
+
+def looks_like_product(tree: Tree) -> bool:
+    """Return whether the page is there to sell one product. It has to show a price."""
+    if not tree.once(rated_prices):
+        return False
+    features = page_features(tree)
+    has_button = features["buy_near"] == 1 and not features["in_card"]
+    return forest.probability_of("product_page", features) > (
+        _LEAST_WITH_BUTTON if has_button else _LEAST_CHANCE
+    )
+
+
+def page_features(tree: Tree) -> dict[str, float]:
+    rated, headline = tree.once(rated_prices), tree.once(likely_headline)[0]
+    chance, best = rated[0]
+    line, measures = best.value.line, tree.lines.measures
+    features = {name: best.evidence[name] for name in _OF_PRICE}
+    for name, lines in vars(tree.once(controls_of)).items():
+        features[f"to_{name}"] = distance(lines, line)
+        features[f"{name}_near"] = sum(abs(other - line) < _NEAR for other in set(lines))
+    near = [each for _, each in rated if 0 <= each.evidence["after_headline"] < 2 * _NEAR]
+    pictures = tree.line_at.take(np.array(tree.find("img"), np.int64))
+    prose = measures.length * (measures.length > _LONG_LINE)
+    notices = tree.once(stock_notices)
+    return features | {
+        "chance": chance,
+        "other_chance": next((odds for odds, each in rated if each.value.price != best.value.price), 0),
+        "prices_near": len({each.value.line for each in near}),
+        "cards_near": sum(each.evidence["in_card"] for each in near),
+        "buy_controls": len(set(tree.once(controls_of).buy)),
+        "to_stock_notice": distance(notices.sold_out + notices.in_stock, line),
+        "pictures_near": (np.abs(pictures - headline) < 6).sum(),
+        "prose_between": prose[min(line, headline) : max(line, headline)].sum(),
+        "prose": prose.sum(),
+        "links_between": (measures.link_length[min(line, headline) : max(line, headline)] > 0).sum(),
+        "headline_length": measures.length[headline],
+        "times": len(tree.find("time")),
+    }

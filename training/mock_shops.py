@@ -1,0 +1,155 @@
+"""Writes shop pages in many languages and layouts, and pages with prices that sell no one product."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from random import Random
+from typing import TYPE_CHECKING
+
+from babel.numbers import format_currency, get_currency_precision
+
+from .corpus import FOLDS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from .corpus import Label
+
+# Locale, currency, and the words for: the basket button, a price, a saving, delivery, a unit, the old price.
+_LOCALES = [
+    row.split("|")
+    for row in """en_US|USD|Add to cart|Price:|You save|Free shipping over|/ oz|Was
+en_GB|GBP|Get it|Our price|Saving|Delivery from|per kg|RRP
+en_ZA|ZAR|Buy|Now|Less|Courier fee|each in a box of six|Before
+de_DE|EUR|In den Warenkorb|Preis:|Sie sparen|zzgl. Versand|/ 100 g|UVP
+fr_FR|EUR|Je commande|Prix :|Économisez|Livraison offerte dès|le kilo|Au lieu de
+es_MX|MXN|Lo quiero|Precio:|Ahorras|Envío gratis desde|al mes|Antes
+pt_BR|BRL|Comprar|Por:|Economize|Frete|sem juros|De:
+pl_PL|PLN|Kup teraz|Cena:|Oszczędzasz|Dostawa od|za sztukę|Najniższa cena
+sv_SE|SEK|Handla|Pris|Spara|Fri frakt över|/st|Ord. pris
+tr_TR|TRY|Sepete ekle|Fiyat|Kazancınız|Kargo|taksitle|Eski fiyat
+ru_RU|RUB|Заказать|Цена:|Выгода|Доставка от|за кг|Было
+ar_KW|KWD|اشتر الآن|السعر|وفر|التوصيل|للقطعة|بدلا من
+ja_JP|JPY|カートに入れる|価格：|割引|送料|/個|通常価格
+zh_CN|CNY|加入购物车|售价：|立减|运费|/件|原价
+ko_KR|KRW|주문|판매가|할인|배송비|/개|정가
+vi_VN|VND|Đặt mua|Giá:|Tiết kiệm|Phí giao hàng|/tháng|Giá gốc""".splitlines()
+]
+_KINDS = ("product",) * 5 + ("listing", "listing", "article", "plans")
+
+
+def generated_shops(count: int) -> Iterator[tuple[Label, str]]:
+    for number in range(count):
+        page = _Shop(Random(number))
+        kind = page.chance.choice(_KINDS)
+        label = {"id": str(number), "url": "https://shop.example/page", "fold": number % len(FOLDS)}
+        yield label | {"type": kind, "price": [str(page.price)]}, page.framed(getattr(page, kind)())
+
+
+class _Shop:
+    def __init__(self, chance: Random) -> None:
+        self.chance = chance
+        self.locale, self.currency, self.buy, self.label, self.saving, self.delivery, self.unit, self.was = (
+            chance.choice(_LOCALES)
+        )
+        self.step = Decimal(10) ** -get_currency_precision(self.currency)
+        self.price = chance.randrange(400, 90_000) * self.step
+        self.name = self._words(chance.randint(2, 7))
+        self.price_class = chance.choice(("price", "price", "product-price", "amount", "x1", "", "text-lg"))
+
+    def framed(self, main: str) -> str:
+        menu = "".join(
+            f'<li><a href="/c/{n}">{self._words(1)}</a></li>' for n in range(self.chance.randint(0, 14))
+        )
+        banner = self._maybe(0.3, f"<div>{self.delivery} {self._money(0.2, 3)}</div>")
+        basket = self._maybe(
+            0.2, f'<a href="/cart"><span class="{self.price_class}">{self._money(0.1, 3)}</span></a>'
+        )
+        search = self._maybe(0.5, f"<form><input name=q><button>{self._words(1)}</button></form>")
+        if self.chance.random() < 0.15:
+            return f'<html lang="{self.locale}"><title>{self.name}</title>{main}'
+        return (
+            f'<html lang="{self.locale}"><title>{self.name} | {self._words(1)}</title>'
+            f"<header>{banner}{basket}{search}<ul>{menu}</ul></header><main>{main}</main>"
+            f"{self._maybe(0.7, f'<footer>{self._prose(1)}</footer>')}"
+        )
+
+    def product(self) -> str:
+        maybe, tag = self._maybe, self.chance.choice(("p", "div", "div", "span", "h2", "strong"))
+        own = f'<{tag} class="{self.price_class}">{maybe(0.2, self.label)} {self._money(1, 1)}</{tag}> '
+        former = self.chance.choice(
+            ("<del>{}</del> ", '<span class="old-price">{}</span> ', f"<p>{self.was} {{}}</p>")
+        )
+        parts = [own, maybe(0.35, former.format(self._money(1.1, 1.8)))]
+        parts.append(
+            maybe(0.25, f'<span class="{self.price_class}">{self._money(0.1, 6)} {self.unit}</span> ')
+        )
+        self.chance.shuffle(parts)
+        parts.append(maybe(0.2, f"<p>{self.saving} {self._money(0.1, 0.5)}</p>"))
+        parts.append(maybe(0.3, f"<p>{self.delivery} {self._money(0.05, 2)}</p>"))
+        button = self.chance.choice(("<button>{}</button>", '<input type="submit" value="{}">')).format(
+            self.buy
+        )
+        order = maybe(0.5, '<input type="number" name="n">') + maybe(
+            0.2, "<select><option>S<option>M</select>"
+        )
+        order = self.chance.choice(('<form method="post">{}</form>', "<div>{}</div>")).format(order + button)
+        is_bare = self.chance.random() < 0.15
+        if is_bare:
+            order = f'<p class="out-of-stock">{self._words(2)}</p>' + maybe(
+                0.5, f'<input type="email">{button}'
+            )
+        elif self.chance.random() < 0.1:
+            order = f"<a>{self.buy}</a>"
+        picture = maybe(0.7, '<img src="/a.jpg">')
+        return (
+            f"<div>{picture}<h1>{self.name}</h1>{maybe(0.3, self._prose(1))}{maybe(0.15, self._cards(3))}"
+            f"<div>{''.join(parts)}</div>{maybe(0.2, f'<p>{self._words(3)}</p>' * 2)}{order}</div>"
+            f"{self._prose(self.chance.randint(-1, 4))}{maybe(0.5, self._cards(self.chance.randint(1, 6)))}"
+        )
+
+    def listing(self) -> str:
+        return (
+            f"<h1>{self.name}</h1>{self._maybe(0.4, self._prose(1))}{self._cards(self.chance.randint(3, 20))}"
+        )
+
+    def article(self) -> str:
+        opening, ending = self._words(self.chance.randint(2, 9)), self._words(self.chance.randint(0, 5))
+        line = f"<p>{opening} {self._money(1, 1)} {ending}.</p>"
+        line = self.chance.choice((line, line, f"<ul><li>{self.label} {self._money(1, 1)}</li></ul>"))
+        reply = self._maybe(
+            0.3, f'<form method="post"><input type="email"><button>{self._words(1)}</button></form>'
+        )
+        before, after = (self._prose(self.chance.randint(0, 6)) for _ in range(2))
+        return f"<h1>{self.name}</h1>{before}{line}{after}{reply}{self._maybe(0.2, self._cards(3))}"
+
+    def plans(self) -> str:
+        rows = (
+            f"<tr><td>{self._words(3)}<td>{self._money(0.2, 5)}" for _ in range(self.chance.randint(2, 9))
+        )
+        return f"<h1>{self.name}</h1>{self._prose(self.chance.randint(0, 3))}<table>{''.join(rows)}</table>"
+
+    def _cards(self, count: int) -> str:
+        button = self._maybe(0.5, f"<button>{self.buy}</button>")
+        cards = (
+            f'<li><a href="/p/{n}"><img src="/{n}.jpg">{self._words(3)}</a>'
+            f'<p class="{self.price_class}">{self._money(0.3, 3)}</p>{button}</li>'
+            for n in range(count)
+        )
+        return f"<ul>{''.join(cards)}</ul>"
+
+    def _money(self, least: float, most: float) -> str:
+        amount = (self.price * Decimal(self.chance.uniform(least, most))).quantize(self.step)
+        return format_currency(amount, self.currency, locale=self.locale)
+
+    def _maybe(self, share: float, html: str) -> str:
+        return html if self.chance.random() < share else ""
+
+    def _words(self, count: int) -> str:
+        """The models read no words but those above, so the rest are made up."""
+        return " ".join(
+            "".join(self.chance.choices("aeioulmnrst", k=self.chance.randint(3, 8))) for _ in range(count)
+        )
+
+    def _prose(self, count: int) -> str:
+        return "".join(f"<p>{self._words(self.chance.randint(8, 60))}.</p>" for _ in range(count))

@@ -1,0 +1,135 @@
+"""Trains the models that choose a shown price, and that tell a product's page from others.
+
+A page's markup gives its label, and is then hidden: the models are for pages that have none.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import mean
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.detail.candidates import feature_table
+from scrapy_autoextract.extraction.document.page import parse
+from scrapy_autoextract.extraction.product import find_product
+from scrapy_autoextract.extraction.product.declared import declared_product
+from scrapy_autoextract.extraction.product.offer import number_of
+from scrapy_autoextract.extraction.product.page_kind import page_features
+from scrapy_autoextract.extraction.product.shown_prices import FEATURES, shown_prices
+from scrapy_autoextract.extraction.product.stock import declared_availability
+
+from . import boosting
+from .corpus import FOLDS, labels, page_bytes
+from .folds import Folds, Rows
+from .mock_shops import generated_shops
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from scrapy_autoextract.extraction.document.tree import Tree
+
+_MARKUP = re.compile(
+    rb"""ld\+json|\s(?:itemprop|itemtype|typeof|property)(?=\s?=)|(?<=name=["'])(?:og|product):""",
+    re.IGNORECASE,
+)
+_GENERATED = 900
+_GENERATED_WEIGHT = 0.25
+_OPTIONS: dict[str, Any] = {"num_leaves": 8, "min_data_in_leaf": 10, "lambda_l2": 3.0, "learning_rate": 0.06}
+
+
+@dataclass(frozen=True, eq=False)
+class ShopPage:
+    source: str
+    fold: int
+    tree: Tree
+    """With its markup hidden."""
+    is_product: bool
+    prices: frozenset[Decimal]
+    skus: tuple[str, ...] = ()
+    availability: str | None = None
+
+    @property
+    def weight(self) -> float:
+        return _GENERATED_WEIGHT if self.source == "generated" else 1.0
+
+
+def train(corpus: Path, folds: Folds) -> None:
+    pages = list(shop_pages(corpus))
+    fit(pages, folds)
+    report(pages, folds)
+
+
+def shop_pages(corpus: Path) -> Iterator[ShopPage]:
+    for source in "products", "mixed", "news", "lists":
+        for label in labels(corpus, source):
+            html, place = page_bytes(corpus, source, label), (label["url"], label.get("encoding"))
+            is_product = source == "products" or (source == "mixed" and label["type"] == "product")
+            if source == "lists" and not label["links"]:
+                continue
+            tree = parse(_MARKUP.sub(b" hidden-markup", html), *place)
+            if not (is_product or tree.once(shown_prices)):
+                continue
+            facts = declared_product(parse(html, *place)) if is_product and source == "mixed" else label
+            prices = frozenset(filter(None, map(number_of, facts.get("price", []))))
+            stock = declared_availability(facts.get("availability", []))
+            yield ShopPage(
+                source, label["fold"], tree, is_product, prices, tuple(facts.get("sku", ())), stock
+            )
+    for label, text in generated_shops(_GENERATED):
+        prices = frozenset(map(Decimal, label["price"]))
+        yield ShopPage(
+            "generated", label["fold"], parse(text, label["url"]), label["type"] == "product", prices
+        )
+
+
+def fit(pages: list[ShopPage], folds: Folds) -> None:
+    priced = [page for page in pages if page.tree.once(shown_prices)]
+    rows = [found for page in priced if page.is_product and (found := _price_rows(page))]
+    folds.fit("product_price", rows, 200, names=FEATURES, **_OPTIONS)
+    rows = []
+    for fold in FOLDS:
+        with boosting.using(folds.folders[fold]):
+            for page in (page for page in priced if page.fold == fold):
+                features = page_features(page.tree)
+                rows.append(Rows.of_one(fold, features, page.is_product, page.weight))
+    folds.fit("product_page", rows, 200, names=list(features), **_OPTIONS)
+
+
+def _price_rows(page: ShopPage) -> Rows | None:
+    candidates = page.tree.once(shown_prices)
+    is_right = np.array([each.value.price in page.prices for each in candidates])
+    if not is_right.any():
+        return None
+    # A neighbour's card may show the same price by chance, which teaches nothing.
+    is_chance = is_right & np.array([bool(each.evidence["in_card"]) for each in candidates])
+    weights = page.weight * np.where(is_right, np.where(is_chance, 0.2, 1) / is_right.sum() ** 0.5, 0.6)
+    return Rows(page.fold, feature_table(candidates, FEATURES), is_right.astype(float), weights)
+
+
+def report(pages: list[ShopPage], folds: Folds) -> None:
+    """Print figures for pages with their markup hidden, each from the models that have not seen its fold."""
+    marks: dict[str, list[bool]] = {}
+    for fold in FOLDS:
+        with boosting.using(folds.folders[fold]):
+            for page in (page for page in pages if page.fold == fold and page.source != "generated"):
+                for name, mark in _marks(page):
+                    marks.setdefault(f"{page.source} {name}", []).append(mark)
+    for name, values in sorted(marks.items()):
+        print(f"markup hidden, {name}: {mean(values):.3f} of {len(values)}")
+
+
+def _marks(page: ShopPage) -> Iterator[tuple[str, bool]]:
+    product = find_product(page.tree, Context())
+    yield "found" if page.is_product else "wrongly found", product is not None
+    if page.prices:
+        yield "price", bool(product and product["price"] and Decimal(product["price"]) in page.prices)
+    if page.skus:
+        yield "sku", bool(product and product["sku"] in page.skus)
+    if page.availability:
+        yield page.availability, bool(product and product["availability"] == page.availability)
