@@ -1,9 +1,8 @@
-"""Tells a page's language from what it declares, checked against its script."""
+"""Tells a page's language from what it declares, checked against its text."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -35,19 +34,10 @@ _SCRIPTS = (
 )
 _SCRIPT_EDGES = np.array([edge for first, last, _ in _SCRIPTS for edge in (first, last + 1)])
 _KANA = 8
-_COMMON_WORDS = {
-    "en": "the and of that with for is are",
-    "de": "der und die das nicht mit ist für",
-    "fr": "les et des est une pour dans du",
-    "es": "el los las y por una es del",
-    "pt": "não uma os do em com são ao",
-    "it": "il di che della per non sono gli",
-    "nl": "het een van niet voor zijn op dat",
-    "pl": "się nie na jest że w z dla",
-    "tr": "ve bir bu için ile olarak çok daha",
-    "id": "yang dan dengan untuk ini dari tidak itu",
-    "vi": "của và các là có được trong những",
-}
+_ENGLISH_WORDS = frozenset("the and of that with for are this from you your it be by".split())  # noqa: SIM905
+_ENGLISH_SHARE = 0.03  # English prose has five times as many of them
+_NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([-/])(\d\d?)\2(?:19|20)\d\d(?!\d)")
+_LEAST_WORDS, _LEAST_TO_OVERRULE = 6, 40
 _SAMPLE_LINES = 12
 
 
@@ -57,13 +47,28 @@ def page_language(tree: Tree) -> str | None:
 
 
 def date_locale(tree: Tree) -> str | None:
-    """Return the page's language, with the country of its address where that changes how dates are written."""
+    """Return the page's language, with what else settles how its dates are written.
+
+    That is the country of its address, and ``-x-dmy`` or ``-x-mdy`` if some of its dates allow one order only.
+    """
+    return tree.once(_date_locale)
+
+
+def _date_locale(tree: Tree) -> str | None:
     language = page_language(tree)
     country = country_of(tree.url)
     # "en-US" is the default of most site software, so the address says more.
     if language in ("en", "en-US", None) and country in _DAY_FIRST_ENGLISH:
-        return f"en-{_DAY_FIRST_ENGLISH[country]}"
-    return language
+        language = f"en-{_DAY_FIRST_ENGLISH[country]}"
+    measures = tree.lines.measures
+    stamps = np.flatnonzero((measures.digits >= 6) & (measures.symbols >= 2) & (measures.length < 200))[:200]
+    orders = {
+        "dmy" if int(first) > 12 else "mdy"
+        for line in stamps.tolist()
+        for first, _, second in _NUMERIC_DATE.findall(tree.line_text(line))
+        if 0 < min(int(first), int(second)) <= 12 < max(int(first), int(second)) <= 31
+    }
+    return f"{language or 'en'}-x-{orders.pop()}" if len(orders) == 1 else language
 
 
 def country_of(url: str | None) -> str:
@@ -78,16 +83,37 @@ def _language(tree: Tree) -> str | None:
     sample = " ".join(tree.line_text(line)[:200] for line in longest.tolist())
     code = (declared or "").partition("-")[0]
     if possible := _languages_of_script(sample):
-        return declared if code in possible else possible[0]
+        if code in possible:
+            return declared
+        return possible[0] if len(possible) == 1 or possible[0] == "zh" else _identified(sample, possible)
     if declared and code != "en":
         return declared
-    # Themes declare English whatever is written in them.
-    words = Counter(sample.lower().split())
-    hits = {name: sum(words[word] for word in common.split()) for name, common in _COMMON_WORDS.items()}
-    best = max(hits, key=hits.__getitem__)
-    if declared:
-        return best if hits[best] >= 6 + 3 * hits["en"] else declared
-    return best if hits[best] >= 2 else None
+    # Themes declare English whatever is written in them, so enough prose overrules that.
+    words = sample.lower().split()
+    english = sum(word in _ENGLISH_WORDS for word in words)
+    if english > _ENGLISH_SHARE * len(words):
+        return declared or ("en" if english > 1 else None)
+    lines = (tree.line_text(line)[:200] for line in longest.tolist())
+    prose = " ".join(text for text in lines if _is_prose(text))
+    if len(prose.split()) < (_LEAST_TO_OVERRULE if declared else _LEAST_WORDS):
+        return declared
+    found = _identified(prose)
+    return declared if declared and found in ("en", None) else found
+
+
+def _is_prose(text: str) -> bool:
+    """Menus, names and code say little of a page's language."""
+    words = text.split()
+    return len(words) >= _LEAST_WORDS and 2 * sum(word.isalpha() and word.islower() for word in words) >= len(
+        words
+    )
+
+
+def _identified(text: str, among: list[str] | None = None) -> str | None:
+    import py3langid  # its model takes a second to load, and most pages declare their language
+
+    codes = (str(code) for code, _ in py3langid.rank(text))
+    return next((code for code in codes if (code in among if among else len(code) == 2)), None)
 
 
 def _declared(tree: Tree) -> str | None:

@@ -73,3 +73,24 @@ def test_markup_values():
     assert str(machine_moment("1593975255000")) == "2020-07-05 18:54:15+00:00"
     assert str(machine_moment("20200705")) == "2020-07-05"
     assert machine_moment("1970-01-01T00:00:00Z") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("5 ก.ค. 63", "th"),
+        ("๕/๗/๒๕๖๓", "th"),
+        ("05/07/63", "th"),
+        ("發布日期：109.07.05", "zh-TW"),
+        ("۱۵ تیر ۱۳۹۹", "fa"),
+        ("۱۳۹۹/۰۴/۱۵", "fa"),
+        ("5 تموز/يوليو 2020", "ar"),
+        ("5 جويلية 2020", "ar"),
+        ("14 ذو القعدة 1441 هـ", "ar"),
+        ("١٥ ذو القعدة ١٤٤١ هـ - ٥ يوليو ٢٠٢٠ م", "ar"),
+        ("৫ জুলাই ২০২০", "bn"),
+        ("५ जुलै, २०२०", "mr"),
+    ],
+)
+def test_other_digits_and_calendars(text, language):
+    assert find_date(text, NOW, language) == "2020-07-05"

@@ -1,5 +1,6 @@
 import pytest
 from lxml.html import fromstring
+from markdown_it import MarkdownIt
 
 from scrapy_autoextract.extraction.context import Context
 from scrapy_autoextract.extraction.detail import find_detail
@@ -93,3 +94,78 @@ def test_html_has_no_script_handler_or_script_address():
 )
 def test_page_text_stays_text_in_markdown(body, expected):
     assert written(body)[2] == expected
+
+
+def rendered(body):
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(written(body)[2])
+    return html.replace("\n", "")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<p>10<sup>4</sup> of H<sub>2</sub>O</p>",
+        '<p>In 1861<sup><a href="https://notes.example/a/notes">1</a></sup></p>',
+        "<p><strong>注意：</strong>请带伞，见<em>「须知」</em>一节。</p>",
+        "<p><strong>one</strong><em>two</em> <strong>three.</strong> four</p>",
+        "<ul><li>oak</li></ul><ul><li>ash</li></ul><ul><li>elm</li></ul>",
+        "<ol><li>Cut</li></ol><ol><li>Glue</li></ol>",
+        '<ul><li><p>Later</p><ol start="3"><li>Sand</li></ol></li></ul>',
+        "<ul><li>Wood<ul><li>oak<ol><li>red</li></ol></li></ul></li></ul>",
+    ],
+)
+def test_markdown_renders_back_to_the_page(body):
+    assert rendered(f"<p>First.</p>{body}") == f"<p>First.</p>{body}"
+
+
+def test_spanning_cells_leave_the_others_under_their_headings():
+    table = fromstring(
+        rendered(
+            '<table><tr><th>Pier<th>Day<th>Last<tr><td rowspan="2">North<td>Fri<td rowspan="2">23:10'
+            '<tr><td>Sat<tr><td colspan="2">Others<td>18:00</table>'
+        )
+    )
+
+    assert [[cell.text for cell in row] for row in table.iter("tr")][1:] == [
+        ["North", "Fri", "23:10"],
+        ["North", "Sat", "23:10"],
+        ["Others", None, "18:00"],
+    ]
+
+
+def test_raised_number_does_not_run_into_another():
+    assert written("<p>10<sup>-4</sup> on the 1<sup>st</sup></p>")[0] == "10⁻⁴ on the 1st"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"$x_{1}^\pi$",
+        r"\(x_{1}^\pi\)",
+        r'<script type="math/tex">x_{1}^\pi</script>',
+        r'<span data-tex="x_{1}^\pi"><span>x1π</span></span>',
+        r'<span class="katex"><span><math><semantics><mi>x</mi><annotation encoding="application/x-tex">x_{1}^\pi'
+        "</annotation></semantics></math></span><span>x1π</span></span>",
+    ],
+)
+def test_formula_is_written_once_as_tex(formula):
+    assert written(f"<p>So {formula} holds.</p>")[2] == r"So $x_{1}^\pi$ holds."
+
+
+def test_text_between_dollars_is_no_markup():
+    assert rendered("<p>$$&lt;b&gt; [a](b)$$</p>") == "<p>$$&lt; b&gt; [a] (b)$$</p>"
+
+
+def test_each_tab_follows_its_label():
+    tabs = '<ul><li role="tab">pip</li><li role="tab">conda</li></ul>'
+    panels = '<div role="tabpanel"><p>One</p></div><div role="tabpanel" hidden><p>Two</p></div>'
+
+    assert written(tabs + panels)[2] == "**pip**\n\nOne\n\n**conda**\n\nTwo"
+
+
+def test_admonition_is_a_quote():
+    note = (
+        '<p>Cut.</p><div class="admonition"><p class="admonition-title">Warning</p><p>It is sharp.</p></div>'
+    )
+
+    assert written(note)[2] == "Cut.\n\n> **Warning**\n>\n> It is sharp."

@@ -11,8 +11,9 @@ from .months import MONTHS
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
-_BUDDHIST_OFFSET = 543
+BUDDHIST_OFFSET, REPUBLIC_OFFSET = 543, 1911
+
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": REPUBLIC_OFFSET, "民国": REPUBLIC_OFFSET}
 _NUMERALS = str.maketrans("〇○零ＯO一二三四五六七八九元", "000001234567891")
 _YEAR_FIRST_LANGUAGES = ("zh", "ja", "ko")
 
@@ -66,7 +67,7 @@ class Written(NamedTuple):
             passed = (self.month, self.day) <= (today + timedelta(days=1)).timetuple()[1:3]
             year = (today + timedelta(days=1)).year - (not passed)
         else:
-            year = self.year - _BUDDHIST_OFFSET * (self.year > 2400)
+            year = self.year - BUDDHIST_OFFSET * (self.year > 2400)
         try:
             return date(year, self.month, self.day) if 1800 <= year <= 2100 else None
         except ValueError:
@@ -113,7 +114,9 @@ def _month_and_day(first: int, second: int, mark: str, language: str | None) -> 
 
 def usual_order(mark: str, language: str | None, *, is_year_short: bool = False) -> str:
     """Return the order of day, month and year in a date that is written with *mark* between its numbers."""
-    tag = (language or "en").lower()
+    tag, _, shown = (language or "en").lower().partition("-x-")
+    if shown and mark != ".":
+        return shown
     if tag.startswith(_YEAR_FIRST_LANGUAGES):
         return "ymd" if is_year_short else "mdy"
     return "mdy" if tag in ("en", "en-us", "en-ph", "es-us") and mark != "." else "dmy"

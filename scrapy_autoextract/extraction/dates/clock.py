@@ -41,10 +41,10 @@ _CLOCK = (
     r"(?: ?(?P<sign>[+-])(?P<hours>[01]\d(?=:?[034][05](?!\d))|(?<=[TC][+-])\d\d?|(?<=:\d\d\+)\d\d)"
     r":?(?P<minutes>\d\d)?)?"
 )
-_GAP = r"[\s,，|·•@/–—-]{0,5}"
+_GAP = r"[\s,，،|·•@/–—-]{0,5}"
 _AFTER = re.compile(
     r"(?:T|\.?(?: ?(?:г\.|года|р\.|r\.|[(（][^\d()（）]{1,9}[)）]|(?:星期|周|週)\w|\w曜日))?"
-    rf"{_GAP}(?:(?i:at|um|à|às|a las|alle|ore|om|kl\.?|klo|godz\.|[вoоv]|เวลา) )?){_CLOCK}"
+    rf"{_GAP}(?:(?i:at|um|à|às|a las|alle|ore|om|kl\.?|klo|godz\.|[вoоv]|เวลา|ساعت|الساعة) )?){_CLOCK}"
 )
 _BEFORE = re.compile(rf"(?<![\d:]){_CLOCK}{_GAP}(?:(?:on|am|[A-Z][a-z]{{2,8}}),? ){{0,2}}$")
 

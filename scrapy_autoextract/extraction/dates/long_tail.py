@@ -7,21 +7,18 @@ from datetime import datetime
 
 from .clock import clock_around
 from .moment import Moment
+from .months import COVERED_LANGUAGES
 
-# Our own patterns cover these, so a miss means that there is no date.
-_COVERED = frozenset({"en", "zh", "ja", "ko", "de", "fr", "es", "pt", "it", "nl", "ru"})
 _DAY_NAME_YEAR = re.compile(r"(?<!\d)\d\d?\.? (?:[^\s\d]{2,14} ){1,3}([12]\d{3})(?!\d)")
 _COUNT_AND_WORDS = re.compile(r"(?:[^\s\d]{1,12} ){0,2}\d\d?(?: [^\s\d]{1,12}){1,3}")
 
 
 def long_tail_moment(text: str, now: datetime, language: str | None) -> Moment | None:
     code = (language or "en").partition("-")[0].lower()
-    if code in _COVERED:
+    if code in COVERED_LANGUAGES:
         return None
     if match := _DAY_NAME_YEAR.search(text):
-        year = int(match[1])
-        phrase = match[0].replace(match[1], str(year - 543)) if code == "th" and year > 2400 else match[0]
-        parsed = _parse(phrase, code, {"PARSERS": ["absolute-time"], "STRICT_PARSING": True})
+        parsed = _parse(match[0], code, {"PARSERS": ["absolute-time"], "STRICT_PARSING": True})
         if parsed is None or not 1800 <= parsed.year <= 2100:
             return None
         clock, start, stop = clock_around(text, *match.span())

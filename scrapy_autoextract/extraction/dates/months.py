@@ -1,4 +1,4 @@
-"""Month names of the common languages. dateparser knows the rest."""
+"""Month names of the common languages. Babel and dateparser know the rest."""
 
 from __future__ import annotations
 
@@ -34,3 +34,5 @@ MONTHS = {
     for number, names in enumerate(_NAMES.replace("\n ", " ").strip().splitlines(), 1)
     for name in names.split()
 }
+COVERED_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "de", "fr", "es", "pt", "it", "nl", "ru"})
+"""Our own patterns cover these, so a miss means that there is no date."""

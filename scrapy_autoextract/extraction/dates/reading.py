@@ -7,8 +7,10 @@ from dataclasses import replace
 from datetime import date, datetime, timezone
 from typing import TYPE_CHECKING
 
+from ..digits import ascii_digits
 from .absolute import Written, written_days
 from .clock import clock_around
+from .local import hijri_days, local_days
 from .long_tail import long_tail_moment
 from .moment import Moment
 from .relative import counted_back
@@ -56,7 +58,7 @@ def find_moments(text: str, now: datetime | None, language: str | None) -> list[
     now = now or datetime.now()
     if moments := _common_moments(text, now, language):
         return moments
-    rare = long_tail_moment(text, now, language) if len(text) < 100 else None
+    rare = long_tail_moment(ascii_digits(text), now, language) if len(text) < 100 else None
     return [rare] if rare else []
 
 
@@ -92,7 +94,7 @@ def _common_moments(text: str, now: datetime, language: str | None) -> list[Mome
         return []
     kept: list[Moment] = []
     taken: list[tuple[int, int]] = []
-    text = text[:MAX_TEXT].replace("\xa0", " ").replace("\u3000", " ")
+    text = ascii_digits(text[:MAX_TEXT]).replace("\xa0", " ").replace("\u3000", " ")
     for moment in _readings(text, now, language):
         if any(moment.start < stop and start < moment.stop for start, stop in taken):
             continue
@@ -106,7 +108,11 @@ def _common_moments(text: str, now: datetime, language: str | None) -> list[Mome
 
 def _readings(text: str, now: datetime, language: str | None) -> Iterator[Moment]:
     if _DIGIT.search(text) or "年" in text:
-        for written in written_days(text, language):
+        days = [*local_days(text, language), *written_days(text, language)]
+        # A Gregorian date beside a Hijri one is the exact one.
+        if not any(written.year and written.resolve(now.date()) for written in days):
+            days[:0] = hijri_days(text, language)
+        for written in days:
             if day := written.resolve(now.date()):
                 yield Moment(day, None, "full" if written.year else "yearless", written.start, written.stop)
     for ago in counted_back(text):

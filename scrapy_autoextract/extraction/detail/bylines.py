@@ -48,6 +48,12 @@ _PARTICLES = frozenset(
     {"de", "del", "der", "den", "van", "von", "da", "di", "la", "le", "al", "bin", "dos", "du"}
 )
 
+_INSIDE_NAME = re.compile(
+    r"(?:^|(?<=, )|(?<= and ))[^\W\d][\w.-]{0,20}(?: [^\W\d]\.){0,2} \([^\W\d][\w. -]{0,14}\)(?= (?!and |und )[^\W\d])"
+    r"|\((?:[^\W\d]\. ?){1,4}\)(?= (?!and |und )[^\W\d])|, (?:Jr|Sr|II|III)\b"
+)
+_SET_ASIDE, _PUT_BACK = str.maketrans("(),", "\ue000\ue001\ue002"), str.maketrans("\ue000\ue001\ue002", "(),")
+
 
 def credited(text: str, *, kana: bool = False) -> tuple[list[str], int]:
     """Return the names that follow "By" or the like in a line of *text*, and where that word stands."""
@@ -68,6 +74,8 @@ def names_in(byline: str, *, kana: bool = False) -> list[str]:
     byline = _LEADING.sub("", " ".join(byline[:300].split()))
     if any(map(str.isdigit, byline)) and (span := date_span(byline)):
         byline = byline[: span[0]] + " " if span[0] else byline[span[1] :]
+    # Brackets and commas inside a name are set aside, so that they do not part it.
+    byline = _INSIDE_NAME.sub(lambda match: match[0].translate(_SET_ASIDE), byline)
     byline = re.sub(r" ?[(（][^()（）]{0,60}[)）]", ",", byline)
     # Digits end a byline, but belong to a user name.
     if (end := _END.search(byline)) and not (
@@ -78,7 +86,7 @@ def names_in(byline: str, *, kana: bool = False) -> list[str]:
     for part in _BETWEEN.split(byline):
         part = _LEADING.sub("", part.strip()).strip(" -–—:*\"'“”@")
         names += part.split() if _HAN_NAMES.fullmatch(part) and not kana else [_without_job(part)]
-    return [name for name in names if _is_name(name)]
+    return [name.translate(_PUT_BACK) for name in names if _is_name(name)]
 
 
 def signature(text: str) -> list[str]:

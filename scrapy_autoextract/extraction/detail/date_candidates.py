@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from datetime import datetime, timedelta, timezone
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,6 @@ from .candidates import FieldCandidate, lines_near, nearest_first, place_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from datetime import datetime
 
     from ..document.tree import Tree
     from .body import Body
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 _PUBLISHED = re.compile(
     r"publi|pub_?date|pubtime|posted|creat|issued|release|veröffentl|erstellt|erschienen|gepubliceerd|opublik"
-    r"|опублик|发布|發布|發佈|发表|發表|时间|日期|公開|掲載|投稿|配信|입력|등록|yayın|pubblica"
+    r"|опублик|发布|發布|發佈|发表|發表|时间|日期|公開|掲載|投稿|配信|입력|등록|yayın|pubblica|"
+    r"انتشار|نشر|เผยแพร่|প্রকাশ|प्रकाशित"
 )
 _UPDATED = re.compile(
     r"updat|modif|edited|revis|lastmod|reviewed|aktuali|geändert|stand:|mis à jour|actualiz|atualiz|aggiorn"
@@ -44,12 +45,13 @@ _RELATIVE_LINE = 60
 _LONGEST_LINE = 200
 _SENTENCE_BYTES = 60
 _MAYBE_BODY = 0.1
+_REQUEST_LAG = timedelta(minutes=10)
 
 
 def date_candidates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
     tree = body.tree
     language = date_locale(tree)
-    found = list(_in_markup(tree, language))
+    found = _without_request_time(list(_in_markup(tree, language)), now or datetime.now())
     found += _in_attributes(body, headline, language, is_declared=bool(found))
     found += _in_text(body, headline, now, language)
     full = (candidate.evidence for candidate in found if candidate.value.form != "yearless")
@@ -59,6 +61,23 @@ def date_candidates(body: Body, headline: int, now: datetime | None) -> list[Fie
         found.append(FieldCandidate(Moment(day), None, {"url": 1}))
     _lend_years(found)
     return found
+
+
+def _without_request_time(found: list[FieldCandidate[Moment]], now: datetime) -> list[FieldCandidate[Moment]]:
+    """Some software stamps a page as created when it is served. It is then as new as the request."""
+    instant = now.astimezone(timezone.utc)
+
+    def is_now(moment: Moment) -> bool:
+        if moment.clock is None:
+            return False
+        stamp = datetime.combine(moment.day, moment.clock)
+        if stamp.tzinfo:
+            return abs(stamp - instant) < _REQUEST_LAG
+        apart = stamp - instant.replace(tzinfo=None) + _REQUEST_LAG / 2
+        # The server's zone is not known, so any whole number of hours may lie between.
+        return abs(apart) < timedelta(hours=14) and apart % timedelta(hours=1) < _REQUEST_LAG
+
+    return [each for each in found if not (each.evidence.get("created") and is_now(each.value))]
 
 
 def _lend_years(found: list[FieldCandidate[Moment]]) -> None:
@@ -89,7 +108,14 @@ def _in_markup(tree: Tree, language: str | None) -> Dates:
         if moment := machine_moment(values[0], language):
             standard = name in ("article:published_time", "datepublished", "pubdate")
             yield FieldCandidate(
-                moment, None, label_role(name) | {"meta": 1 + standard, "siblings": len(set(values))}
+                moment,
+                None,
+                label_role(name)
+                | {
+                    "meta": 1 + standard,
+                    "created": "publi" not in name and ("creat" in name or name == "date"),
+                    "siblings": len(set(values)),
+                },
             )
     things = tree.once(articles)
     for number, thing in enumerate(things[:4]):
@@ -97,7 +123,12 @@ def _in_markup(tree: Tree, language: str | None) -> Dates:
             for value in strings_of(thing.get(name))[:1]:
                 if moment := machine_moment(value, language):
                     rank = 1 + is_article(thing) + (name == "datePublished")
-                    yield FieldCandidate(moment, None, label_role(name) | {"json_ld": rank, "order": number})
+                    yield FieldCandidate(
+                        moment,
+                        None,
+                        label_role(name)
+                        | {"json_ld": rank, "created": name == "dateCreated", "order": number},
+                    )
 
 
 def _in_attributes(body: Body, headline: int, language: str | None, *, is_declared: bool) -> Dates:

@@ -30,6 +30,7 @@ FEATURES = (
 )
 _LEAST_CHANCE = 0.2
 _ENTRY_BONUS = 2.5
+_BYLINE_REACH = 10  # in lines from the headline
 
 
 def compared_dates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
@@ -85,12 +86,28 @@ def find_times(
     found = [Candidate(str(candidate.value), chance, candidate.node) for chance, candidate in ranked]
     if not ranked or ranked[0][0] < _LEAST_CHANCE:
         return found[:5], None, _modified(updates, None)
+    ranked = _stated_first(ranked)
     likely = [candidate for chance, candidate in ranked if chance >= _LEAST_CHANCE]
     best = _most_precise(likely)
     found.insert(0, Candidate(str(best.value), ranked[0][0], best.node or ranked[0][1].node))
     distinct = {each.value: each for each in reversed(found)}
     ordered = [distinct[value] for value in dict.fromkeys(each.value for each in found)]
     return ordered[:5], str(best.value), _modified(updates, best.value)
+
+
+def _stated_first(
+    ranked: list[tuple[float, FieldCandidate[Moment]]],
+) -> list[tuple[float, FieldCandidate[Moment]]]:
+    """If the likeliest day is only ever called a change, put an earlier one that is called publication before it."""
+    chance, best = ranked[0]
+    if not best.evidence.get("updated_agrees") or best.evidence.get("published_agrees"):
+        return ranked
+    for _, other in ranked:
+        evidence = other.evidence
+        is_own = not evidence.get("aside") and evidence.get("from_headline", 0) < _BYLINE_REACH
+        if evidence.get("published") and is_own and other.value.day < best.value.day:
+            return [(chance, other), *ranked]
+    return ranked
 
 
 def _most_precise(likely: list[FieldCandidate[Moment]]) -> FieldCandidate[Moment]:

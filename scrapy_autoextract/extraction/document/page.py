@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeAlias
 from lxml import etree
 
 from .excess_attributes import without_excess_attributes
+from .formulas import may_have_formulas, write_formulas
 from .misnesting import repair
 from .tree import Refusal, Tree
 
@@ -84,6 +85,8 @@ def _tree(data: bytes, url: str | None) -> Tree:
     root = etree.fromstring(data, parser)
     if root is None:
         return _blank(url, None)
+    if may_have_formulas(data):
+        write_formulas(root)
     last_error = parser.error_log.last_error
     truncated = last_error is not None and last_error.type_name == "ERR_RESOURCE_LIMIT"
     tree = Tree(root, url, truncated=truncated)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..body.keep_together import data_rows
 from ..headline import HEADINGS
+from .boxes import admonition_titles, admonitions, tab_labels
 from .text import code_text, permalinks
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ _MAX_DEPTH = 24  # deeper tags are left out, which keeps the writers' recursion 
 @dataclass(eq=False)
 class Element:
     tag: str
-    """One of `TAGS`; ``div`` for a block that only parts its text from what is around."""
+    """One of `TAGS`; ``div`` for a block that only parts its text from what is around, ``title`` for a box's."""
     attrs: dict[str, str] = field(default_factory=dict)
     children: list[Element | str] = field(default_factory=list)
 
@@ -58,6 +59,8 @@ def document_of(body: Body, media: dict[int, str]) -> list[Element]:
             stack.pop()
         if slot < code_until:
             continue
+        if tree.opening[node] == slot and (label := tree.once(tab_labels).get(node)):
+            stack[-1][1].children.append(Element("div", {}, [Element("strong", {}, [tree.text(label)])]))
         if tree.opening[node] == slot and (element := _element(body, node, media)):
             is_leaf = element.tag in ("img", "br", "pre") or node in media
             if is_leaf or len(stack) < _MAX_DEPTH:
@@ -78,9 +81,11 @@ def _shown_slots(body: Body) -> Mask:
     edges = np.zeros(2 * tree.size + 1, np.int64)
     edges[tree.lines.start[body.kept]] += 1
     edges[tree.lines.stop[body.kept]] -= 1
-    is_permalink = tree.inside(tree.mask(tree.once(permalinks))).take(tree.slot_node)
+    is_moved = tree.inside(tree.mask([*tree.once(permalinks), *tree.once(tab_labels).values()])).take(
+        tree.slot_node
+    )
     is_filled = np.fromiter(map(bool, tree.slots), np.bool_, len(tree.slots))
-    return (np.cumsum(edges[:-1]) > 0) & is_filled & ~is_permalink
+    return (np.cumsum(edges[:-1]) > 0) & is_filled & ~is_moved
 
 
 def _element(body: Body, node: int, media: dict[int, str]) -> Element | None:
@@ -95,6 +100,10 @@ def _element(body: Body, node: int, media: dict[int, str]) -> Element | None:
         return Element("a", {"href": url}) if url else None
     if tag == "pre" and (lines := [line for line in tree.lines_in(node) if body.kept[line]]):
         return Element("pre", _code_language(tree, node), [code_text(tree, lines[0], lines[-1])])
+    if node > body.container and tree.once(admonitions)[node]:
+        return Element("blockquote")
+    if tree.once(admonition_titles)[node]:
+        return Element("title")
     is_layout = tag in _TABLE_TAGS and not tree.once(_in_data_table)[node]
     # What wraps the whole body is the page's frame, unless the body is one list, table or paragraph.
     is_frame = node < body.container - 2 or (
@@ -145,6 +154,8 @@ def _block(element: Element) -> list[Element]:
     if tag == "pre":
         return [element]
     inner = _as_blocks(element.children)
+    if tag == "title":
+        return [Element("p", {}, [Element("strong", {}, b.children)]) if b.tag == "p" else b for b in inner]
     if tag in ("div", "p") or tag in INLINE_TAGS:
         return inner
     if tag in TEXT_BLOCK_TAGS or (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
     from ..body import Body
 
 _ANCHOR_MARKS = frozenset({"#", "¶", "§", "\u200b", "🔗"})
+_RAISED = {
+    "sup": str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+}
+_NUMBER = re.compile(r"[+−-]?[0-9]{1,4}")
+_DIGIT_AT_END = re.compile(r"\d[.,]?$")
 
 
 def as_text(body: Body) -> str | None:
@@ -90,6 +97,10 @@ def _owners(tree: Tree) -> Ints:
 
 def _clean_lines(tree: Tree) -> list[str]:
     texts = tree.line_texts.copy()
+    raised = _raised_numbers(tree)
+    for line in set(np.searchsorted(tree.lines.stop, list(raised), side="right").tolist()):
+        slots = range(tree.lines.start[line], tree.lines.stop[line])
+        texts[line] = " ".join("".join(raised.get(slot, tree.slots[slot]) for slot in slots).split())
     for anchor in tree.once(permalinks):
         line, mark = tree.line_at[anchor], tree.short_text(anchor)
         text = texts[line]
@@ -97,3 +108,16 @@ def _clean_lines(tree: Tree) -> list[str]:
             text.removeprefix(mark) if tree.lines.node[line] == anchor else text.removesuffix(mark)
         ).strip()
     return texts
+
+
+def _raised_numbers(tree: Tree) -> dict[int, str]:
+    """Return new text for the slots of each exponent or note mark that would run into the number before it."""
+    found = {}
+    for node in tree.find(*_RAISED):
+        start = tree.opening[node]
+        before = "".join(text[-2:] for text in tree.slots[max(start - 3, 0) : start])
+        if _DIGIT_AT_END.search(before) and _NUMBER.fullmatch(tree.short_text(node, 5)):
+            for slot in range(start, tree.closing[node]):
+                if tree.slots[slot].strip():
+                    found[slot] = tree.slots[slot].translate(_RAISED[tree.tags[node]])
+    return found

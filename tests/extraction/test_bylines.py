@@ -1,0 +1,64 @@
+from datetime import datetime, timezone
+
+import pytest
+
+from scrapy_autoextract import extract_detail
+
+NOW = datetime(2026, 3, 10, 12, 0, tzinfo=timezone.utc)
+PROSE = (
+    "The island ferry will run twice an hour from May, the harbour board said, after a winter of long queues."
+)
+
+
+def article(byline, head="", text=PROSE):
+    html = f"<title>More ferries</title>{head}<article><h1>More ferries</h1>{byline}<p>{text}</p><p>{text}</p></article>"
+    return extract_detail(html, "https://gazette.example/ferries", now=NOW)
+
+
+@pytest.mark.parametrize(("other", "day"), [("25/02/2025", "2025-03-04"), ("02/25/2025", "2025-04-03")])
+def test_other_dates_settle_the_order_of_day_and_month(other, day):
+    aside = f'<aside><a href="/pier">Pier shut</a> {other}</aside>'
+
+    assert article('<p class="date">Posted on 04/03/2025</p>', aside)["datetime"] == day
+
+
+def test_publication_beats_the_last_change():
+    head = '<meta property="article:modified_time" content="2025-06-01T10:00:00Z">'
+    detail = article(
+        '<time datetime="2025-06-01">1 June 2025</time><p>First published 4 March 2024</p>', head
+    )
+
+    assert (detail["datetime"], detail["modified"][:10]) == ("2024-03-04", "2025-06-01")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "expected"),
+    [("2026-03-10T11:59:58Z", None), ("2026-03-10 20:00:01", None), ("2026-03-01", "2026-03-01")],
+)
+def test_created_at_the_time_of_the_request_is_no_date(stamp, expected):
+    assert article("", f'<meta name="created" content="{stamp}">')["datetime"] == expected
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("Ana (A.M.) Ruiz", ["Ana (A.M.) Ruiz"]),
+        ("T.J. (Tom) de Wit and Ana Ruiz", ["T.J. (Tom) de Wit", "Ana Ruiz"]),
+        ("Tom Reed, Jr. and Ana Ruiz (Madrid)", ["Tom Reed, Jr.", "Ana Ruiz"]),
+    ],
+)
+def test_names_stay_whole(byline, names):
+    assert article(f'<p class="byline">By {byline}</p>')["authors"] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Пором ходитиме двічі на годину з травня, повідомила рада після зими довгих черг.", "uk"),
+        ("کشتی جزیره از ماه آینده هر ساعت دو بار حرکت می‌کند و مسافران می‌توانند بلیت بخرند.", "fa"),
+        ("Lautta kulkee toukokuusta alkaen kahdesti tunnissa, kertoi sataman johtokunta tiistaina.", "fi"),
+        (PROSE, "en"),
+    ],
+)
+def test_undeclared_language(text, language):
+    assert article("", text=text)["language"] == language
