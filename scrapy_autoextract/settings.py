@@ -83,7 +83,8 @@ class Config:
     fields: tuple[str, ...] = setting(
         (),
         values.some_of(*SELECTABLE_FIELDS),
-        "Fields to fill besides `id`, `url`, `status`, `confidence` and the change; the others stay empty. By default, all but the page's raw `html`.",
+        "Fields to fill besides `id`, `url`, `status`, `confidence` and the change; the others stay empty. "
+        "By default, all but the page's raw `html`.",
     )
     formats: tuple[str, ...] = setting(
         (), values.some_of(*FORMATS), "Further forms of the body: `html`, `markdown`."

@@ -33,7 +33,8 @@ _MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx)$")
-_ANY_PAGE = re.compile(r"[^/]*(?:/\*(?:\.\w+)?)?")
+# A shape such as "/anything" is too common for a few pages to speak for it.
+_ANY_PAGE = re.compile(r"[^/? ]*(?:/\*(?:\.\w+)?)?")
 
 
 class Explorer:

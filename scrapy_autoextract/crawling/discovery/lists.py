@@ -100,7 +100,7 @@ class Lists:
         pages = rendering.pages if rendering else 1
         for name, count in ("lists", pages), ("links", len(keys)), ("new_links", new):
             self._report.count(page.start, name, count)
-        recall = self._walks.recall(page, keys)
+        recall, has_read_all = self._walks.recall(page, keys), self._walks.count_pages(page, pages)
         is_known = recall.is_known and not must_go_on
         found = page.found_before + recall.unseen
         source = replace(page, found_via="list", parent=listed.url, hops=0)
@@ -136,7 +136,7 @@ class Lists:
         # The lists that the explorer finds overlap, so one that ends early need not lose anything.
         if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
             self._report.warn(page.start, warning)
-        return not warning and stop in ("last_page", "repeat") and self._walks.began_in_this_run(page)
+        return not warning and stop in ("last_page", "repeat") and has_read_all
 
     def try_browser(self, page: CrawlPage) -> bool:
         """If *page* is a form or a JSON request that we built, walk its list again in the browser."""

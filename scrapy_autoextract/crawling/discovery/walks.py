@@ -101,8 +101,12 @@ class Walks:
         note.last_number, note.last_digest, note.ended_in_run = page.number, digest(*keys), self._store.run
         self._save(page.root, note)
 
-    def began_in_this_run(self, page: CrawlPage) -> bool:
-        return page.walk == self._store.run or (page.purpose != "walk" and page.queued_in == self._store.run)
+    def count_pages(self, page: CrawlPage, pages: int) -> bool:
+        """Count *pages* as read. Return whether this run has also read all the list's pages before them."""
+        return (
+            self._store.count(f"pages of {_list_name(page.root)} {page.purpose}", pages)
+            >= page.number + pages - 1
+        )
 
     def is_listed_in_this_run(self, root: str, key: str) -> bool:
         return (self._store.get(_entry_name(root, key)) or "0 0").split()[1] == str(self._store.run)
