@@ -444,9 +444,18 @@ class Wiring:
         if self._run:
             self._run.last_checkpoint()
 
+    def _warn_of_unused_hints(self) -> None:
+        """Only a run that read articles to its end can tell: on a quiet day a hint for them has no page."""
+        report = self._report
+        fruitful = [start for start, tally in report.starts.items() if tally.filled["records"]]
+        if fruitful and report.finished and not self._config.uses_redis:
+            for hint in self._config.hints.unused(self._reader.used_hints, fruitful):
+                report.warn_of_run(f"{hint} applied to no page of this crawl")
+
     def _engine_stopped(self) -> None:
         self._reader.close()
         self._hints.close()
+        self._warn_of_unused_hints()
         if self._run:
             self._run.close()
         else:

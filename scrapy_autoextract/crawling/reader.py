@@ -70,12 +70,14 @@ class PageReader:
         self._workers = Workers(config.workers) if config.workers else None
         # The user's class stays here, since another process may not be able to import it.
         self._schema = config.schema and replace(config.schema, item_class=None)
+        self.used_hints: set[int] = set()
         self._isolated = IsolatedReader()
         self._known: WeakKeyDictionary[Response, _Known] = WeakKeyDictionary()
 
     def asking(self, request: Request, role: Role) -> ExtractionRequest:
         """Return what to extract from the response to *request*."""
         page = page_of(request)
+        self.used_hints.update(self._config.hints.positions_for(request.url))
         return ExtractionRequest(
             "detail" if role == "auto" and self._config.mode == "pages" else role,
             self._wanted,

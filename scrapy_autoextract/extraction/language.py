@@ -94,7 +94,8 @@ def _language(tree: Tree) -> str | None:
     if english > _ENGLISH_SHARE * len(words):
         return declared or ("en" if english > 1 else None)
     lines = (tree.line_text(line)[:200] for line in longest.tolist())
-    prose = " ".join(text for text in lines if _is_prose(text))
+    # Headlines have few small words in any language, so only sentences can overrule.
+    prose = " ".join(text for text in lines if _is_prose(text) and (not declared or "." in text))
     if len(prose.split()) < (_LEAST_TO_OVERRULE if declared else _LEAST_WORDS):
         return declared
     found = _identified(prose)

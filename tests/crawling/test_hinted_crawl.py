@@ -139,3 +139,11 @@ def test_crawl_explains_a_start_page_with_no_list(serve, run):
     run.crawl(serve({"/news/": frame("")}).url + "/news/", "-s", "AUTOEXTRACT_EXPLAIN_DIR=views")
 
     assert len(list((run.folder / "views").glob("*/no_list-*.html"))) == 1
+
+
+def test_hint_that_applies_to_no_page_is_warned_of(serve, run):
+    (run.folder / "hints.toml").write_text('version = 1\n[[hint]]\nurl = "/jobs/"\ntitle = "h1"\n')
+
+    result = run.crawl(serve(news(4)).url + "/news/", "--hints", "hints.toml")
+
+    assert result.report["warnings"] == ['hint 1 (url = "/jobs/") applied to no page of this crawl']

@@ -149,7 +149,7 @@ def test_appended_csv_follows_its_own_header_and_separator(serve, run):
 
     old, new = rows(path, delimiter=";")
     assert (old["Note"], new["Note"], new["Title"][-1], new["URL"][-7:]) == ("mine", "", "1", "/1.html")
-    assert result.log.count("has no column for datetime") == 1
+    assert result.log.count("has no column for datetime") == 2  # in the log and in the table
 
 
 def test_columns_are_chosen_and_long_cells_warned_of(serve, run):

@@ -193,6 +193,7 @@ class Report:
             if tally.skipped:
                 lines.append(f"  left out: {_counted(tally.skipped)}")
             lines += (f"  warning: {warning}" for warning in tally.warnings)
+        lines += (f"warning: {warning}" for warning in self.warnings)
         if self.close_reason != "finished":
             lines.append(f"The crawl did not finish ({self.close_reason or 'it was stopped'}).")
         return "\n".join(lines)
