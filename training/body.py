@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.lexicon import Lexicon, Table, line_words, name_words
+from scrapy_autoextract.extraction.detail.body.lexicon import Lexicon, Table, line_words, name_words, probe
 from scrapy_autoextract.extraction.detail.body.outline import outline_of
 from scrapy_autoextract.extraction.detail.body.second_pass_features import second_pass_features
 from scrapy_autoextract.extraction.detail.body.structure import structure_features
+from scrapy_autoextract.extraction.forest import as_table
 from scrapy_autoextract.extraction.names import names_of
 
 from .alignment import key, targets_from_content, targets_from_phrases, tokens
@@ -64,17 +65,19 @@ def labelled_page(sample: Sample, tree: Tree) -> LabelledPage:
 def train_body(pages: list[LabelledPage], folds: Folds) -> None:
     """Each model learns from what the one before it says of sites that it has not seen."""
     lexicons = _lexicons(pages, folds)
-    structure = [structure_features(page.tree, lexicons[page.sample.fold]) for page in pages]
+    names = list(structure_features(pages[0].tree, lexicons[None]))
+    structure = [as_table(structure_features(page.tree, lexicons[page.sample.fold])) for page in pages]
     rows = [_rows(page, table, 0.3) for page, table in zip(pages, structure, strict=True)]
-    first = folds.fit("body_structure", rows, 120, learning_rate=0.14, **_OPTIONS)
+    first = folds.fit("body_structure", rows, 120, names=names, learning_rate=0.14, **_OPTIONS)
     rows = []
     for page, table in zip(pages, structure, strict=True):
         chance = first[page.sample.fold].probability(table)
-        both = np.concatenate([table, second_pass_features(page.tree, chance)])
+        context = second_pass_features(page.tree, chance)
+        both = np.concatenate([table, as_table(context)])
         rows.append(
             _rows(page, both, np.minimum(0.06 + 4 * np.maximum(chance, page.targets - chance), 1) * 0.6)
         )
-    folds.fit("body_second_pass", rows, 320, learning_rate=0.07, **_OPTIONS)
+    folds.fit("body_second_pass", rows, 320, names=[*names, *context], learning_rate=0.07, **_OPTIONS)
 
 
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}
@@ -99,6 +102,7 @@ def _lexicons(pages: list[LabelledPage], folds: Folds) -> dict[int | None, Lexic
         lexicons[held_out] = Lexicon(name_table, text_table)
         np.savez_compressed(
             folder / "body_lexicon.npz",
+            probe=probe(),
             names_hashes=name_table.hashes,
             names_values=name_table.values,
             text_hashes=text_table.hashes,

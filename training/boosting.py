@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import lightgbm
@@ -39,14 +38,15 @@ def fit(
     targets: NDArray[Any],
     weights: NDArray[Any] | None,
     trees: int,
-    names: Sequence[str] = (),
+    names: Sequence[str],
     **options: Any,
 ) -> Forest:
     """Fit *targets* between 0 and 1. *features* has a row for each feature, as `Forest.score` takes it."""
+    if len(set(names)) != len(features):
+        raise ValueError(f"{len(features)} features need as many distinct names, not {len(set(names))}")
     data = lightgbm.Dataset(np.asarray(features, np.float32).T, targets, weight=weights)
     booster = lightgbm.train(_DEFAULTS | options, data, trees)
-    model = _convert([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]])
-    return replace(model, names=np.array(names, np.str_))
+    return _convert([tree["tree_structure"] for tree in booster.dump_model()["tree_info"]], names)
 
 
 def save(model: Forest, folder: Path, name: str) -> None:
@@ -66,7 +66,7 @@ def using(folder: Path) -> Iterator[None]:
         forest.load.cache_clear()
 
 
-def _convert(roots: list[dict[str, Any]]) -> Forest:
+def _convert(roots: list[dict[str, Any]], names: Sequence[str]) -> Forest:
     tests: dict[tuple[int, float], int] = {}
     test = np.zeros((LEAVES - 1, len(roots)), np.int32)
     ruled_out = np.zeros(test.shape, np.uint16)
@@ -85,4 +85,11 @@ def _convert(roots: list[dict[str, Any]]) -> Forest:
     for tree, root in enumerate(roots):
         walk(tree, root, 0)
     feature, threshold = zip(*tests, strict=True)
-    return Forest(np.array(feature, np.int16), np.array(threshold, np.float32), test, ruled_out, value)
+    return Forest(
+        np.array(feature, np.int16),
+        np.array(threshold, np.float32),
+        test,
+        ruled_out,
+        value,
+        np.array(names, np.str_),
+    )

@@ -47,7 +47,15 @@ def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
     )
     folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_OPTIONS)
     rows = list(_by_fold(pages, folds, _confidence_rows))
-    folds.fit("confidence", rows, 70, num_leaves=4, min_data_in_leaf=40, learning_rate=0.07)
+    folds.fit(
+        "confidence",
+        rows,
+        70,
+        names=list(confidence_features(pages[0][1].visible)),
+        num_leaves=4,
+        min_data_in_leaf=40,
+        learning_rate=0.07,
+    )
 
 
 def overlap(got: Sequence[str], wanted: Sequence[str]) -> float:
@@ -123,9 +131,4 @@ def _confidence_rows(sample: Sample, page: Reader) -> Rows | None:
         return None
     is_right = overlap(tokens(as_text(page.body)), tokens(sample.label["content"])) >= 0.9
     weight = 0.2 if sample.source == "generated" else 1.0
-    return Rows(
-        sample.fold,
-        confidence_features(page.visible)[:, None],
-        np.array([is_right], float),
-        np.array([weight]),
-    )
+    return Rows.of_one(sample.fold, confidence_features(page.visible), is_right, weight)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from scrapy_autoextract.extraction.forest import as_table
+
 from . import boosting
 from .corpus import FOLDS
 
@@ -30,8 +32,7 @@ class Rows:
 
     @classmethod
     def of_one(cls, fold: int, features: Mapping[str, float], target: float, weight: float) -> Rows:
-        column = np.array(list(features.values()), np.float32)[:, None]
-        return cls(fold, column, np.array([target], float), np.array([weight]))
+        return cls(fold, as_table(features)[:, None], np.array([target], float), np.array([weight]))
 
 
 class Folds:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from scrapy_autoextract.extraction.forest import as_table
 from scrapy_autoextract.extraction.listing.choice import choose, stands_out
 from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
 from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
@@ -18,10 +19,10 @@ from scrapy_autoextract.extraction.listing.page_kind import SURE
 from scrapy_autoextract.extraction.listing.presence import presence_features
 from scrapy_autoextract.extraction.listing.scoring import (
     FirstPass,
-    second_features,
     second_pass,
     second_pass_links,
 )
+from scrapy_autoextract.extraction.listing.second_pass_features import second_pass_features
 
 from . import boosting, rows, titles
 from .corpus import FOLDS
@@ -64,7 +65,7 @@ class Prepared:
     table: LinkTable
     link_features: NDArray[np.float32]
     feature_names: tuple[str, ...]
-    page_features: list[float]
+    page_features: dict[str, float]
     labels: LinkLabels | None
     part: int
     """Its fold, or a stand-in for one."""
@@ -146,7 +147,9 @@ class Trainer:
 
 
 def first_pass_of(first: Forest, page: Prepared) -> FirstPass:
-    return FirstPass(page.table, page.link_features, first.probability(page.link_features))
+    return FirstPass(
+        page.table, page.link_features, first.probability(page.link_features), page.feature_names
+    )
 
 
 def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
@@ -155,27 +158,27 @@ def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
         if labels := page.labels:
             kept = second_pass_links(scored)[labels.sample]
             sample = labels.sample[kept]
+            context = second_pass_features(page.example.tree, page.table, scored.probability)
             samples.append(
                 (
-                    second_features(page.example.tree, scored)[:, sample],
+                    np.vstack((scored.features, as_matrix(context)))[:, sample],
                     labels.is_entry[sample],
                     labels.weight[kept],
                 )
             )
-    return _fit_samples(samples, _SECOND)
+    return _fit_samples(samples, _SECOND | {"names": [*scored.names, *context]})
 
 
 def _fit_presence(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
-    samples = [
-        (
-            presence_features(page.example.tree, scored),
-            np.array([bool(page.example.entries)]),
-            np.array([page.example.weight * (_LIST_PAGE_WEIGHT if page.example.entries else 1)]),
-        )
-        for page, scored in zip(pages, passes, strict=True)
-        if page.example.entries or page.example.is_list is None
-    ]
-    return _fit_samples(samples, _KIND)
+    samples = []
+    for page, scored in zip(pages, passes, strict=True):
+        if page.example.entries or page.example.is_list is None:
+            features = presence_features(page.example.tree, scored)
+            weight = page.example.weight * (_LIST_PAGE_WEIGHT if page.example.entries else 1)
+            samples.append(
+                (as_table(features)[:, None], np.array([bool(page.example.entries)]), np.array([weight]))
+            )
+    return _fit_samples(samples, _KIND | {"names": list(features)})
 
 
 def _fit_samples(samples: list[Any], options: dict[str, Any]) -> Forest:
@@ -183,23 +186,24 @@ def _fit_samples(samples: list[Any], options: dict[str, Any]) -> Forest:
     return boosting.fit(features, targets.astype(np.float32), weights, **options)
 
 
-def _close_features(page: Prepared, scored: FirstPass) -> list[float]:
-    return page.page_features + list_features(page.example.tree, scored)
+def _close_features(page: Prepared, scored: FirstPass) -> dict[str, float]:
+    return page.page_features | list_features(page.example.tree, scored)
 
 
-def _fit_kind(pages: list[Prepared], features: list[list[float]]) -> Forest:
+def _fit_kind(pages: list[Prepared], features: list[dict[str, float]]) -> Forest:
     is_list = np.array([page.example.is_list is not False for page in pages], np.bool_)
     weights = np.array([page.example.weight for page in pages])
     weights[is_list] *= _LIST_PAGE_WEIGHT * weights[~is_list].sum() / weights[is_list].sum()
-    return boosting.fit(np.array(features).T, is_list.astype(np.float32), weights, **_KIND)
+    table = np.array([as_table(each) for each in features]).T
+    return boosting.fit(table, is_list.astype(np.float32), weights, names=list(features[0]), **_KIND)
 
 
 def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
     values: dict[str, list[float]] = {}
     for page in pages:
         example, scored = page.example, first_pass_of(models["list_first"], page)
-        quick = models["kind_glance"].probability(np.array(page.page_features)[:, None])[0]
-        close = models["kind_close"].probability(np.array(_close_features(page, scored))[:, None])[0]
+        quick = models["kind_glance"].probability(as_table(page.page_features)[:, None])[0]
+        close = models["kind_close"].probability(as_table(_close_features(page, scored))[:, None])[0]
         kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
         is_list = quick >= SURE and close > 0.5
         if example.is_list is not None:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from scrapy_autoextract.extraction.forest import as_table
 from scrapy_autoextract.extraction.listing.kind_features import page_features
+from scrapy_autoextract.extraction.listing.page_kind import with_rows
 from scrapy_autoextract.extraction.listing.row_groups import LIKELY_ROWS, as_matrix, propose_row_groups
 
 from .examples import NO_FOLD
@@ -48,12 +50,13 @@ def train(examples: list[Example], folds: Folds) -> None:
         if each.rows and each.fold != NO_FOLD:
             found["rows_f1"].append(_overlap(each, best) * is_likely)
         if each.is_list is False or (each.rows and _overlap(each, best)):
-            features = np.array([*each.tree.once(page_features), *best.features.values()])[:, None]
+            named = with_rows(each.tree.once(page_features), best)
+            features = as_table(named)[:, None]
             kinds.append(
                 _rows(each, features, [bool(each.rows)], 1 if each.rows else _DETAIL_WEIGHTS[bool(is_likely)])
             )
             judged.append((each, features, is_likely))
-    models = folds.fit("kind_rows", kinds, **_OPTIONS)
+    models = folds.fit("kind_rows", kinds, names=list(named), **_OPTIONS)
     for each, features, is_likely in judged:
         if each.fold != NO_FOLD:
             found[f"{each.source}_called_list"].append(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,8 +40,8 @@ class Forest:
     """By split and tree: the leaves on its left."""
     value: NDArray[np.float32]
     """By tree and leaf."""
-    names: NDArray[np.str_] = field(default_factory=lambda: np.array([], np.str_))
-    """Of the features, in order. Empty for a model that knows them by position only."""
+    names: NDArray[np.str_]
+    """Of the features, in order."""
 
     def require(self, names: Iterable[str]) -> Forest:
         """Return this model, or raise `ValueError` if it was trained on other features."""
@@ -84,5 +84,14 @@ def load(name: str) -> Forest:
 
 def probability_of(name: str, features: Mapping[str, float]) -> float:
     """Run the model *name* on one thing."""
-    column = np.array(list(features.values()), np.float32)[:, None]
-    return float(load(name).require(features).probability(column)[0])
+    return float(load(name).require(features).probability(as_table(features)[:, None])[0])
+
+
+def as_table(features: Mapping[str, Any]) -> NDArray[np.float32]:
+    """Return a row for each feature."""
+    return np.array(list(features.values()), np.float32)
+
+
+def by_name(names: str, values: Iterable[Any], prefix: str = "") -> dict[str, Any]:
+    """Pair *values* with *names*, which has a word for each."""
+    return {prefix + name: value for name, value in zip(names.split(), values, strict=True)}

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .. import forest
 from ..kind import list_probability
 from ..listing.page_kind import has_unlinked_rows
@@ -15,8 +13,6 @@ from .headline import likely_headline
 from .needs_js import needs_rendering
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from ..results import Status
     from .body import Body
 
@@ -53,29 +49,28 @@ def confidence_of(body: Body, status: Status) -> float:
     """Return the chance that the body is right."""
     if not body.length:
         return 0.5 if status == "ok" else 0.0
-    chance = float(forest.load("confidence").probability(confidence_features(body)[:, None])[0])
+    chance = forest.probability_of("confidence", confidence_features(body))
     return round(min(chance, _STATUS_CAP.get(status, 0.0)), 3)
 
 
-def confidence_features(body: Body) -> NDArray[np.float32]:
+def confidence_features(body: Body) -> dict[str, float]:
     tree, chance, measures = body.tree, body.chance, body.tree.lines.measures
     mass = chance * measures.length
     found, missed = mass[body.kept].sum(), mass[~body.kept].sum()
     start, end = body.span
-    features = (
-        2 * found / (body.length + found + missed),
-        body.sureness,
-        missed / body.length,
-        (mass * (1 - chance)).sum() / body.length,
-        measures.length[(chance > 0.15) & (chance < 0.85)].sum() / body.length,
-        container_fit(tree, chance).max(),
-        body.length,
-        body.length / len(body.lines),
-        body.length / measures.length[start : end + 1].sum(),
-        measures.link_length[body.kept].sum() / body.length,
-        tree.once(likely_headline)[1],
-    )
-    return np.array(features, np.float32)
+    return {
+        "expected_f1": 2 * found / (body.length + found + missed),
+        "sureness": body.sureness,
+        "missed": missed / body.length,
+        "doubt": (mass * (1 - chance)).sum() / body.length,
+        "doubtful_share": measures.length[(chance > 0.15) & (chance < 0.85)].sum() / body.length,
+        "container_fit": container_fit(tree, chance).max(),
+        "length": body.length,
+        "line_length": body.length / len(body.lines),
+        "unbroken": body.length / measures.length[start : end + 1].sum(),
+        "linked": measures.link_length[body.kept].sum() / body.length,
+        "headline_sureness": tree.once(likely_headline)[1],
+    }
 
 
 def _is_list(body: Body) -> bool:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .. import forest
 from .kind_features import list_features, page_features
 from .row_groups import LIKELY_ROWS, best_row_group
@@ -13,6 +11,7 @@ from .scoring import first_pass
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
+    from .row_groups import RowGroup
 
 SURE = 0.03
 """A page that the first model rates lower is a detail page, and its links are not scored."""
@@ -27,11 +26,11 @@ def _list_probability(tree: Tree) -> float:
     if not tree.measures.length[0]:
         return 0.0
     features = tree.once(page_features)
-    quick = _run("kind_glance", features)
+    quick = forest.probability_of("kind_glance", features)
     if quick < SURE:
         return quick
     scored = tree.once(first_pass)
-    linked = _run("kind_close", features + list_features(tree, scored)) if scored else 0.0
+    linked = forest.probability_of("kind_close", features | list_features(tree, scored)) if scored else 0.0
     return linked if linked > 0.5 else max(linked, _of_unlinked_rows(tree, features))
 
 
@@ -40,12 +39,12 @@ def has_unlinked_rows(tree: Tree) -> bool:
     return best is not None and best[1] >= LIKELY_ROWS
 
 
-def _of_unlinked_rows(tree: Tree, features: list[float]) -> float:
+def _of_unlinked_rows(tree: Tree, features: dict[str, float]) -> float:
     best = tree.once(best_row_group)
     if best is None or not has_unlinked_rows(tree):
         return 0.0
-    return _run("kind_rows", features + list(best[0].features.values()))
+    return forest.probability_of("kind_rows", with_rows(features, best[0]))
 
 
-def _run(model: str, features: list[float]) -> float:
-    return float(forest.load(model).probability(np.array(features, np.float32)[:, None])[0])
+def with_rows(features: dict[str, float], group: RowGroup) -> dict[str, float]:
+    return features | {f"rows_{name}": value for name, value in group.features.items()}

@@ -37,7 +37,7 @@ def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float
         return True
     link = int(scored.table.node[probability.argmax()])
     least = _LEAST_FOR_MENU if _is_in_menu(tree, scored, link) else _LEAST
-    if forest.load("list_present").probability(presence_features(tree, scored))[0] < least:
+    if forest.probability_of("list_present", presence_features(tree, scored)) < least:
         return False
     rows = tree.once(best_row_group) if probability.max() < 0.5 else None
     if rows is None or rows[1] < 0.5:
@@ -52,19 +52,18 @@ def _is_in_menu(tree: Tree, scored: FirstPass, link: int) -> bool:
     return bool(tree.inside((scored.table.ancestors.roles & _MENU_ROLES > 0) & ~is_wrapper)[link])
 
 
-def presence_features(tree: Tree, scored: FirstPass) -> NDArray[np.float32]:
+def presence_features(tree: Tree, scored: FirstPass) -> dict[str, float]:
     """Describe the page, its likeliest link, and any sign of a list that holds nothing."""
     lines, length = tree.lines, tree.measures.length
     short = np.flatnonzero((lines.measures.length < 70) & (lines.measures.link_length == 0))[:300]
     is_empty = tree.tagged("ul", "ol", "tbody", "table") & (tree.end - np.arange(tree.size) == 1)
     tables = tree.tagged("table") & (tree.total(tree.tagged("th")) > 1)
-    signs = [
-        any(_NOTHING_HERE.search(tree.line_text(line)) for line in short.tolist()),
-        is_empty.sum(),
-        (tables & (tree.total(tree.tagged("td")) < 2)).sum(),
-        (length - tree.measures.link_length)[tables].max(initial=0) / (length[0] + 1),
-    ]
-    best = scored.features[:, scored.probability.argmax()]
-    return np.array([*tree.once(page_features), *list_features(tree, scored), *signs, *best], np.float32)[
-        :, None
-    ]
+    signs = {
+        "says_nothing_here": any(_NOTHING_HERE.search(tree.line_text(line)) for line in short.tolist()),
+        "empty_lists": is_empty.sum(),
+        "empty_tables": (tables & (tree.total(tree.tagged("td")) < 2)).sum(),
+        "table_share": (length - tree.measures.link_length)[tables].max(initial=0) / (length[0] + 1),
+    }
+    best = scored.features[:, scored.probability.argmax()].tolist()
+    of_link = {f"link_{name}": value for name, value in zip(scored.names, best, strict=True)}
+    return tree.once(page_features) | list_features(tree, scored) | signs | of_link

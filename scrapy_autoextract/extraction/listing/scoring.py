@@ -26,6 +26,8 @@ class FirstPass:
     table: LinkTable
     features: NDArray[np.float32]
     probability: NDArray[np.float32]
+    names: tuple[str, ...]
+    """Of the features."""
 
 
 def first_pass(tree: Tree) -> FirstPass | None:
@@ -35,7 +37,9 @@ def first_pass(tree: Tree) -> FirstPass | None:
         return None
     named = link_features(tree, table)
     features = as_matrix(named)
-    return FirstPass(table, features, forest.load("list_first").require(named).probability(features))
+    return FirstPass(
+        table, features, forest.load("list_first").require(named).probability(features), tuple(named)
+    )
 
 
 def second_pass_links(scored: FirstPass) -> Mask:
@@ -44,12 +48,6 @@ def second_pass_links(scored: FirstPass) -> Mask:
         scored.table.same_style.max(scored.probability) > _LEAST_SHARE_OF_BEST * scored.probability.max()
     )
     return kept
-
-
-def second_features(tree: Tree, scored: FirstPass) -> NDArray[np.float32]:
-    return np.vstack(
-        (scored.features, as_matrix(second_pass_features(tree, scored.table, scored.probability)))
-    )
 
 
 def entry_probabilities(tree: Tree) -> NDArray[np.float32]:
@@ -62,6 +60,7 @@ def entry_probabilities(tree: Tree) -> NDArray[np.float32]:
 
 def second_pass(tree: Tree, scored: FirstPass, model: forest.Forest) -> NDArray[np.float32]:
     probability, kept = scored.probability.copy(), second_pass_links(scored)
-    context = as_matrix(second_pass_features(tree, scored.table, scored.probability))
+    named = second_pass_features(tree, scored.table, scored.probability)
+    model, context = model.require([*scored.names, *named]), as_matrix(named)
     probability[kept] = forest.sigmoid(model.score(scored.features, context, only=np.flatnonzero(kept)))
     return probability

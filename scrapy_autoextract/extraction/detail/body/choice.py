@@ -113,13 +113,14 @@ def body_in_region(tree: Tree, region: Sequence[int]) -> Body:
 
 
 def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
-    structure = structure_features(tree, load_lexicon())
-    scores = forest.load("body_structure").score(structure)
+    features = structure_features(tree, load_lexicon())
+    names, structure = list(features), forest.as_table(features)
+    scores = forest.load("body_structure").require(names).score(structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
     hopeful = np.flatnonzero(first > _HOPELESS * first.max())
-    scores[hopeful] = forest.load("body_second_pass").score(
-        structure, second_pass_features(tree, first), only=hopeful
-    )
+    features = second_pass_features(tree, first)
+    model = forest.load("body_second_pass").require([*names, *features])
+    scores[hopeful] = model.score(structure, forest.as_table(features), only=hopeful)
     return forest.sigmoid(with_layout(tree, layout, scores))
 
 

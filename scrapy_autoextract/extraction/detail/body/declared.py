@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.markup import articles, json_ld, meta_tags, strings_of, types_of
+from ...forest import by_name
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
@@ -21,6 +22,7 @@ _TYPES = (
     {"product", "productgroup"},
     {"collectionpage", "itemlist"},
 )
+SIGN_NAMES = "is_news is_article is_thread is_product is_list og_article og_product thread_address"
 _LONGEST_BODY = 30_000
 _MOST_LINES = 2000
 
@@ -38,10 +40,10 @@ def declared_features(tree: Tree) -> Rows:
     """The kind of page matters: comments are no part of an article, but all of a thread."""
     texts = tree.line_texts
     signs = tree.once(page_kind_signs)
-    yield from np.repeat(np.array(signs, np.float32)[:, None], len(texts), axis=1)
+    rows = by_name(SIGN_NAMES, np.repeat(np.array(signs, np.float32)[:, None], len(texts), axis=1))
     copies = (text for thing in tree.once(articles)[:2] for text in strings_of(thing.get("articleBody")))
     copy, is_copied = next(copies, "")[:_LONGEST_BODY], np.zeros(len(texts))
     if len(copy) > 300:
         for line in np.flatnonzero(tree.lines.measures.length > 15)[:_MOST_LINES].tolist():
             is_copied[line] = 1 if texts[line][:20] in copy or texts[line][-20:] in copy else -1
-    yield is_copied
+    return rows | {"in_declared_body": is_copied}

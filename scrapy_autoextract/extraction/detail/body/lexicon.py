@@ -52,9 +52,16 @@ def load_lexicon() -> Lexicon:
 @cache
 def _load(folder: Path) -> Lexicon:
     with np.load(folder / "body_lexicon.npz") as arrays:
+        if arrays["probe"].tolist() != probe().tolist():
+            raise ValueError("this lexicon was built with another word hash; run python -m training")
         return Lexicon(
             *(Table(arrays[f"{part}_hashes"], arrays[f"{part}_values"]) for part in ("names", "text"))
         )
+
+
+def probe() -> NDArray[np.uint32]:
+    """Return the hashes of some fixed words. A lexicon stores them, since it knows its words by hash alone."""
+    return words_of(["mainNav side-bar été 正文"]).hashes
 
 
 def name_words(tree: Tree) -> Words:

@@ -7,22 +7,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.markup import meta_tags
+from ...forest import by_name
 from ..headline import heading_levels, likely_headline
 from .outline import meeting_points, outline_of, running_total, shifted, window_totals
 from .structure import peer_groups
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from ...document.tree import Tree
     from .outline import Floats
     from .structure import Rows
 
 
-def second_pass_features(tree: Tree, chance: Floats) -> NDArray[np.float32]:
-    """Return a row for each feature and a column for each line, given each line's first *chance*."""
-    parts = _neighbours(tree, chance), _relatives(tree, chance), _main_container(tree, chance)
-    return np.array([row for part in parts for row in part], np.float32)
+def second_pass_features(tree: Tree, chance: Floats) -> Rows:
+    """Return each feature's value for each line, given each line's first *chance*."""
+    return _neighbours(tree, chance) | _relatives(tree, chance) | _main_container(tree, chance)
 
 
 def container_fit(tree: Tree, chance: Floats) -> Floats:
@@ -41,44 +39,49 @@ def best_container(fit: Floats) -> int:
 def _neighbours(tree: Tree, chance: Floats) -> Rows:
     length, line = tree.lines.measures.length, np.arange(len(chance))
     mass = chance * length
-    yield from (chance, chance / (chance.max() + 1e-6), *(shifted(chance, by) for by in (-2, -1, 1, 2)))
+    rows: Rows = {"chance": chance, "chance_to_best": chance / (chance.max() + 1e-6)}
+    rows |= {f"chance{by:+}": shifted(chance, by) for by in (-2, -1, 1, 2)}
     for width in 3, 10:
-        for near, whole in zip(window_totals(mass, width), window_totals(length, width), strict=True):
-            yield near / (whole + 1)
+        pairs = zip(window_totals(mass, width), window_totals(length, width), strict=True)
+        rows |= by_name("above below", (near / (whole + 1) for near, whole in pairs), f"chance_{width}_")
     before = running_total(mass)
-    yield from (
-        before[:-1],
-        before[-1] - before[1:],
-        before[:-1] / (before[-1] + 1),
-        np.full(len(line), before[-1]),
-    )
-    yield before[:-1] - before[tree.once(likely_headline)[0]]
-    is_sure = chance > 0.7 * chance.max()
-    yield line - shifted(np.maximum.accumulate(np.where(is_sure, line, -999)), -1)
-    yield shifted(np.minimum.accumulate(np.where(is_sure, line, len(line) + 999)[::-1])[::-1], 1) - line
-    is_heading = tree.once(heading_levels) < 7
+    is_sure, is_heading = chance > 0.7 * chance.max(), tree.once(heading_levels) < 7
+    next_sure = np.minimum.accumulate(np.where(is_sure, line, len(line) + 999)[::-1])[::-1]
     section = np.cumsum(is_heading)
-    yield (np.bincount(section, mass) / (np.bincount(section, length) + 1)).take(section)
-    yield chance.take(np.maximum.accumulate(np.where(is_heading, line, 0)))
     meta = tree.once(meta_tags)
     summary = " ".join(
         value[:400] for name in ("description", "og:description") for value in meta.get(name, [])[:1]
     )
-    yield np.array([len(text) > 24 and text[:24] in summary for text in tree.line_texts])
+    return rows | {
+        "mass_above": before[:-1],
+        "mass_below": before[-1] - before[1:],
+        "mass_position": before[:-1] / (before[-1] + 1),
+        "page_mass": np.full(len(line), before[-1]),
+        "mass_after_headline": before[:-1] - before[tree.once(likely_headline)[0]],
+        "after_sure": line - shifted(np.maximum.accumulate(np.where(is_sure, line, -999)), -1),
+        "before_sure": shifted(next_sure, 1) - line,
+        "section_chance": (np.bincount(section, mass) / (np.bincount(section, length) + 1)).take(section),
+        "heading_chance": chance.take(np.maximum.accumulate(np.where(is_heading, line, 0))),
+        "in_summary": np.array([len(text) > 24 and text[:24] in summary for text in tree.line_texts]),
+    }
 
 
 def _relatives(tree: Tree, chance: Floats) -> Rows:
     outline, length = tree.once(outline_of), tree.lines.measures.length
     mass = chance * length
     node_mass, node_length = outline.total(mass), outline.total(length)
-    for group in outline.groups:
-        yield (node_mass.take(group) - mass) / (node_length.take(group) - length + 1)
-        yield node_mass.take(group) / (node_mass[0] + 1)
-    for group in tree.once(peer_groups), outline.groups[0]:
+    rows: Rows = {}
+    for level, group in enumerate(outline.groups):
+        rows[f"group{level}_chance"] = (node_mass.take(group) - mass) / (node_length.take(group) - length + 1)
+        rows[f"group{level}_mass"] = node_mass.take(group) / (node_mass[0] + 1)
+    for name, group in ("peers", tree.once(peer_groups)), ("siblings", outline.groups[0]):
         group_mass = np.bincount(group, mass).take(group)
-        yield (group_mass - mass) / (np.bincount(group, length).take(group) - length + 1)
-        yield group_mass / (node_mass[0] + 1)
-        yield (np.bincount(group, chance) / np.maximum(np.bincount(group), 1)).take(group)
+        rows[f"{name}_chance"] = (group_mass - mass) / (np.bincount(group, length).take(group) - length + 1)
+        rows[f"{name}_mass"] = group_mass / (node_mass[0] + 1)
+        rows[f"{name}_line_chance"] = (np.bincount(group, chance) / np.maximum(np.bincount(group), 1)).take(
+            group
+        )
+    return rows
 
 
 def _main_container(tree: Tree, chance: Floats) -> Rows:
@@ -86,11 +89,13 @@ def _main_container(tree: Tree, chance: Floats) -> Rows:
     fit = container_fit(tree, chance)
     container, line = best_container(fit), np.arange(len(chance))
     meeting = meeting_points(tree, container).take(block)
-    yield from (np.full(len(line), fit[container]), fit.take(meeting) / (fit[container] + 1e-6))
-    yield from (line - outline.first[container], outline.stop[container] - line)
-    yield from (
-        tree.depth[container] - tree.depth.take(meeting),
-        tree.depth.take(block) - tree.depth.take(meeting),
-    )
-    mass = chance * tree.lines.measures.length
-    yield tree.depth.take(block) - np.bincount(tree.depth.take(block), mass).argmax()
+    depth, mass = tree.depth.take(block), chance * tree.lines.measures.length
+    return {
+        "container_fit": np.full(len(line), fit[container]),
+        "fit_with_container": fit.take(meeting) / (fit[container] + 1e-6),
+        "after_container_start": line - outline.first[container],
+        "before_container_end": outline.stop[container] - line,
+        "container_levels": tree.depth[container] - tree.depth.take(meeting),
+        "levels_to_container": depth - tree.depth.take(meeting),
+        "depth_to_usual": depth - np.bincount(depth, mass).argmax(),
+    }

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...forest import as_table, by_name
 from ...names import names_of
 from ..headline import heading_levels, likely_headline
 from .cues import cue_counts
@@ -14,15 +15,13 @@ from .lexicon import line_words, name_words
 from .outline import lowest_above, meeting_points, outline_of, running_total, shifted, window_totals
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from numpy.typing import NDArray
 
     from ...document.tree import Ints, Tree
     from .lexicon import Lexicon
     from .outline import Floats
 
-    Rows = Iterator[NDArray[Any]]
+    Rows = dict[str, NDArray[Any]]
 
 _BLOCK_KINDS = (("p",), ("li", "dd", "dt"), ("td", "th"), ("div",))
 _INLINE_KINDS = (("b", "strong"), ("i", "em"), ("small", "time", "label", "cite"), ("span",))
@@ -48,18 +47,10 @@ _SENTENCE_ENDS = (
 )
 
 
-def structure_features(tree: Tree, lexicon: Lexicon) -> NDArray[np.float32]:
-    """Return a row for each feature and a column for each line."""
-    parts = (
-        _own(tree),
-        _wording(tree, lexicon),
-        _naming(tree, lexicon),
-        _groups(tree),
-        _place(tree),
-        _peers(tree),
-        declared_features(tree),
-    )
-    return np.array([row for part in parts for row in part], np.float32)
+def structure_features(tree: Tree, lexicon: Lexicon) -> Rows:
+    """Return each feature's value for each line."""
+    own = _own(tree) | _wording(tree, lexicon) | _naming(tree, lexicon)
+    return own | _groups(tree) | _place(tree) | _peers(tree) | declared_features(tree)
 
 
 def peer_groups(tree: Tree) -> Ints:
@@ -78,37 +69,53 @@ def _own(tree: Tree) -> Rows:
     lines, measures = tree.lines, tree.lines.measures
     length = measures.length
     linked = measures.link_length / length
-    yield from (length, linked, measures.commas, measures.stops, measures.stops / length)
-    yield from (measures.digits / length, measures.symbols / length, (lines.stop - lines.start) / length)
-    yield from (tree.once(heading_levels), tree.in_link.take(lines.node))
-    yield from (tree.tagged(*tags).take(lines.block) for tags in _BLOCK_KINDS)
-    yield from (tree.tagged(*tags).take(lines.node) for tags in _INLINE_KINDS)
-    yield np.array([_SENTENCE_ENDS.get(text[-1:], 0) for text in tree.line_texts])
+    rows: Rows = {
+        "length": length,
+        "linked": linked,
+        "commas": measures.commas,
+        "stops": measures.stops,
+        "stop_share": measures.stops / length,
+        "digit_share": measures.digits / length,
+        "symbol_share": measures.symbols / length,
+        "tag_density": (lines.stop - lines.start) / length,
+        "heading_level": tree.once(heading_levels),
+        "starts_in_link": tree.in_link.take(lines.node),
+    }
+    rows |= {f"block_{tags[0]}": tree.tagged(*tags).take(lines.block) for tags in _BLOCK_KINDS}
+    rows |= {f"inline_{tags[0]}": tree.tagged(*tags).take(lines.node) for tags in _INLINE_KINDS}
+    rows["ending"] = np.array([_SENTENCE_ENDS.get(text[-1:], 0) for text in tree.line_texts])
     for by in -2, -1, 1, 2:
-        yield from (shifted(length, by), shifted(linked, by))
-    yield from window_totals(tree.once(outline_of).prose, 5)
-    yield from window_totals(linked, 5)
+        rows |= {f"length{by:+}": shifted(length, by), f"linked{by:+}": shifted(linked, by)}
+    rows |= by_name("prose_above prose_below", window_totals(tree.once(outline_of).prose, 5))
+    rows |= by_name("linked_above linked_below", window_totals(linked, 5))
     pictures = np.searchsorted(tree.opening.take(tree.find("img")), np.append(0, lines.start))
-    yield np.diff(pictures)
+    return rows | {"pictures_above": np.diff(pictures)}
 
 
 def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     words = tree.once(line_words)
     lean = lexicon.text.look_up(words)[0]
     mean = words.total(lean) / (words.total() + 1)
-    worst = words.highest(-lean)
-    yield from (mean, worst, shifted(mean, -1), shifted(mean, 1))
-    cues = list(tree.once(cue_counts).values())
-    furniture = np.sum(cues, axis=0) / (words.total() + 1)
-    yield from (*cues, furniture, shifted(furniture, -1))
+    rows: Rows = {"words": mean, "worst_word": words.highest(-lean)}
+    rows |= {"words-1": shifted(mean, -1), "words+1": shifted(mean, 1)}
+    cues = tree.once(cue_counts)
+    furniture = np.sum(list(cues.values()), axis=0) / (words.total() + 1)
+    rows |= {f"cue_{kind}": count for kind, count in cues.items()}
+    rows |= {"cues": furniture, "cues-1": shifted(furniture, -1)}
     outline = tree.once(outline_of)
     means = outline.total(mean) / np.maximum(outline.stop - outline.first, 1)
-    for group in outline.groups[:2]:
+    for level, group in enumerate(outline.groups[:2]):
         opener = outline.first.take(group)
-        yield from (means.take(group), mean.take(opener, mode="clip"), furniture.take(opener, mode="clip"))
+        rows[f"group{level}_words"] = means.take(group)
+        rows[f"group{level}_opening_words"] = mean.take(opener, mode="clip")
+        rows[f"group{level}_opening_cues"] = furniture.take(opener, mode="clip")
     line = np.arange(len(mean))
     heading = np.maximum.accumulate(np.where(tree.once(heading_levels) < 7, line, 0))
-    yield from (mean.take(heading), furniture.take(heading), line - heading)
+    return rows | {
+        "heading_words": mean.take(heading),
+        "heading_cues": furniture.take(heading),
+        "after_heading": line - heading,
+    }
 
 
 def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
@@ -130,13 +137,15 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
         (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), -9
     ):
         table[:, column] = values
-    yield from lowest_above(tree, table).take(node, axis=0).T
+    above = " ".join(tags[0] for tags in _SURROUNDINGS)
+    above += " hidden worst_part worst_any worst_small mean_part mean_small best mean matching"
+    rows = by_name(above, lowest_above(tree, table).take(node, axis=0).T, "within_")
     block = tree.lines.block
-    yield from (mean.take(node), mean.take(block), worst.take(block))
-    yield from (mean.take(group) for group in outline.groups[:3])
-    yield from (matching.take(group) for group in outline.groups[:2])
+    rows |= {"name": mean.take(node), "block_name": mean.take(block), "block_worst_name": worst.take(block)}
+    rows |= {f"group{level}_name": mean.take(group) for level, group in enumerate(outline.groups[:3])}
+    rows |= {f"group{level}_match": matching.take(group) for level, group in enumerate(outline.groups[:2])}
     likeliest = int((matching * np.sqrt(share)).argmax())
-    yield from _beside(tree, likeliest, share)
+    return rows | _beside(tree, likeliest, share, "best_named")
 
 
 def _groups(tree: Tree) -> Rows:
@@ -145,36 +154,38 @@ def _groups(tree: Tree) -> Rows:
     share = prose / prose[0]
     own = np.bincount(outline.groups[0], outline.prose, tree.size)
     credit = own + 0.5 * np.bincount(outline.groups[1], outline.prose, tree.size)
-    by_node = np.array(
-        [
-            share,
-            count,
-            prose / count,
-            measures.link_length / np.maximum(measures.length, 1),
-            credit / credit.max(),
-            tree.total(tree.tagged("img")) / count,
-        ],
-        np.float32,
-    )
-    for group in outline.groups:
-        yield from by_node.take(group, axis=1)
-    controls, line = (
-        tree.total(tree.tagged("input", "button", "textarea", "select")),
-        np.arange(len(outline.prose)),
-    )
-    for group in outline.groups[:2]:
-        yield from (controls.take(group), line - outline.first.take(group), outline.stop.take(group) - line)
-    yield from _beside(tree, int(credit.argmax()), share)
-    yield from (np.full(len(line), value) for value in (prose[0], len(line), credit.max() / prose[0]))
+    by_node: Rows = {
+        "share": share,
+        "lines": count,
+        "mean_prose": prose / count,
+        "linked": measures.link_length / np.maximum(measures.length, 1),
+        "credit": credit / credit.max(),
+        "pictures": tree.total(tree.tagged("img")) / count,
+    }
+    table = as_table(by_node)
+    rows: Rows = {}
+    for level, group in enumerate(outline.groups):
+        rows |= by_name(" ".join(by_node), table.take(group, axis=1), f"group{level}_")
+    controls = tree.total(tree.tagged("input", "button", "textarea", "select"))
+    line = np.arange(len(outline.prose))
+    for level, group in enumerate(outline.groups[:2]):
+        rows[f"group{level}_controls"] = controls.take(group)
+        rows[f"group{level}_lines_above"] = line - outline.first.take(group)
+        rows[f"group{level}_lines_below"] = outline.stop.take(group) - line
+    rows |= _beside(tree, int(credit.argmax()), share, "most_prose")
+    of_page = {"page_prose": prose[0], "page_lines": len(line), "page_credit": credit.max() / prose[0]}
+    return rows | {name: np.full(len(line), value) for name, value in of_page.items()}
 
 
-def _beside(tree: Tree, container: int, share: Floats) -> Rows:
-    """Yield how each line stands to a container that may be the body."""
+def _beside(tree: Tree, container: int, share: Floats, name: str) -> Rows:
+    """Return how each line stands to a container that may be the body."""
     outline, block = tree.once(outline_of), tree.lines.block
     line, meeting = np.arange(len(block)), meeting_points(tree, container).take(block)
-    yield line - np.clip(line, outline.first[container], outline.stop[container] - 1)
-    yield share.take(meeting) - share[container]
-    yield tree.depth.take(block) - tree.depth.take(meeting)
+    return {
+        f"{name}_distance": line - np.clip(line, outline.first[container], outline.stop[container] - 1),
+        f"{name}_growth": share.take(meeting) - share[container],
+        f"{name}_levels": tree.depth.take(block) - tree.depth.take(meeting),
+    }
 
 
 def _place(tree: Tree) -> Rows:
@@ -183,20 +194,32 @@ def _place(tree: Tree) -> Rows:
     line, before = np.arange(len(block)), running_total(outline.prose)
     links_before = running_total(tree.lines.measures.link_length == tree.lines.measures.length)
     meeting = meeting_points(tree, int(block[headline])).take(block)
-    yield from (line / len(line), before[:-1] / before[-1], outline.prose / before[-1])
-    yield from (np.full(len(line), sureness), line - headline, before[:-1] - before[headline])
-    yield (before[:-1] - before[headline]) / before[-1]
-    yield links_before[:-1] - links_before[headline]
-    yield (outline.stop - outline.first).take(meeting) / len(line)
-    yield tree.depth[block[headline]] - tree.depth.take(meeting)
-    yield tree.depth.take(block) - tree.depth.take(meeting)
+    return {
+        "position": line / len(line),
+        "prose_position": before[:-1] / before[-1],
+        "prose_share": outline.prose / before[-1],
+        "headline_sureness": np.full(len(line), sureness),
+        "after_headline": line - headline,
+        "prose_after_headline": before[:-1] - before[headline],
+        "share_after_headline": (before[:-1] - before[headline]) / before[-1],
+        "links_after_headline": links_before[:-1] - links_before[headline],
+        "share_with_headline": (outline.stop - outline.first).take(meeting) / len(line),
+        "headline_levels": tree.depth[block[headline]] - tree.depth.take(meeting),
+        "levels_to_headline": tree.depth.take(block) - tree.depth.take(meeting),
+    }
 
 
 def _peers(tree: Tree) -> Rows:
     group, prose, measures = tree.once(peer_groups), tree.once(outline_of).prose, tree.lines.measures
     count, amount = np.bincount(group), np.bincount(group, prose)
     linked = np.bincount(group, measures.link_length) / np.bincount(group, measures.length)
-    yield from (values.take(group) for values in (count, amount / amount.max(), amount / count, linked))
     seen: dict[str, int] = {}
     original = np.array([seen.setdefault(text, line) for line, text in enumerate(tree.line_texts)])
-    yield from (np.bincount(original).take(original), np.arange(len(original)) - original)
+    return {
+        "peers": count.take(group),
+        "peers_prose": (amount / amount.max()).take(group),
+        "peers_mean_prose": (amount / count).take(group),
+        "peers_linked": linked.take(group),
+        "copies": np.bincount(original).take(original),
+        "after_original": np.arange(len(original)) - original,
+    }
