@@ -17,6 +17,7 @@ from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
 from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage, StdoutFeedStorage
 from scrapy.pqueues import DownloaderAwarePriorityQueue
+from scrapy.settings import SETTINGS_PRIORITIES
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator
@@ -28,10 +29,16 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
 
+def is_shell(crawler: Crawler) -> bool:
+    """The shell builds its crawler before it has a spider, and with defaults of its own."""
+    priorities = map(crawler.settings.getpriority, ("DUPEFILTER_CLASS", "LOGSTATS_INTERVAL"))
+    return crawler.spider is None and SETTINGS_PRIORITIES["command"] in priorities
+
+
 def is_trial_command(crawler: Crawler) -> bool:
     """Return whether this is ``scrapy shell``, ``parse``, ``fetch``, ``view`` or ``check``, and not a crawl."""
     start = getattr(crawler.spidercls, "start", None)
-    return crawler.spider is None or getattr(start, "__module__", "").startswith("scrapy.commands.")
+    return is_shell(crawler) or getattr(start, "__module__", "").startswith("scrapy.commands.")
 
 
 def wrap_fingerprinter(crawler: Crawler, wrapper: Callable[[Any], Any]) -> None:

@@ -118,7 +118,7 @@ def _pattern(url: str, json_url: str) -> str | None:
     """Return *json_url* with a slot for each part that it shares with *url*.
 
     >>> _pattern("https://a.example/#/notice/17", "https://a.example/api/view?id=17")
-    'https://a.example/api/view?id={=5}'
+    'https://a.example/api/view?id={=6}'
     """
     slots = {unquote(word): "{=" + place + "}" for place, word in _words(url).items()}
     parts = _SEPARATOR.split(json_url)

@@ -60,6 +60,8 @@ def shorter_urls(url: str) -> Iterator[tuple[str, str]]:
 
     >>> list(shorter_urls("https://wiki.example/w?title=Mill&action=edit"))[1]
     ('https://wiki.example/w?title=Mill', '?action=edit')
+    >>> list(shorter_urls("https://news.example/story/index.html"))
+    []
     """
     parts = urlsplit(url)._replace(fragment="")
     pairs = [pair for pair in parts.query.split("&") if pair and not is_tracking_parameter(pair)][
@@ -70,6 +72,8 @@ def shorter_urls(url: str) -> Iterator[tuple[str, str]]:
         added = sorted(_without_value(pair) for pair in pairs if pair not in kept)
         yield parts._replace(query="&".join(kept)).geturl(), "?" + "&".join(added)
     segments = parts.path.rstrip("/").split("/")
+    if url_key(f"//host{parts.path}") == url_key(f"//host{'/'.join(segments[:-1])}"):
+        del segments[-1]  # "index.html" adds nothing
     for cut in range(1, min(_MOST_SEGMENTS, len(segments) - 2) + 1):
         added_path = _DIGITS.sub("0", "/".join(segments[-cut:]))
         yield parts._replace(path="/".join(segments[:-cut]) + "/", query="").geturl(), f"/{added_path}"

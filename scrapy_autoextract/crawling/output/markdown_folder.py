@@ -88,7 +88,7 @@ def _mirrored(url: str, part: str) -> str:
     >>> _mirrored("https://a.example/guide/intro.html", ""), _mirrored("https://a.example/guide/", "")
     ('a-example/guide/intro.md', 'a-example/guide/index.md')
     >>> _mirrored("https://a.example/%2E%2E/w?title=Mill", "")
-    'a-example/_/w-title_Mill-11111111.md'
+    'a-example/_/w-title_Mill-50b9a2f9.md'
     """
     parts = urlsplit(url)
     *folders, last = unquote(parts.path).lstrip("/").split("/")

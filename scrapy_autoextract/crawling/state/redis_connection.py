@@ -47,32 +47,36 @@ class RedisConnection:
         return False
 
     def call(self, operation: Callable[[], T]) -> T:
-        """Block while the server is away, as nothing can be fetched or marked done without it."""
-        self.breaker.check()
-        began, is_said = time.monotonic(), False
-        while True:
-            try:
-                return operation()
-            except _PASSING as error:
-                if time.monotonic() - began > OUTAGE_SECONDS:
-                    self.breaker.trip(f"it has not answered for {OUTAGE_SECONDS} seconds ({error})")
-                if not is_said:
-                    is_said = True
-                    logger.warning("Redis does not answer; waiting up to %d seconds for it", OUTAGE_SECONDS)
-                time.sleep(0.25)
-            except redis.RedisError as error:
-                self.breaker.trip(error)
+        return call_redis(self.breaker, operation)
+
+
+def call_redis(breaker: Breaker, operation: Callable[[], T]) -> T:
+    """Block while the server is away, as nothing can be fetched or marked done without it."""
+    breaker.check()
+    began, is_said = time.monotonic(), False
+    while True:
+        try:
+            return operation()
+        except _PASSING as error:
+            if time.monotonic() - began > OUTAGE_SECONDS:
+                breaker.trip(f"it has not answered for {OUTAGE_SECONDS} seconds ({error})")
+            if not is_said:
+                is_said = True
+                logger.warning("Redis does not answer; waiting up to %d seconds for it", OUTAGE_SECONDS)
+            time.sleep(0.25)
+        except redis.RedisError as error:
+            breaker.trip(error)
 
 
 class RedisScheduler(Scheduler):  # type: ignore[misc]
     """scrapy-redis's scheduler. Once Redis is lost it is empty, so that the crawl can close."""
 
-    connection: RedisConnection
+    breaker: Breaker
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> RedisScheduler:
         scheduler: RedisScheduler = super().from_crawler(crawler)
-        scheduler.connection = built_by_addon(crawler, RedisConnection)
+        scheduler.breaker = built_by_addon(crawler, Breaker)
         return scheduler
 
     def enqueue_request(self, request: Request) -> bool:
@@ -86,5 +90,5 @@ class RedisScheduler(Scheduler):  # type: ignore[misc]
 
     def _call(self, method: Callable[..., Any], *arguments: object) -> Any:
         with suppress(StateError):
-            return self.connection.call(lambda: method(*arguments))
+            return call_redis(self.breaker, lambda: method(*arguments))
         return None
