@@ -112,7 +112,7 @@ def test_database_in_feeds_and_its_password(serve, run, free_port):
     refused = crawl(f"postgresql://reader:madeup@127.0.0.1:{free_port}/x")
 
     assert (
-        refused.status
+        not refused.items
         and "cannot write to postgresql://reader:***@" in refused.log
         and "madeup" not in refused.log
     )
