@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.document.page import MAX_BYTES, parse
 from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest
+from ..logins import redacted
 from ..settings import Config, SettingError
 from ..values import web_address
 from .terminal import say
@@ -63,7 +64,7 @@ def load(
             data = _read(source)
             yield Loaded(source, parse(data, base_url), file=data if file_kind(data) else b"")
         elif urls[source] in fetched:
-            yield Loaded(source, *fetched[urls[source]])
+            yield Loaded(redacted(source), *fetched[urls[source]])
     yield from (Loaded(url, *page) for url, page in fetched.items() if url not in urls.values())
 
 

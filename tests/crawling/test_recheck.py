@@ -192,3 +192,11 @@ def test_small_edit_is_one(old, new):
     assert changes([old, *BODY], [old, *BODY], [new, *BODY], [new, *BODY]) == {
         "content": {"added": [new], "removed": [old]}
     }
+
+
+def test_cell_that_now_reads_like_another_part_of_the_page_is_an_edit():
+    old, new = ["Stock", "3 left", "None left"], ["Stock", "None left", "None left"]
+
+    assert changes(["Stock\t3 left"], old, ["Stock\tNone left"], new)["content"]["added"] == [
+        "Stock\tNone left"
+    ]

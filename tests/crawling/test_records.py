@@ -74,7 +74,10 @@ def test_posts_come_from_all_of_a_threads_pages(serve, run):
     site = serve({"/t/1": thread(range(1, 6), "/t/1?page=2"), "/t/1?page=2": thread(range(6, 10))})
 
     (whole,) = run.crawl(site.url + "/t/1").items
-    posts = run.crawl(site.url + "/t/1", "--each", "post").items
+    flags = site.url + "/t/1", "--each", "post", "--state", "state.db"
+    first = run.crawl(*flags, "--max-items", "4").items
+    posts = first + run.crawl(*flags).items
+    assert len(first) == 4
 
     texts = [paragraphs(n)[n % 3] for n in range(1, 10)]
     assert [post["content"] for post in whole["posts"]] == [post["content"] for post in posts] == texts

@@ -242,3 +242,10 @@ def test_sold_out_with_no_markup(notice):
     html = f'<title>Copper kettle</title><h1>Copper kettle</h1><img src="/k.jpg"><p class="price">€39.50</p>{notice}'
 
     assert extract_product(html, URL)["availability"] == "OutOfStock"
+
+
+def test_button_of_a_recently_viewed_product_does_not_put_this_one_in_stock():
+    html = """<title>Blue kettle</title><main><h1>Blue kettle</h1><img src="k.jpg"><p class="price">£24.00</p><p class="availability">Out of stock</p>
+    <p>SKU: K-100</p><h2>Recently viewed</h2><div><a href="/toaster">Red toaster</a> £31.00 <button>Add to basket</button></div></main>"""
+
+    assert extract_product(html, "https://shop.example/product/kettle")["availability"] == "OutOfStock"

@@ -20,6 +20,7 @@ Changes = dict[str, dict[str, Any]]
 # Past these, the page has been rewritten, and the finer checks would take quadratic time.
 _MOST_SEARCHES = 1000
 _MOST_PAIRS = 400
+_UNNAMED = re.compile(r"column \d+")
 _NOT_DIGITS = re.compile(r"[^\d\0]+")
 
 
@@ -47,7 +48,9 @@ class Comparison:
         self._page_changed = bool(self._came) or (before - now).total() > len(restless)
         self._before, self._now = before, now
         self._whole_text = "".join(keys)
-        self._kept_text = "".join(key if line_hash(key) in before else "\0" for key in keys)
+        self._kept_text = "".join(
+            key if now[line_hash(key)] <= before[line_hash(key)] else "\0" for key in keys
+        )
         self._searches = 0
 
     def changes(self) -> Changes:
@@ -110,6 +113,8 @@ class Comparison:
 
     def _pairs(self, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any] | None:
         names = (name for name in {**old, **new} if name not in self._ignored and not is_counter(name))
+        # A column with no header is left out while all of its page's rows agree, so it comes and goes by itself.
+        names = (name for name in names if (name in old and name in new) or not _UNNAMED.fullmatch(name))
         edited = [name for name in names if self._is_pair_edited(old.get(name), new.get(name))]
         return _of_keys(old, new, edited)
 

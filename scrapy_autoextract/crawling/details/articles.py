@@ -13,7 +13,7 @@ from ..url_keys import looks_like_index, url_key
 from .duplicates import is_copy
 from .item_fields import record_id
 from .notices import is_suspect, is_unconfirmed
-from .page_records import needs_second_look, retried, with_validators
+from .page_records import limited, needs_second_look, retried, with_validators
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -162,7 +162,7 @@ class Articles:
             found = self._records.good(page, fields, article.lines, restless)
         if not page.is_stored:
             self._report.coverage(page.start, fields)
-        return found
+        return limited(found, max(1, self._frontier.items_left(page.site)))
 
     def _kept_fields(self, page: CrawlPage, response: Response, result: PageResult) -> dict[str, Any] | None:
         """Return the page's fields, unless a limit or a setting leaves its item out."""

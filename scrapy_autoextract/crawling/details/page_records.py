@@ -98,6 +98,13 @@ def needs_second_look(found: Found) -> bool:
     )
 
 
+def limited(found: Found, most: int) -> Found:
+    """Leave the items past the first *most* to a later run."""
+    left_out = {fields["id"] for fields in found.fields[most:]}
+    records = [record for record in found.settlement.records if record.id not in left_out]
+    return Found(found.fields[:most], replace(found.settlement, records=records, is_cut=bool(left_out)))
+
+
 def retried(found: Found, reason: str | None) -> Found:
     return replace(found, settlement=replace(found.settlement, retry_reason=reason))
 

@@ -84,7 +84,12 @@ def availability(tree: Tree, declared: Properties, price_line: int | None) -> Av
     # A button keeps its name when its label turns to "Sold out".
     buy = [line for line in near(controls.buy, _BUY_REACH) if line not in notices.sold_out]
     is_said_out = bool(notices.sold_out) and notices.sold_out[0] < min(notices.in_stock, default=10**9)
-    if is_said_out and not near(buy, _NOTICE_REACH):
+    # A button in a later section, such as "Recently viewed", is another product's.
+    sections = (int(tree.line_at[node]) for node in tree.find("h2"))
+    end = min(
+        (line for line in sections if is_said_out and line > max(anchor, notices.sold_out[0])), default=10**9
+    )
+    if is_said_out and not any(line < end for line in near(buy, _NOTICE_REACH)):
         return "OutOfStock"
     if stated := declared_availability(declared.get("availability", [])):
         return stated
