@@ -7,6 +7,7 @@ from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.extraction.hints.files import append, hint_text
 from scrapy_autoextract.extraction.hints.learning import learn
+from scrapy_autoextract.extraction.hints.next_link import next_selector, next_selectors
 from scrapy_autoextract.extraction.hints.selectors import Selectors
 
 from .texts import texts
@@ -23,7 +24,8 @@ def check(data: bytes) -> None:
     for node in range(min(tree.size, 30)):
         assert select(tree, selectors.only(node)) == [node], (html, selectors.only(node))
     for node in tree.find("a"):
-        assert node in select(tree, selectors.turner(node)), (html, selectors.turner(node))
+        assert any(node in select(tree, selector) for selector in next_selectors(tree, node)), html
+        next_selector(tree, node)
     if lesson := learn(tree, example or "£41", [tree]):
         path = Path(_FOLDER.name, "hints.toml")
         path.unlink(missing_ok=True)

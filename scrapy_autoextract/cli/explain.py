@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import argparse
+import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
 from ..settings import Config, SettingError
 from .arguments import NothingUsable, add_settings, settings_of
-from .loading import load
+from .learn import known_hints
+from .loading import as_url, load
 from .terminal import say
 
 if TYPE_CHECKING:
-    import argparse
-
     from ..extraction.page_result import Role
+    from .loading import Loaded
 
 _EXAMPLES = """\
 examples:
+  autoextract explain https://news.example/world/ --serve
   autoextract explain https://news.example/world/ -o page.html
   autoextract explain saved.html --base-url https://news.example/world/ --png page.png
   autoextract explain https://news.example/world/ --hints hints.toml -o page.html
@@ -31,6 +35,12 @@ def register(commands: Any) -> None:
     )
     parser.add_argument("source", nargs="?", default="-", metavar="URL|FILE", help="Default: standard input.")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="Write the view to this HTML file.")
+    parser.add_argument(
+        "--serve",
+        action="store_true",
+        help="Serve the view to this machine, and save each click to the hints file. Default file: hints.toml.",
+    )
+    parser.add_argument("--port", type=_port, help="The port for --serve. Default: any free one.")
     parser.add_argument("--png", type=Path, metavar="FILE", help="Save a picture of it; needs a browser.")
     parser.add_argument(
         "--as", dest="role", choices=("list", "detail"), help="Read the page as this kind. Default: judge it."
@@ -40,17 +50,22 @@ def register(commands: Any) -> None:
     parser.set_defaults(run=_explain)
 
 
+def _port(written: str) -> int:
+    if not (written.isdecimal() and int(written) < 2**16):
+        raise argparse.ArgumentTypeError("expected a number up to 65535")
+    return int(written)
+
+
 def _explain(options: argparse.Namespace) -> int:
     from ..explain import explain
 
+    _check_usage(options)
+    if options.serve:
+        return _serve(options)
     role: Role = options.role or "auto"
     settings = settings_of(options)
     config = Config.read(settings)
-    _check_usage(options)
-    page = next(load([options.source], role, options.base_url, settings, options.verbose), None)
-    if page is None or page.tree.refusal:
-        cause = f"status {page.tree.refusal}" if page else "not downloaded"
-        raise NothingUsable(f"{options.source}: nothing to show ({cause}); give an HTML page")
+    page = _page(options, settings)
     view = explain(page.tree, page.question(role, config), page.boxes, page.name)
     watch = HintWatch(lambda _, message: say(message))
     watch.see("", page.name, view.result)
@@ -65,11 +80,65 @@ def _explain(options: argparse.Namespace) -> int:
     return 0
 
 
+def _page(options: argparse.Namespace, settings: dict[str, Any]) -> Loaded:
+    role: Role = options.role or "auto"
+    page = next(load([options.source], role, options.base_url, settings, options.verbose), None)
+    if page is None or page.tree.refusal:
+        cause = f"status {page.tree.refusal}" if page else "not downloaded"
+        raise NothingUsable(f"{options.source}: nothing to show ({cause}); give an HTML page")
+    return page
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from ..explain.editing import Editor, Page
+    from ..explain.hints_file import HintsFile
+    from ..explain.server import ViewServer
+    from .like_pages import download
+
+    # The hints file may not be there yet, which the setting would refuse.
+    named, options.AUTOEXTRACT_HINTS = options.AUTOEXTRACT_HINTS, None
+    settings = settings_of(options)
+    set_path = settings.pop("AUTOEXTRACT_HINTS", None)
+    path = Path(named or set_path or "hints.toml").expanduser()
+    if not path.parent.is_dir():
+        raise SettingError(f"cannot write {path}: there is no folder {path.parent}")
+    config = Config.read(settings)
+
+    def with_hints() -> dict[str, Any]:
+        return settings | ({"AUTOEXTRACT_HINTS": str(path)} if known_hints(path) else {})
+
+    def fetch(urls: list[str], role: Role) -> dict[str, Page]:
+        return download(urls, role, with_hints(), options.verbose)
+
+    page = _page(options, with_hints())
+    # Scrapy leaves its own handlers behind, and they would stop nothing now.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.default_int_handler)
+    first = Page(page.name, page.tree, page.boxes, options.role or "auto")
+    editor = Editor(first, config, HintsFile(path), fetch if as_url(options.source) else None)
+    try:
+        server = ViewServer(editor, options.port or 0)
+    except OSError as error:
+        raise SettingError(f"cannot listen on port {options.port}: {error.strerror}") from None
+    with server, suppress(KeyboardInterrupt):
+        scope = "" if page.tree.url else " for every site, as no --base-url names one"
+        say(f"open this address; each click is saved to {path}{scope}. Stop with Ctrl+C")
+        print(server.url, flush=True)
+        server.serve_forever()
+    if path.exists():
+        say(f"crawl with --hints {path}")
+    return 0
+
+
 def _check_usage(options: argparse.Namespace) -> None:
+    if options.serve and (options.output or options.png):
+        raise SettingError("--serve writes no view; leave out -o and --png")
+    if options.port is not None and not options.serve:
+        raise SettingError("--port needs --serve")
     if options.source == "-" and sys.stdin.isatty():
         raise SettingError("give a URL or a file, or pipe a page in")
-    if not (options.output or options.png) and sys.stdout.isatty():
-        raise SettingError("say where to write the view: -o page.html, or --png page.png")
+    if not (options.output or options.png or options.serve) and sys.stdout.isatty():
+        raise SettingError("say how to show the view: --serve, -o page.html or --png page.png")
     for path in options.output, options.png:
         if path and path.resolve() == Path(options.source).resolve():
             raise SettingError(f"{path} is the page itself; choose another name for its view")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request
 
 from ..component import built_by_addon
+from ..crawling.discovery.siblings import MOST_SIBLINGS, page_above, siblings_on
 from ..crawling.reader import PageReader
 from ..extraction.files import file_kind
 from ..spiders import AutoSpider
 from .running import base_settings, run_spider
-from .siblings import MOST_SIBLINGS, page_above, siblings_on
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator, Mapping

@@ -60,7 +60,7 @@ def _learn(options: argparse.Namespace) -> int:
     from ..extraction.hints.teaching import learn_field
 
     examples, settings = _examples(options.field), settings_of(options)
-    known = _known_hints(options.hints)
+    known = known_hints(options.hints)
     if known:
         settings["AUTOEXTRACT_HINTS"] = options.hints
     pages = _pages(options, settings, has_extra=any(table == "extra" for table, _ in examples))
@@ -107,11 +107,11 @@ def _examples(written: list[str]) -> dict[Key, str | list[str]]:
     return {key: texts if len(texts) > 1 else texts[0] for key, texts in examples.items()}
 
 
-def _known_hints(path: Path) -> Hints:
-    from ..extraction.hints.files import read_file
+def known_hints(path: Path) -> Hints:
+    from ..extraction.hints.files import read_if_any
 
     try:
-        return read_file(path) if path.exists() and path.stat().st_size else Hints()
+        return read_if_any(path)
     except HintError as error:
         raise SettingError(f"--hints: {error}") from None
 

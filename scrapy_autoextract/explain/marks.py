@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from ..extraction.attributes import page_pairs
 from ..extraction.dates import find_date
+from ..extraction.detail.finder import Reader
+from ..extraction.hints.css import select
+from ..extraction.hints.entry_fields import matches_by_record
 from ..extraction.language import date_locale
 from ..extraction.pagination.links import find_pager_links
 
@@ -20,7 +24,7 @@ if TYPE_CHECKING:
     from ..extraction.page_result import PageResult
 
 FIELD_LABELS = {"title": "title", "datetime": "date", "authors": "author"}
-_FURNITURE = {
+_PAGE_PARTS = {
     "comments": re.compile(r"comment", re.IGNORECASE),
     "share links": re.compile(r"\bshar(?:e|ing)|social", re.IGNORECASE),
     "related": re.compile(r"related|recommend", re.IGNORECASE),
@@ -43,18 +47,23 @@ class Marks:
     nodes: dict[int, Mark] = field(default_factory=dict)
     slots: set[int] = field(default_factory=set)
     """Body text that shares its element with other text."""
+    links: set[int] = field(default_factory=set)
+    """The link that is followed from each entry."""
 
 
-def marks_of(finder: PageExtractor, result: PageResult) -> Marks:
+def marks_of(extractor: PageExtractor, result: PageResult) -> Marks:
     marks = Marks()
     if result.is_list:
-        _mark_list(marks, finder)
-    elif finder.detail_finding:
-        _mark_body(marks, finder.tree, finder.detail_finding)
-        _mark_fields(marks, finder, finder.detail_finding, result)
-    _mark_rest(marks, finder.whole_tree)
-    for nodes in finder.dropped.values():
+        _mark_list(marks, extractor)
+    elif extractor.detail_finding:
+        _mark_body(marks, extractor.tree, extractor.detail_finding)
+        _mark_fields(marks, extractor, extractor.detail_finding, result)
+        _mark_posts_and_attributes(marks, extractor, result)
+    _mark_rest(marks, extractor.whole_tree)
+    for nodes in extractor.dropped.values():
         marks.nodes |= dict.fromkeys(nodes, Mark("left", "dropped by a hint"))
+    for node in select(extractor.tree, *extractor.hint.exclude) if result.is_list else ():
+        marks.nodes[node] = Mark("left", "excluded by a hint")
     return marks
 
 
@@ -90,17 +99,27 @@ def taken_of(name: str, candidates: list[Candidate], result: PageResult) -> list
     return [each for order, each in enumerate(candidates) if not order or others.get(each.value) is each]
 
 
-def _mark_list(marks: Marks, finder: PageExtractor) -> None:
-    entries, pager, ends = finder.listing.entries, finder.pager, finder.tree.ends
+def _mark_list(marks: Marks, extractor: PageExtractor) -> None:
+    entries, pager, ends = extractor.listing.entries, extractor.pager, extractor.tree.ends
     links = sorted(found.link for found in entries)
     for number, found in enumerate(entries, 1):
         held = bisect_left(links, ends[found.record]) - bisect_left(links, found.record)
         is_own = held == 1 and found.record <= found.link < ends[found.record]
         marks.nodes[found.record if is_own else found.link] = Mark("taken", f"entry {number}")
-    turner = pager.candidates[0].node if pager.url else pager.control
-    if turner is not None:
-        marks.nodes[turner] = Mark("taken", "next page" if pager.url else "loads more")
-    for other in finder.tree.once(find_pager_links) if pager.url else ():
+    marks.links.update(links)
+    for row in extractor.rows:
+        if not row.row["url"]:
+            marks.nodes[row.record] = Mark("taken", "row with no link")
+    for name, rule in extractor.hint.entry:
+        for matches in matches_by_record(
+            extractor.tree, extractor.row_records, rule, name, extractor.context.now
+        ):
+            for match in matches if rule.many else matches[:1]:
+                _add_label(marks, match.node or 0, FIELD_LABELS.get(name, name))
+    way_on = pager.candidates[0].node if pager.url else pager.control
+    if way_on is not None:
+        marks.nodes[way_on] = Mark("taken", "next page" if pager.url or pager.form else "loads more")
+    for other in extractor.tree.once(find_pager_links) if pager.url else ():
         if other.url == pager.url:
             marks.nodes[other.node] = Mark("taken", "next page")
 
@@ -117,22 +136,35 @@ def _mark_body(marks: Marks, tree: Tree, finding: DetailFinding) -> None:
     marks.slots.update(np.flatnonzero(has_text & in_body & ~is_whole[tree.slot_node]).tolist())
 
 
-def _mark_fields(marks: Marks, finder: PageExtractor, finding: DetailFinding, result: PageResult) -> None:
+def _mark_fields(marks: Marks, extractor: PageExtractor, finding: DetailFinding, result: PageResult) -> None:
     for name, candidates in finding.candidates.items():
         taken = taken_of(name, candidates, result) if name != "content" else []
-        for node in filter(None, {place_of(finder.tree, name, candidate) for candidate in taken}):
+        for node in filter(None, {place_of(extractor.tree, name, candidate) for candidate in taken}):
             _add_label(marks, node, FIELD_LABELS.get(name, name))
-    for name, matches in finder.extra_matches.items():
+    for name, matches in extractor.extra_matches.items():
         for node in filter(None, (found.node for found in matches if name in result.extra)):
             _add_label(marks, node, name)
-    for name, value in finder.record_finding.items():
-        if value and value.statement.node and name not in finder.extra_matches:
+    for name, value in extractor.record_finding.items():
+        if value and value.statement.node and name not in extractor.extra_matches:
             _add_label(marks, value.statement.node, name)
+
+
+def _mark_posts_and_attributes(marks: Marks, extractor: PageExtractor, result: PageResult) -> None:
+    posts, attributes = result.detail["posts"], dict(result.detail["attributes"])
+    if not (posts or attributes):
+        return
+    discussion = Reader(extractor.tree, extractor.context, extractor.body_region).discussion
+    for node in discussion.spans.node.tolist() if posts else ():
+        _add_label(marks, node, "post")
+    for pair in page_pairs(discussion):
+        if attributes.pop(pair.label, None) is not None:
+            _add_label(marks, pair.value_node, "attribute")
 
 
 def _add_label(marks: Marks, node: int, label: str) -> None:
     earlier = marks.nodes[node].label if node in marks.nodes else ""
-    marks.nodes[node] = Mark("taken", f"{earlier}, {label}" if earlier else label)
+    if label not in earlier.split(", "):
+        marks.nodes[node] = Mark("taken", f"{earlier}, {label}" if earlier else label)
 
 
 def _mark_rest(marks: Marks, tree: Tree) -> None:
@@ -140,14 +172,14 @@ def _mark_rest(marks: Marks, tree: Tree) -> None:
     holds_taken = tree.total(taken | tree.mask(tree.slot_node[list(marks.slots)].tolist())) > 0
     is_rest = ~(tree.inside(taken) | holds_taken | tree.tagged("html", "body")) & (tree.measures.length > 0)
     for node in _tops(tree, is_rest):
-        marks.nodes[node] = Mark("left", _furniture_label(tree, node))
+        marks.nodes[node] = Mark("left", _left_out_label(tree, node))
 
 
-def _furniture_label(tree: Tree, node: int) -> str:
+def _left_out_label(tree: Tree, node: int) -> str:
     if not tree.is_block[node]:
         return ""
     name = f"{tree.tags[node]} {tree.names([node])[0][:200]}"
-    kind = next((kind for kind, pattern in _FURNITURE.items() if pattern.search(name)), None)
+    kind = next((kind for kind, pattern in _PAGE_PARTS.items() if pattern.search(name)), None)
     if kind:
         return f"left out: {kind}"
     return "left out" if tree.measures.length[node] >= _LEAST_LABELLED else ""

@@ -1,70 +1,107 @@
-"""The selectors that the view's script turns into hints."""
+"""The rules that the view's script can put in a hint. The script chooses among them, and writes none itself."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from ..extraction.attributes import all_pairs
+from ..extraction.hints.files import as_written
+from ..extraction.hints.learning import rule_for
 from ..extraction.hints.model import VERSION, site_name
+from ..extraction.hints.next_link import next_selector, next_selectors
 from ..extraction.hints.selectors import Selectors
 from ..extraction.listing.links import page_links
+from ..extraction.pagination.links import find_pager_links
+from .columns import columns_of
+from .link_groups import link_groups
 
 if TYPE_CHECKING:
     from ..extraction.hints.applying import PageExtractor
 
-# Each costs a pass over the page's links.
-_MOST_RUNS = 300
-
-
-@dataclass(frozen=True)
-class Run:
-    """Links that sit alike, and their selector."""
-
-    selector: str
-    links: list[int]
+# Each of these costs a few passes over the page.
+_MOST_CHECKED_PAGER_LINKS = 60
+_MOST_LABELLED_VALUES = 40
+_LONGEST_PAGER_LABEL = 30
+_SAMPLES = 3
+_LONGEST_SAMPLE = 80
 
 
 class Offers:
-    def __init__(self, finder: PageExtractor, entry_links: list[int]) -> None:
-        self._tree = tree = finder.whole_tree
+    def __init__(self, extractor: PageExtractor, entry_links: list[int]) -> None:
+        self._extractor, self._tree = extractor, extractor.whole_tree
         self._entry_links = entry_links
-        self.selectors = Selectors(tree)
-        self._links: list[int] = tree.once(page_links).node.tolist()
-        taken = set(entry_links)
-        runs = sorted(self.selectors.runs(self._links), key=lambda run: (taken.isdisjoint(run), -len(run)))
-        self.runs = [Run(*self.selectors.alike(run)) for run in runs[:_MOST_RUNS]]
-        self._run_number = {link: number for number, run in enumerate(runs[:_MOST_RUNS]) for link in run}
+        self.selectors = self._tree.once(Selectors)
+        self._groups = link_groups(self._tree, set(entry_links))
+        self._run_of = {link: group for group in reversed(self._groups) for link in group.links}
 
     def selector_of_run(self, link: int) -> str:
-        number = self._run_number.get(link)
-        return self.selectors.only(link) if number is None else self.runs[number].selector
+        return self._run_of[link].selector if link in self._run_of else self.selectors.only(link)
 
-    def size_of_run(self, link: int) -> int:
-        number = self._run_number.get(link)
-        return 1 if number is None else len(self.runs[number].links)
+    def next_selector(self, node: int) -> str:
+        return next_selector(self._tree, node)
 
-    def as_data(self) -> dict[str, Any]:
-        tree, selectors = self._tree, self.selectors
-        turners = [
-            node for node in {*self._links, *tree.find("a", "button")} if tree.measures.length[node] <= 30
-        ]
+    def as_data(self, *, is_list: bool) -> dict[str, Any]:
+        tree, hint = self._tree, self._extractor.hint
         return {
             "version": VERSION,
             "site": site_name(tree.url or ""),
             "urlPattern": url_pattern(tree.url or ""),
+            "isList": is_list,
             "parents": tree.parents,
-            "ends": tree.ends,
-            "bases": [path.base for path in selectors.paths],
-            "tails": [path.tail for path in selectors.paths],
-            "kinds": selectors.kinds,
-            "turners": {node: selectors.turner(node) for node in turners},
-            "runs": [vars(run) for run in self.runs],
-            "runOf": {link: self._run_number.get(link) for link in self._links},
-            "positions": {link: selectors.position(link) for link in self._links},
-            "entries": self._entry_links,
+            "bases": [path.base for path in self.selectors.paths],
+            "tails": [path.tail for path in self.selectors.paths],
+            "links": tree.once(page_links).node.tolist(),
+            "groups": [vars(group) for group in self._groups],
+            "nextSelectors": self._next_selectors(),
+            "usedNames": [name for name, _ in (*hint.extra, *hint.entry)],
+            **(self._list_data() if is_list else self._detail_data()),
         }
+
+    def _next_selectors(self) -> dict[int, str]:
+        tree = self._tree
+        controls = {*tree.once(page_links).node.tolist(), *tree.find("a", "button")}
+        short = [node for node in controls if tree.measures.length[node] <= _LONGEST_PAGER_LABEL]
+        likely = [link.node for link in tree.once(find_pager_links)][:_MOST_CHECKED_PAGER_LINKS]
+        return {node: next(next_selectors(tree, node)) for node in short} | {
+            node: self.next_selector(node) for node in likely
+        }
+
+    def _list_data(self) -> dict[str, Any]:
+        extractor = self._extractor
+        by_node = columns_of(extractor)
+        columns = list({id(column): column for column in by_node.values()}.values())
+        numbers = {id(column): number for number, column in enumerate(columns)}
+        taken = {self.selector_of_run(link): None for link in self._entry_links}
+        return {
+            "rows": len(extractor.rows),
+            "list": list(extractor.hint.entries if extractor.hinted_listing else taken),
+            "entryLinks": [link for record in extractor.listing.records for link in record.links],
+            "columnOf": {node: numbers[id(column)] for node, column in by_node.items()},
+            "columns": [
+                {
+                    "rule": as_written(column.rule),
+                    "nodes": [match.node for match in column.matches],
+                    "samples": [match.value[:_LONGEST_SAMPLE] for match in column.matches[:_SAMPLES]],
+                    "hasDates": column.has_dates,
+                }
+                for column in columns
+            ],
+        }
+
+    def _detail_data(self) -> dict[str, Any]:
+        """A value with a label is found by that label, since its position differs from page to page."""
+        tree, labelled = self._tree, {}
+        for pair in tree.once(all_pairs)[:_MOST_LABELLED_VALUES]:
+            node = pair.value_node
+            if node not in labelled and (rule := rule_for(tree, node, pair.values[0])):
+                labelled[node] = {
+                    "rule": as_written(rule),
+                    "value": pair.values[0][:_LONGEST_SAMPLE],
+                    "name": "_".join(re.findall(r"\w+", pair.label.lower())),
+                }
+        return {"labelled": labelled, "content": list(self._extractor.hint.content)}
 
 
 def url_pattern(url: str) -> str:

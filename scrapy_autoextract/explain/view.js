@@ -1,184 +1,204 @@
-"use strict";
+// Connects the buttons to the draft and, in a served view, the draft to the server.
 
-const byId = id => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const frame = byId("page");
-const FIELDS = {title: "Title", datetime: "Date", authors: "Author", content: "Body", next: "Next page"};
-const MANY = new Set(["list", "drop"]);
+let pageNumber = 0;
+// Requests go one at a time, so that the file always ends with the last click.
+let queue = Promise.resolve();
+let waiting = 0;
+let likeRequests = 0;
 
-// For each key of the hint, its selectors and the nodes that they match.
-const draft = new Map();
-// The node that was clicked, then each wider one that the user has stepped out to.
-let trail = [];
-
-const elementOf = node => frame.contentDocument.getElementById(`n${node}`);
-const holds = (outer, node) => outer <= node && node < data.ends[outer];
-const counted = links => `${links.length} link${links.length === 1 ? "" : "s"}`;
-
-function selectorOf(node) {
-  let selector = "";
-  for (let at = node; at !== null; at = data.bases[at]) selector = data.tails[at] + selector;
-  return selector;
-}
-
-function linkAround(node) {
-  while (node && !(node in data.runOf)) node = data.parents[node];
-  return node || null;
-}
-
-function runOf(link) {
-  return data.runs[data.runOf[link]] ?? {selector: selectorOf(link), links: [link]};
-}
-
-// The links like `link` that are inside `region`.
-function runWithin(link, region) {
-  const run = runOf(link);
-  const links = run.links.filter(other => holds(region, other));
-  if (region === link || links.length === run.links.length) return run;
-  let tail = "";
-  for (let at = link; at !== region; at = data.parents[at]) tail = ` > ${data.kinds[at]}${tail}`;
-  return {selector: selectorOf(region) + tail, links};
-}
-
-// Where an entry has several like links, such as "owner / project", those in the place of `link`.
-function runInPlace(run, link) {
-  const position = data.positions[link];
-  return {selector: run.selector + position, links: run.links.filter(other => data.positions[other] === position)};
-}
-
-// The draft
-
-function put(key, selector, nodes, {adding = false} = {}) {
-  if (!(adding && draft.has(key))) draft.set(key, new Map());
-  draft.get(key).set(selector, nodes);
-  showDraft();
-}
-
-// A list hint replaces the automatic choice, so adding to that choice starts by naming it.
-function addEntries(run) {
-  if (!draft.has("list")) {
-    draft.set("list", new Map(data.entries.map(runOf).map(taken => [taken.selector, taken.links])));
-  }
-  put("list", run.selector, run.links, {adding: true});
-}
-
-function hintText() {
-  const lines = [`version = ${data.version}`, "", "[[hint]]"];
-  const quote = text => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
-  if (data.site) lines.push(`site = ${quote(data.site)}`);
-  if (byId("section-only").checked) lines.push(`url = ${quote(data.urlPattern)}`);
-  for (const [key, selectors] of draft) {
-    const quoted = [...selectors.keys()].map(quote);
-    lines.push(`${key} = ${quoted.length > 1 ? `[\n  ${quoted.join(",\n  ")},\n]` : quoted[0]}`);
-  }
-  return lines.join("\n") + "\n";
-}
-
-function highlight(name, nodes) {
-  for (const element of frame.contentDocument.querySelectorAll(`.${name}`)) element.classList.remove(name);
-  for (const node of nodes) elementOf(node)?.classList.add(name);
+function say(text, {isProblem = false} = {}) {
+  byId("status").textContent = byId("status").title = text;
+  byId("status").className = isProblem ? "problem" : "";
 }
 
 function showDraft() {
-  for (const id of ["result", "copy", "clear"]) byId(id).hidden = !draft.size;
-  byId("invitation").hidden = draft.size > 0;
-  byId("scope").hidden = !data.urlPattern;
-  byId("hint").textContent = hintText();
-  byId("copy").textContent = "Copy";
-  highlight("drafted", [...draft.values()].flatMap(selectors => [...selectors.values()].flat()));
-}
-
-// The selection
-
-function offer(caption, actions) {
-  const row = document.createElement("p");
-  row.append(caption);
-  for (const [label, act] of actions) {
-    const button = row.appendChild(document.createElement("button"));
-    button.textContent = label;
-    button.addEventListener("click", act);
+  const tables = tomlOf(draft);
+  byId("hint").textContent = tables && !server ? `version = ${offers.version}\n\n${tables}` : tables;
+  byId("hint").scrollTop = byId("hint").scrollHeight;
+  for (const id of ["undo", "clear", "copy"]) byId(id).disabled = !tables;
+  byId("section-only").checked = draft.sectionOnly;
+  byId("section-only").disabled = !offers.urlPattern && !draft.sectionOnly;
+  if (!server) {
+    const current = new Map(draft.clicks.map((click, n) => [ADDING_KEYS.has(click.key) ? n : click.key, click]));
+    highlight("drafted", [...current.values()].flatMap(click => click.nodes));
+    say(tables ? "Paste it at the end of hints.toml, and run with --hints hints.toml." : "Your clicks add up here.");
   }
-  byId("actions").append(row);
-}
-
-function offerRuns(link, region) {
-  const run = holds(link, region) ? runOf(link) : runWithin(link, region);
-  offerRun(run, holds(link, region) ? "like this" : "like this in here");
-  const placed = runInPlace(run, link);
-  if (placed.links.length > 1 && placed.links.length < run.links.length) offerRun(placed, "in this place");
-}
-
-function offerRun(run, likeness) {
-  offer(`${counted(run.links)} ${likeness}:`, [
-    ["The entries", () => put("list", run.selector, run.links)],
-    ["Also entries", () => addEntries(run)],
-    ["Not entries", () => put("drop", run.selector, run.links, {adding: true})],
-  ]);
-}
-
-function showSelection() {
-  const node = trail.at(-1);
-  const selector = selectorOf(node);
-  const link = linkAround(trail[0]);
-  const use = (key, written = selector) => () => put(key, written, [node], {adding: MANY.has(key)});
-  byId("selection").hidden = false;
-  byId("selector").textContent = selector;
-  byId("wider").disabled = !node;
-  byId("narrower").disabled = trail.length < 2;
-  byId("actions").replaceChildren();
-  if (link !== null) offerRuns(link, node);
-  const asField = ([key, label]) => [label, use(key, key === "next" ? data.turners[node] : selector)];
-  offer("This is the:", Object.entries(FIELDS).map(asField));
-  offer("Or:", [["The list is in it", use("list")], ["Drop it", use("drop")], ["Extra field", use("extra.my_field")]]);
-  highlight("selected", [node]);
-}
-
-function select(node) {
-  trail = [node];
   showSelection();
 }
 
-function chooseCandidate({key, selector, node: written}) {
-  const node = Number(written);
-  select(node);
-  put(key, selector, key === "list" ? runOf(node).links : [node]);
-  elementOf(node)?.scrollIntoView({block: "center"});
+// Applies `edit` to the draft. A served view saves the result, and shows what the saved file gives.
+function change(edit) {
+  if (!server) {
+    draft = edit(draft);
+    showDraft();
+    return;
+  }
+  send("save", () => {
+    const changed = edit(draft);
+    return {revision: server.revision, tables: tomlOf(changed), draft: changed};
+  });
+}
+
+function addClick(key, value, nodes) {
+  const click = {key, value, nodes: server ? [] : nodes, site: offers.site, urlPattern: offers.urlPattern};
+  change(earlier => ({...earlier, clicks: [...earlier.clicks, click]}));
+}
+
+const undo = () => change(earlier => ({...earlier, clicks: earlier.clicks.slice(0, -1)}));
+
+// The server
+
+async function post(action, body) {
+  let response;
+  try {
+    response = await fetch(action, {method: "POST", body: JSON.stringify({page: pageNumber, ...body})});
+  } catch {
+    throw new Error("The command has stopped, so nothing was saved. Start it again.");
+  }
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+function send(action, bodyOf) {
+  document.body.ariaBusy = ++waiting > 0;
+  say("Working…");
+  queue = queue
+    .then(async () => {
+      const body = bodyOf();
+      showAnswer(await post(action, body), body.page ?? pageNumber);
+    })
+    .catch(error => say(error.message, {isProblem: true}))
+    .finally(() => (document.body.ariaBusy = --waiting > 0));
+}
+
+function showAnswer({parts, state}, number) {
+  const focusedKey = document.activeElement.closest(".candidate")?.dataset.key;
+  const page = frame.contentDocument.body;
+  [offers, server, draft] = [parts.offers, state, state.draft ?? emptyDraft()];
+  byId("address").textContent = parts.address;
+  byId("facts").innerHTML = parts.facts;
+  byId("findings").innerHTML = parts.panel;
+  page.innerHTML = parts.preview;
+  page.dir = parts.direction;
+  if (number !== pageNumber) {
+    pageNumber = number;
+    select(null);
+    scrollToTaken();
+    byId("results").scrollTop = 0;
+    page.focus();
+  }
+  if (focusedKey) document.querySelector(`.candidate[data-key="${focusedKey}"]`)?.focus();
+  showServed();
+}
+
+function showServed() {
+  showDraft();
+  byId("role").textContent = offers.isList ? "Read as detail" : "Read as list";
+  byId("first").disabled = !pageNumber;
+  const saved = draft.clicks.length ? `Saved to ${server.file}.` : `Each click is saved to ${server.file}.`;
+  say(server.notice || saved, {isProblem: Boolean(server.notice)});
+  showLikePages();
+}
+
+async function showLikePages() {
+  const request = ++likeRequests;
+  const box = byId("like-pages");
+  box.ariaBusy = true;
+  const answer = await post("like", {}).catch(error => error);
+  if (request !== likeRequests) return;
+  if (answer instanceof Error) box.textContent = answer.message;
+  else box.innerHTML = answer.html;
+  box.ariaBusy = false;
+}
+
+const openPage = (page, role = null) => send("show", () => ({page, role}));
+
+// Events
+
+function scrollToTaken() {
+  const top = frame.contentDocument.querySelector(".taken")?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > frame.clientHeight / 2) frame.contentWindow.scrollBy(0, top - frame.clientHeight / 4);
+}
+
+function chooseCandidate({key, rule, node: written}) {
+  const nodes = written ? [Number(written)] : [];
+  const value = JSON.parse(rule);
+  select(nodes[0] ?? null);
+  const links = offers.groups.find(group => group.selector === value)?.links;
+  addClick(key, ["list", "next", "content"].includes(key) ? [value] : value, links ?? nodes);
+  elementOf(nodes[0])?.scrollIntoView({block: "center"});
+}
+
+function act(id) {
+  const action = availableActions()[id];
+  if (!action) return;
+  if (id === "extra") byId("name").value = "";
+  addClick(...action);
 }
 
 async function copyHint() {
   getSelection().selectAllChildren(byId("hint"));
-  await navigator.clipboard.writeText(hintText());
-  byId("copy").textContent = "Copied";
+  try {
+    await navigator.clipboard.writeText(byId("hint").textContent);
+    say("Copied.");
+  } catch {
+    say("The hint is selected. Press Ctrl+C to copy it.");
+  }
+}
+
+function onKey(event) {
+  if ((event.ctrlKey || event.metaKey) && event.key === "z" && event.target.id !== "name") undo();
+  if (event.key === "Escape") frame.contentDocument.body.focus();
+}
+
+function onPageKey(event) {
+  const keys = {
+    ArrowDown: () => step(1),
+    ArrowUp: () => step(-1),
+    ArrowLeft: widen,
+    ArrowRight: narrow,
+    Enter: () => byId("actions").querySelector("p :enabled")?.focus(),
+  };
+  if (event.key in keys && !event.altKey) {
+    event.preventDefault();
+    keys[event.key]();
+  }
+  onKey(event);
 }
 
 addEventListener("load", () => {
-  const page = frame.contentDocument;
-  page.addEventListener("click", event => {
+  frame.contentDocument.addEventListener("keydown", onPageKey);
+  frame.contentDocument.addEventListener("click", event => {
     const element = event.target.closest("[id]");
-    const node = element && Number(element.id.slice(1));
-    // A title inside a link stays selectable, but a mere wrapper of the link's text means the link.
-    const link = element && linkAround(node);
-    if (element) select(link && !element.matches(".block, .time") ? link : node);
+    if (element) selectElement(element);
   });
-  const first = page.querySelector(".taken");
-  if (first && first.getBoundingClientRect().top > frame.clientHeight / 2) {
-    frame.contentWindow.scrollTo(0, first.getBoundingClientRect().top - frame.clientHeight / 4);
-  }
+  scrollToTaken();
+  select(null);
+  byId("like").hidden = byId("navigation").hidden = !server;
+  if (server) showServed();
+  else showDraft();
 });
-for (const button of document.querySelectorAll(".candidate")) {
-  button.addEventListener("click", () => chooseCandidate(button.dataset));
+addEventListener("keydown", onKey);
+byId("results").addEventListener("click", event => {
+  const button = event.target.closest("button");
+  if (button?.dataset.rule) chooseCandidate(button.dataset);
+  if (button?.dataset.page) openPage(Number(button.dataset.page));
+});
+for (const button of actionButtons()) button.addEventListener("click", () => act(button.id));
+for (const [id, listener] of Object.entries({
+  wider: widen,
+  narrower: narrow,
+  undo,
+  clear: () => change(emptyDraft),
+  copy: copyHint,
+  first: () => openPage(0),
+  role: () => openPage(pageNumber, offers.isList ? "detail" : "list"),
+})) {
+  byId(id).addEventListener("click", listener);
 }
-byId("wider").addEventListener("click", () => {
-  trail.push(data.parents[trail.at(-1)]);
-  showSelection();
+byId("group").addEventListener("change", showSelection);
+byId("name").addEventListener("input", showSelection);
+byId("name").addEventListener("keydown", event => event.key === "Enter" && !event.isComposing && act("extra"));
+byId("section-only").addEventListener("change", ({target: {checked}}) => {
+  change(earlier => ({...earlier, sectionOnly: checked}));
 });
-byId("narrower").addEventListener("click", () => {
-  trail.pop();
-  showSelection();
-});
-byId("clear").addEventListener("click", () => {
-  draft.clear();
-  showDraft();
-});
-byId("copy").addEventListener("click", copyHint);
-byId("section-only").addEventListener("change", showDraft);

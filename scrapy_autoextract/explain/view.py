@@ -1,4 +1,4 @@
-"""Puts the view together as one file that fetches nothing."""
+"""Puts the view together as one HTML file."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from string import Template
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..extraction.page_result import extractor_for, read_with
-from .likeness import likeness
+from .items import facts
 from .marks import marks_of
 from .offers import Offers
+from .page_preview import page_preview
 from .panel import panel
 
 if TYPE_CHECKING:
@@ -22,48 +23,62 @@ if TYPE_CHECKING:
 
     from ..extraction.document.layout import Box
     from ..extraction.document.tree import Tree
-    from ..extraction.hints.applying import PageExtractor
     from ..extraction.page_result import ExtractionRequest, PageResult
+
+_SCRIPTS = ("draft.js", "selection.js", "view.js")
 
 
 @dataclass(frozen=True)
 class View:
-    html: str
+    parts: dict[str, Any]
+    """All that changes with the page or its hints. A served view is sent these again after each click."""
     result: PageResult
-    summary: str
+
+    @property
+    def html(self) -> str:
+        return as_html(self.parts)
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(facts(self.result))
 
 
-def explain(tree: Tree, question: ExtractionRequest, boxes: Sequence[Box] = (), name: str = "") -> View:
+def explain(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = (), name: str = "") -> View:
     """Read the page as a crawl would, and show the result. *name* stands in for a URL that is not known."""
-    finder = extractor_for(tree, question, boxes)
-    result = read_with(finder, question)
-    offers = Offers(finder, [found.link for found in finder.listing.entries] if result.is_list else [])
-    script, facts = _asset("view.js"), _facts(finder, result)
-    copy = likeness(finder.whole_tree, marks_of(finder, result))
-    direction = (
-        "rtl" if "rtl" in (tree.attr(node, "dir").lower() for node in tree.find("html", "body")) else "ltr"
-    )
+    extractor = extractor_for(tree, request, boxes)
+    result = read_with(extractor, request)
+    offers = Offers(extractor, [found.link for found in extractor.listing.entries] if result.is_list else [])
+    is_rtl = "rtl" in (tree.attr(node, "dir").lower() for node in tree.find("html", "body"))
+    preview = page_preview(extractor.whole_tree, marks_of(extractor, result))
+    parts = {
+        "address": tree.url or name,
+        "facts": "".join(f"<li>{escape(fact)}</li>" for fact in facts(result)),
+        "direction": "rtl" if is_rtl else "ltr",
+        "preview": preview,
+        "panel": panel(extractor, result, offers, request.schema),
+        "offers": offers.as_data(is_list=result.is_list),
+    }
+    return View(parts, result)
+
+
+def as_html(parts: dict[str, Any], state: dict[str, Any] | None = None) -> str:
+    """Return the whole view. Only one with a server's *state* may make requests, and only to that server."""
+    script = '"use strict";\n' + "".join(map(_asset, _SCRIPTS))
+    body = f'<body dir="{parts["direction"]}" tabindex="0">{parts["preview"]}'
+    data = json.dumps({"offers": parts["offers"], "state": state}, separators=(",", ":"))
     html = Template(_asset("view.html")).substitute(
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        connect="'self'" if state else "'none'",
         style=_asset("view.css"),
-        address=escape(tree.url or name),
-        facts="".join(f"<li>{escape(fact)}</li>" for fact in facts),
-        page=escape(f'<!doctype html><style>{_asset("page.css")}</style><body dir="{direction}">{copy}'),
-        panel=panel(finder, result, offers),
-        data=json.dumps(offers.as_data(), separators=(",", ":")).replace("<", "\\u003c"),
+        address=escape(parts["address"]),
+        facts=parts["facts"],
+        page=escape(f"<!doctype html><style>{_asset('page.css')}</style>{body}"),
+        panel=parts["panel"],
+        data=data.replace("<", "\\u003c"),
         script=script,
     )
     # A URL or file name may hold what UTF-8 cannot.
-    return View(html.encode("utf-8", "replace").decode(), result, ", ".join(facts))
-
-
-def _facts(finder: PageExtractor, result: PageResult) -> list[str]:
-    if not result.is_list:
-        detail = result.detail
-        return ["detail page", f"status {detail['status']}", f"confidence {detail['confidence']:.2f}"]
-    scores = [found.score for found in finder.listing.entries]
-    count = "1 entry" if len(scores) == 1 else f"{len(scores)} entries"
-    return ["list page", count, f"mean score {sum(scores) / len(scores):.2f}"]
+    return html.encode("utf-8", "replace").decode()
 
 
 def _asset(name: str) -> str:

@@ -1,5 +1,7 @@
 import json
 import struct
+import subprocess
+import sys
 from contextlib import ExitStack
 from html import escape
 
@@ -7,7 +9,7 @@ import pytest
 
 from scrapy_autoextract.cli import main
 from tests.conftest import program
-from tests.sites import article, frame, listing, news, paragraphs, title
+from tests.sites import ENVIRONMENT, FAST, article, frame, listing, news, paragraphs, title
 
 URL = "https://news.example/news/"
 NOTICES = '<aside><ul id="notices">{}</ul></aside>'.format(
@@ -24,19 +26,29 @@ def browser():
         yield browser
 
 
-class View:
-    """A page's view, open in the browser."""
+JOBS = [
+    ("Harbour pilot", "Docks", "North"),
+    ("Bridge engineer", "Roads", "South"),
+    ("Head gardener", "Parks", "East"),
+]
 
-    def __init__(self, tab, folder, html, *flags):
+
+def job_table(page=1):
+    rows = (
+        f'<tr><td><a href="/job/{page}{n}">{job} wanted, round {page}</a></td><td>{team}</td><td>{area}</td></tr>'
+        for n, (job, team, area) in enumerate(JOBS)
+    )
+    return frame(f"<h1>Jobs</h1><table>{''.join(rows)}</table>")
+
+
+class View:
+    """A view that is open in the browser."""
+
+    def __init__(self, tab, address):
         self.tab, self.requests, self.errors = tab, [], []
-        self._source, self._hints, view = (
-            folder / name for name in ("saved.html", "hints.toml", "view.html")
-        )
-        self._source.write_text(html, encoding="utf-8")
-        assert main(["explain", str(self._source), "--base-url", URL, "-o", str(view), *flags]) == 0
-        tab.on("request", lambda request: request.url != view.as_uri() and self.requests.append(request.url))
+        tab.on("request", lambda request: request.url != address and self.requests.append(request.url))
         tab.on("pageerror", self.errors.append)
-        tab.goto(view.as_uri())
+        tab.goto(address)
         self.page = tab.frame_locator("#page")
 
     def marked(self, label):
@@ -44,23 +56,39 @@ class View:
             " ".join(text.split()) for text in self.page.locator(f'[data-label^="{label}"]').all_inner_texts()
         ]
 
-    def press(self, name, nth=0):
-        self.tab.get_by_role("button", name=name).nth(nth).click()
+    def press(self, name):
+        self.tab.get_by_role("button", name=name, exact=True).click()
+        self.tab.wait_for_selector("body:not([aria-busy=true])")
+
+
+class SavedView(View):
+    """The single file, made from a saved page."""
+
+    def __init__(self, tab, folder, html, *flags):
+        self._source, self._hints, view = (
+            folder / name for name in ("saved.html", "hints.toml", "view.html")
+        )
+        self._source.write_text(html, encoding="utf-8")
+        assert main(["explain", str(self._source), "--base-url", URL, "-o", str(view), *flags]) == 0
+        super().__init__(tab, view.as_uri())
 
     def rerun(self, command, capsys):
-        """Return what *command* gives with the hint that the view now shows."""
-        self._hints.write_text(self.tab.inner_text("#hint"), encoding="utf-8")
+        """Paste the hint into a new hints file, and return what *command* gives with it."""
+        self._hints.write_text("version = 1\n" + self.tab.inner_text("#hint"), encoding="utf-8")
         capsys.readouterr()
         main([command, str(self._source), "--base-url", URL, "--hints", str(self._hints)])
         return json.loads(capsys.readouterr().out)
 
 
 @pytest.fixture
-def view_of(browser, tmp_path):
+def new_tab(browser):
     with ExitStack() as stack:
-        yield lambda html, *flags, **options: View(
-            stack.enter_context(browser.new_context(**options)).new_page(), tmp_path, html, *flags
-        )
+        yield lambda **options: stack.enter_context(browser.new_context(**options)).new_page()
+
+
+@pytest.fixture
+def view_of(new_tab, tmp_path):
+    return lambda html, *flags, **options: SavedView(new_tab(**options), tmp_path, html, *flags)
 
 
 def test_list_view_marks_entries_next_page_and_what_was_left_out(view_of):
@@ -71,7 +99,12 @@ def test_list_view_marks_entries_next_page_and_what_was_left_out(view_of):
     ]
     assert view.marked("next page") == ["Next page"]
     assert view.marked("left out: sidebar") == ["Notice 1 Notice 2 Notice 3"]
-    assert view.tab.locator("#facts li").all_inner_texts()[:2] == ["list page", "3 entries"]
+    assert view.tab.locator("#facts li").all_inner_texts() == [
+        "list page",
+        "3 entries",
+        "next page: /news/page/2/",
+    ]
+    assert view.page.locator(".followed").all_inner_texts() == [title(n) for n in (3, 2, 1)]
 
 
 def test_detail_view_marks_fields_and_tells_taken_from_left_without_colour(view_of):
@@ -99,7 +132,7 @@ def test_date_is_marked_rather_than_the_label_before_it(view_of):
 def test_click_on_a_runner_up_gives_a_hint_that_takes_it(view_of, capsys):
     view = view_of(listing([4, 3, 2, 1], after=NOTICES))
 
-    view.tab.locator(".candidate:not(.chosen)", has_text="Notice 1").click()
+    view.tab.locator(".candidate:not(.chosen)", has_text="3 entries: Notice 1").click()
 
     assert 'site = "news.example"' in view.tab.inner_text("#hint")
     assert [entry["title"] for entry in view.rerun("list", capsys)] == ["Notice 1", "Notice 2", "Notice 3"]
@@ -121,7 +154,8 @@ def test_one_of_an_entrys_like_links_can_be_chosen(view_of, capsys):
     view = view_of(frame(f"<h1>Tools</h1><ul>{''.join(rows)}</ul>"), "--as", "list")
 
     view.page.get_by_text("tool 2").click()
-    view.press("The entries", 1)
+    view.tab.get_by_label("Which links").select_option(label="4 links in this place of each row")
+    view.press("The entries")
 
     assert [entry["title"] for entry in view.rerun("list", capsys)] == [f"tool {n}" for n in range(4)]
 
@@ -130,12 +164,100 @@ def test_clicks_on_the_page_correct_a_field_and_drop_a_region(view_of, capsys):
     view = view_of(article(1, after="""<div class="it's">A "better" headline</div>"""))
 
     view.page.get_by_text("better").click()
-    view.tab.locator("#actions").get_by_role("button", name="Title").click()
+    view.press("Title")
     view.page.get_by_text(paragraphs(1)[1]).click()
     view.press("Drop it")
 
     detail = view.rerun("detail", capsys)
     assert (detail["title"], detail["content"]) == ('A "better" headline', "\n".join(paragraphs(1)[::2]))
+
+
+def test_cells_become_each_entrys_title_and_named_fields_and_no_button_moves(view_of, capsys):
+    view = view_of(job_table(), "--as", "list")
+    places = "all => all.map(button => [button.offsetLeft, button.offsetTop])"
+    before = view.tab.locator("#actions button, #draft button").evaluate_all(places)
+
+    view.page.get_by_text("Roads").click()
+    assert view.tab.inner_text("#sample") == "3 of 3 rows: Docks · Roads · Parks"
+    view.press("Title")
+    view.press("Extra field")
+    view.page.get_by_text("South").click()
+    view.tab.get_by_label("Name of the extra field").fill("地区")
+    view.press("Extra field")
+    view.press("Drop it")
+    view.press("Undo")
+
+    assert view.tab.locator("#actions button, #draft button").evaluate_all(places) == before
+    assert [
+        (entry["title"], entry["attributes"]["field_1"], entry["attributes"]["地区"])
+        for entry in view.rerun("list", capsys)
+    ] == [(team, team, area) for _, team, area in JOBS]
+
+
+def test_not_entries_removes_entries_that_have_a_second_link(view_of, capsys):
+    def cards(numbers):
+        return "".join(
+            f'<article><a href="/story/{n}.html"><img src="/{n}.png"></a>'
+            f'<h2><a href="/story/{n}.html">{title(n)}</a></h2><p>{paragraphs(n)[0]}</p></article>'
+            for n in numbers
+        )
+
+    view = view_of(frame(f"<h1>News</h1><div>{cards([7, 6, 5, 4])}</div><div>{cards([3, 2, 1])}</div>"))
+    assert len(view.marked("entry")) == 7
+
+    view.page.get_by_text(title(2)).click()
+    view.tab.get_by_label("Which links").select_option(label="3 links like this in this box")
+    view.press("Not entries")
+
+    assert [entry["title"] for entry in view.rerun("list", capsys)] == [title(n) for n in (7, 6, 5, 4)]
+
+
+def test_labelled_value_is_taken_by_keyboard_in_a_narrow_window(view_of, capsys):
+    facts = "<dl><dt>Hours</dt><dd>37</dd><dt>Salary</dt><dd>£41,000</dd></dl>"
+    view = view_of(article(1, after=facts), viewport={"width": 375, "height": 700})
+    assert view.tab.get_by_label("attributes").locator("dd").all_inner_texts() == ["37", "£41,000"]
+
+    view.tab.keyboard.press("Escape")
+    for key in [*["ArrowDown"] * 9, "Enter", *["Tab"] * 5, "Enter"]:
+        view.tab.keyboard.press(key)
+
+    assert "dt:contains('Salary') + dd" in view.tab.inner_text("#hint")
+    assert view.rerun("detail", capsys)["extra"] == {"salary": "£41,000"}
+    assert view.tab.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_served_view_applies_saves_and_undoes_clicks_for_the_crawl(new_tab, serve, run):
+    def page(n):
+        links = (
+            f'<a href="/jobs/{other}">{other}</a>' if other != n else f"<b>{n}</b>" for other in (1, 2, 3)
+        )
+        return job_table(n).replace("</table>", f"</table><p>{' '.join(links)}</p>")
+
+    site = serve({f"/jobs/{n}": page(n) for n in (1, 2, 3)} | {"*": article(1)})
+    hints = run.folder / "hints.toml"
+    command = [sys.executable, "-m", "scrapy_autoextract", "explain", f"{site.url}/jobs/1", "--serve", *FAST]
+    with subprocess.Popen(
+        [*command, "--as", "list"], cwd=run.folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            view = View(new_tab(), process.stdout.readline().strip())
+            view.page.get_by_text("Roads").click()
+            view.press("Title")
+            assert view.tab.get_by_label("items").locator("li > bdi").first.inner_text() == "Docks"
+            view.press("Undo")
+            assert not hints.exists()
+            view.tab.get_by_label("Name of the extra field").fill("team")
+            view.press("Extra field")
+            view.page.get_by_text("2", exact=True).click()
+            view.press("Next page")
+            third = view.tab.locator("#like-pages[aria-busy=false] article", has_text="round 3")
+            shown = third.inner_text(timeout=90_000)
+        finally:
+            process.terminate()
+
+    assert ("next page: none" in shown, "team\nDocks" in shown, view.errors) == (True, True, [])
+    crawled = run.crawl(f"{site.url}/jobs/1", "--hints", "hints.toml", "--each", "row")
+    assert [item["attributes"]["team"] for item in crawled.items] == ["Docks", "Roads", "Parks"] * 3
 
 
 # Without the policy too: the view must be safe by what it holds.
@@ -178,6 +300,8 @@ def test_url_is_explained_as_a_file_and_a_picture(serve, run, chromium):
         (b"%PDF-1.7", ["-o", "view.html"], 1, "status not_html"),
         (b"<p>Text", ["-o", "saved.html"], 2, "is the page itself"),
         (b"<p>Text", ["-o", "missing/view.html"], 2, "cannot write"),
+        (b"<p>Text", ["--serve", "-o", "view.html"], 2, "leave out -o"),
+        (b"<p>Text", ["--serve", "--hints", "missing/hints.toml"], 2, "there is no folder"),
         (b"<p>Text", ["--png", "view.png", "--browser", "./absent"], 1, "no picture was taken"),
     ],
 )

@@ -6,6 +6,7 @@ from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints import HintError
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.extraction.hints.files import append, read_file, read_tables
+from scrapy_autoextract.extraction.hints.next_link import hinted_pager, next_selector
 from scrapy_autoextract.extraction.hints.selectors import Selectors
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read
 from scrapy_autoextract.settings import Config
@@ -248,7 +249,7 @@ def test_selector_by_label_finds_the_link_however_the_label_is_spaced(label):
     tree = parse(f'<p><a href="/1">Newer posts</a> <a href="/3">{label}</a></p>', URL)
     link = tree.find("a")[1]
 
-    assert select(tree, Selectors(tree).turner(link)) == [link]
+    assert select(tree, next_selector(tree, link)) == [link]
 
 
 @pytest.mark.parametrize(
@@ -279,3 +280,58 @@ def test_tables_that_applied_to_no_page_are_described(page, expected):
     hints = read_tables({"version": 1, "hint": scopes})
 
     assert hints.unused(hints.positions_for(page), [page]) == expected
+
+
+def numbered(page, current, link, order=(1, 2, 3, 4)):
+    return "".join(current.format(n) if n == page else link.format(n) for n in order)
+
+
+PAGERS = {
+    "plain number": lambda page: numbered(page, " {0} ", '<a href="?p={0}">{0}</a>'),
+    "number in an item": lambda page: numbered(
+        page, "<li><b>{0}</b></li>", '<li><a href="?p={0}">{0}</a></li>'
+    ),
+    "link to itself": lambda page: numbered(page, *['<a href="?p={0}">[{0}]</a>'] * 2),
+    "marked number": lambda page: numbered(page, '<i class="current">{0}</i>', '<a href="?p={0}">{0}</a>'),
+    "label with a count": lambda page: (
+        '<a href="?p=1">Back</a>' * (page > 1) + f'<a href="?p={page + 1}">Older ({9 - page})</a>'
+    ),
+    "named icon": lambda page: (
+        '<a href="?p=1"><img alt="Back"></a>' * (page > 1) + f'<a href="?p={page + 1}"><img alt="On"></a>'
+    ),
+    "bare icon": lambda page: (
+        '<a href="?p=1"><svg></svg></a>' * (page > 1) + f'<a href="?p={page + 1}"><svg></svg></a>'
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", PAGERS)
+def test_selector_for_the_next_link_holds_on_later_pages(kind):
+    first, *later = (
+        parse(
+            listing([3, 2, 1], after=f'<div class="prevnext">{PAGERS[kind](page)}</div>'), f"{URL}?p={page}"
+        )
+        for page in (1, 2, 3)
+    )
+    clicked = next(link for link in first.find("a") if first.attr(link, "href") == "?p=2")
+    selector = next_selector(first, clicked)
+
+    assert [hinted_pager(tree, select(tree, selector)).url for tree in later] == [f"{URL}?p=3", f"{URL}?p=4"]
+
+
+@pytest.mark.parametrize(("order", "expected"), [((1, 2, 3), None), ((4, 3, 2, 1), f"{URL}?p=2")])
+def test_next_hint_among_numbers_stops_on_the_last_page_and_may_count_down(order, expected):
+    pager = f"<p id='pager'>{numbered(3, '<b>{0}</b>', '<a href=?p={0}>{0}</a>', order)}</p>"
+
+    assert hinted(listing([3, 2, 1], after=pager), "list", next="#pager a").next_page == expected
+
+
+def test_excluded_entry_does_not_come_back_as_a_row():
+    hint = hints({"exclude": "article:nth-of-type(2)"}).for_page(URL)
+
+    result = read(
+        parse(listing([3, 2, 1]), URL), ExtractionRequest("list", frozenset(), hint=hint, with_rows=True)
+    )
+
+    assert paths(result) == ["/story/3.html", "/story/1.html"]
+    assert [row["title"] for row in result.rows] == [title(3), title(1)]

@@ -16,14 +16,15 @@ from .css import select
 from .entry_fields import fill, values_by_record
 from .fields import values
 from .model import MANY_VALUED_FIELDS, Hint
-from .regions import entry_links, hinted_pager
+from .next_link import hinted_pager
+from .regions import entry_links, is_excluded, without_excluded
 from .zones import in_zone, zone_named
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..context import Context
-    from ..document.tree import Tree
+    from ..document.tree import Mask, Tree
     from ..findings import Candidate, DetailFinding, FoundRow, ListFinding, PagerFinding
     from ..records import FoundValue, Schema
 
@@ -31,7 +32,7 @@ _NO_HINT = Hint()
 
 
 class PageExtractor:
-    """It notes each hint that matched nothing, as ``key = selector``."""
+    """Reads one page with its hints, and notes each hint that matched nothing as ``key = selector``."""
 
     def __init__(
         self, tree: Tree, context: Context, hint: Hint | None, *, with_runner_ups: bool = True
@@ -63,17 +64,27 @@ class PageExtractor:
         return listing if listing.entries else None
 
     @cached_property
-    def listing(self) -> ListFinding:
-        listing = self.hinted_listing or find_list(
+    def _whole_listing(self) -> ListFinding:
+        return self.hinted_listing or find_list(
             self.tree, self.context, with_runner_ups=self._with_runner_ups
         )
+
+    @cached_property
+    def listing(self) -> ListFinding:
+        listing = self._whole_listing
+        if self.hint.exclude:
+            listing = without_excluded(listing, self._excluded)
         self._correct([found.entry for found in listing.entries], listing.records)
         return listing
 
     @cached_property
     def rows(self) -> list[FoundRow]:
         """The entries of `listing` and the rows that have no link, in page order."""
-        rows = find_rows(self.tree, self.context, self.listing)
+        # An excluded entry would otherwise come back as a row with no link.
+        rows = find_rows(self.tree, self.context, self._whole_listing)
+        if self.hint.exclude:
+            pairs = zip(rows, self._records_of(rows), strict=True)
+            rows = [found for found, record in pairs if not is_excluded(record, self._excluded)]
         if self._zone or self.hint.entry:
             self._correct([found.row for found in rows], self._records_of(rows))
         return rows
@@ -82,8 +93,12 @@ class PageExtractor:
     def row_records(self) -> list[Record]:
         return self._records_of(self.rows)
 
+    @cached_property
+    def _excluded(self) -> Mask:
+        return self.tree.inside(self.tree.mask(select(self.tree, *self.hint.exclude)))
+
     def _records_of(self, rows: list[FoundRow]) -> list[Record]:
-        linked = {record.url: record for record in self.listing.records}
+        linked = {record.url: record for record in self._whole_listing.records}
         return [linked.get(found.row["url"]) or Record.of_element(self.tree, found.record) for found in rows]
 
     def _correct(self, rows: Sequence[Any], records: Sequence[Record]) -> None:
@@ -108,7 +123,7 @@ class PageExtractor:
         return pager
 
     def detail(self, wanted: frozenset[str]) -> DetailFinding:
-        finding = self.detail_finding = find_detail(self.tree, self.context, wanted, region=self._body_region)
+        finding = self.detail_finding = find_detail(self.tree, self.context, wanted, region=self.body_region)
         detail = cast("dict[str, Any]", finding.detail)
         for name, rule in self.hint.fields:
             if name in wanted:
@@ -153,7 +168,7 @@ class PageExtractor:
                 corrections.append(stated(label, found if name in MANY_VALUED_FIELDS else found[:1]))
         hinted = {name: stated(name, found) for name, found in self.extra_matches.items()}
         self.record_finding = find_record(
-            self.tree, self.context, schema, hinted=hinted, corrections=corrections, region=self._body_region
+            self.tree, self.context, schema, hinted=hinted, corrections=corrections, region=self.body_region
         )
         return {
             name: value.replace(tzinfo=self._zone)
@@ -163,7 +178,7 @@ class PageExtractor:
         }
 
     @cached_property
-    def _body_region(self) -> list[int] | None:
+    def body_region(self) -> list[int] | None:
         if not self.hint.content:
             return None
         tree = self.tree

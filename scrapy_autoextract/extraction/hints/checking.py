@@ -20,6 +20,7 @@ _KEYS = (
     "site",
     "url",
     "list",
+    "exclude",
     "next",
     "content",
     "drop",
@@ -86,6 +87,7 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
 
     hint = Hint(
         entries=get("list", _selectors, ()),
+        exclude=get("exclude", _selectors, ()),
         next=get("next", _selectors, ()),
         content=get("content", _selectors, ()),
         drop=get("drop", _selectors, ()),

@@ -14,22 +14,29 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.tree import Tree
+    from ..findings import Candidate
     from ..listing.records import Record
     from .model import Rule
+
+
+def matches_by_record(
+    tree: Tree, records: Sequence[Record], rule: Rule, name: str = "", now: datetime | None = None
+) -> list[list[Candidate]]:
+    """Return what *rule* finds inside each of *records*."""
+    order = sorted(range(len(records)), key=lambda number: records[number].start)
+    starts = [records[number].start for number in order]
+    found: list[list[Candidate]] = [[] for _ in records]
+    for candidate in values(tree, rule, name if name in ENTRY_FIELDS else "", now):
+        slot = tree.opening[candidate.node or 0]
+        if (place := bisect_right(starts, slot)) and slot < records[order[place - 1]].stop:
+            found[order[place - 1]].append(candidate)
+    return found
 
 
 def values_by_record(
     tree: Tree, records: Sequence[Record], rule: Rule, name: str = "", now: datetime | None = None
 ) -> list[list[str]]:
-    """Return what *rule* finds inside each of *records*."""
-    order = sorted(range(len(records)), key=lambda number: records[number].start)
-    starts = [records[number].start for number in order]
-    found: list[list[str]] = [[] for _ in records]
-    for candidate in values(tree, rule, name if name in ENTRY_FIELDS else "", now):
-        slot = tree.opening[candidate.node or 0]
-        if (place := bisect_right(starts, slot)) and slot < records[order[place - 1]].stop:
-            found[order[place - 1]].append(candidate.value)
-    return found
+    return [[each.value for each in found] for found in matches_by_record(tree, records, rule, name, now)]
 
 
 def fill(row: dict[str, Any], name: str, rule: Rule, found: list[str]) -> None:

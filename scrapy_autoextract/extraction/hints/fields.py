@@ -26,14 +26,17 @@ def values(tree: Tree, rule: Rule, name: str = "", now: datetime | None = None) 
         end = next((node for node in select(tree, rule.until) if node >= tree.ends[nodes[0]]), tree.size)
         nodes = [node for node in nodes if node < end]
     for node in nodes:
-        if name in DATE_FIELDS:
-            value = _moment(tree, node, rule, now)
-        elif name == "image":
-            value = tree.absolute(_picture(tree, node, rule))
-        else:
-            value = _text(tree, node, rule)
-        if value:
+        if value := value_at(tree, node, rule, name, now):
             yield Candidate(value, 1.0, node)
+
+
+def value_at(tree: Tree, node: int, rule: Rule, name: str = "", now: datetime | None = None) -> str | None:
+    """Return what *rule* reads from *node*, which is one of its matches."""
+    if name in DATE_FIELDS:
+        return _moment(tree, node, rule, now)
+    if name == "image":
+        return tree.absolute(_picture(tree, node, rule))
+    return _text(tree, node, rule)
 
 
 def text_in_lines(tree: Tree, node: int) -> str:

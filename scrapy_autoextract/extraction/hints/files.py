@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from w3lib.encoding import html_to_unicode
 
 from .checking import Fault, hints_from
-from .model import VERSION, HintError
+from .model import VERSION, HintError, Hints
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
 
-    from .model import Hints, Rule
+    from .model import Rule
 
 _HEADER = re.compile(r"""\s*\[\[\s*["']?hint["']?\s*\]\]""")
+_VERSION_LINE = re.compile(rf"\s*version\s*=\s*{VERSION}\s*(?:#.*)?")
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _BARE_KEY = re.compile(r"[\w-]+", re.ASCII)
 _ADVICE = {
@@ -35,7 +36,12 @@ _ADVICE = {
 
 
 def read_file(path: Path) -> Hints:
-    return _parse(_decoded(_bytes_of(path))[1], str(path))
+    return _parse(_decoded(bytes_of(path))[1], str(path))
+
+
+def read_if_any(path: Path) -> Hints:
+    """Read a file that hints will be added to, and that may not be there yet."""
+    return read_file(path) if path.exists() and bytes_of(path).strip() else Hints()
 
 
 def read_tables(document: Mapping[str, Any]) -> Hints:
@@ -50,9 +56,14 @@ def as_tables(rules: Mapping[tuple[str, str], Rule]) -> dict[str, dict[str, Any]
     """Return the ``extra`` and ``entry`` tables of a hint. *rules* are by table and name."""
     tables: dict[str, dict[str, Any]] = {}
     for (table, name), rule in rules.items():
-        parts = {key: value for key, value in asdict(rule).items() if value}
-        tables.setdefault(table, {})[name] = rule.css if len(parts) == 1 else parts
+        tables.setdefault(table, {})[name] = as_written(rule)
     return tables
+
+
+def as_written(rule: Rule) -> str | dict[str, Any]:
+    """Return *rule* as a file has it: a selector, or a table if it says more."""
+    parts = {key: value for key, value in asdict(rule).items() if value}
+    return rule.css if len(parts) == 1 else parts
 
 
 def hint_text(site: str, rules: Mapping[tuple[str, str], Rule]) -> str:
@@ -70,22 +81,31 @@ def _toml(value: str | int | dict[str, Any]) -> str:
 
 
 def append(path: Path, table: str) -> None:
-    """Add *table* at the end of the file, in its encoding and line ends. What is there stays as it is."""
-    data = _bytes_of(path) if path.exists() else b""
-    encoding, text = ("utf-8", data.decode()) if data.isascii() else _decoded(data)
+    """Add *table* at the end of the file. What is there stays as it is."""
+    replace_end(path, bytes_of(path) if path.exists() else b"", table)
+
+
+def replace_end(path: Path, start: bytes, table: str) -> None:
+    """Put *table* in place of all that follows *start* in the file, in the file's encoding and line ends."""
+    encoding, text = ("utf-8", start.decode()) if start.isascii() else _decoded(start)
     if not encoding.startswith("utf"):
         table = re.sub(r"[^\x00-\x7f]", lambda match: f"\\U{ord(match[0]):08x}", table)
-    gap = "\n" if text.endswith("\n") else "\n\n"
-    added = (gap if text.strip() else f"version = {VERSION}\n\n") + table
+    added = ""
+    if not text.strip():
+        added = f"version = {VERSION}\n"
+    if table:
+        added += ("\n" if (text + added).endswith("\n") else "\n\n") + table
     _parse(text + added, str(path))
+    data = (added.replace("\n", "\r\n") if "\r\n" in text else added).encode(encoding)
     try:
         with path.open("ab") as file:
-            file.write((added.replace("\n", "\r\n") if "\r\n" in text else added).encode(encoding))
+            file.truncate(len(start))
+            file.write(data)
     except OSError as error:
         raise HintError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _bytes_of(path: Path) -> bytes:
+def bytes_of(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
@@ -98,6 +118,9 @@ def _decoded(data: bytes) -> tuple[str, str]:
 
 def _parse(text: str, name: str) -> Hints:
     lines = re.split(r"\r\n?|\n", text)
+    # A pasted hint brings its own version line, and TOML refuses a key that stands twice.
+    for number in [number for number, line in enumerate(lines) if _VERSION_LINE.fullmatch(line)][1:]:
+        lines[number] = ""
     try:
         return hints_from(tomllib.loads("\n".join(lines)))
     except tomllib.TOMLDecodeError as error:

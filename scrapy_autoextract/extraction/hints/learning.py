@@ -53,6 +53,13 @@ def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
     return max(lessons, key=lambda lesson: _merit(lesson, example), default=None)
 
 
+def rule_for(tree: Tree, node: int, text: str) -> Rule | None:
+    """Return the sturdiest rule whose first value is *text*, which *node* shows."""
+    wanted = squeezed(text)
+    rules = _rules(tree, selectors_for(tree, node, wanted), node, wanted)
+    return next((rule for rule in rules if squeezed(_value(tree, rule) or "") == wanted), None)
+
+
 def selectors_for(tree: Tree, node: int, wanted: str) -> Selectors:
     """Return selectors that use no name which would change with the value in *node*."""
     near = [node]

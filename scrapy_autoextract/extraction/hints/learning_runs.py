@@ -78,7 +78,7 @@ def learn_in_entries(
         if (number := next(inside, None)) is None:
             continue
         top = page.row_records[number].node
-        for single in _entry_rules(tree, selectors_for(tree, node, wanted[0]), node, top, wanted[0]):
+        for single in entry_rules(tree, selectors_for(tree, node, wanted[0]), node, top, wanted[0]):
             rule = replace(single, many=len(wanted) > 1)
             found = values_by_record(tree, page.row_records, rule)
             own = list(map(squeezed, found[number]))
@@ -95,7 +95,8 @@ def _first_in_entries(page: PageExtractor, rule: Rule) -> str | None:
     return next((found[0] for found in values_by_record(page.tree, page.row_records, rule) if found), None)
 
 
-def _entry_rules(tree: Tree, selectors: Selectors, node: int, top: int, wanted: str) -> Iterator[Rule]:
+def entry_rules(tree: Tree, selectors: Selectors, node: int, top: int, wanted: str) -> Iterator[Rule]:
+    """Yield the rules that may find *wanted* in *node*, within the entry *top*, the sturdiest first."""
     after, before = surroundings(tree, node, wanted)
     for step in selectors.steps(node)[:-1]:
         yield Rule(step, after, before)

@@ -58,9 +58,11 @@ class Hint:
     timezone: str | None = None
     entry: tuple[tuple[str, Rule], ...] = ()
     """Fields inside each entry of a list."""
+    exclude: tuple[str, ...] = ()
+    """Links, or elements round them, whose entries are left out."""
 
     def then(self, later: Hint) -> Hint:
-        """Return both as one. Where they differ the later wins, but what they drop adds up."""
+        """Return both as one. Where they differ the later wins, but `drop` and `exclude` add up."""
         return Hint(
             later.entries or self.entries,
             later.next or self.next,
@@ -71,6 +73,7 @@ class Hint:
             later.render or self.render,
             later.timezone or self.timezone,
             tuple(dict(self.entry + later.entry).items()),
+            tuple(dict.fromkeys(self.exclude + later.exclude)),
         )
 
 

@@ -1,4 +1,4 @@
-"""Finds the links that a `list` or `next` hint means."""
+"""Finds the links that a `list` or `exclude` hint means."""
 
 from __future__ import annotations
 
@@ -9,16 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..findings import Candidate, PagerFinding
+from ..findings import ListFinding
 from ..listing import find_list
 from ..listing.addresses import describe_addresses
-from ..listing.links import page_links, without_anchor, written_address
-from ..pagination.links import is_disabled
-from ..pagination.next_page import way_from
+from ..listing.links import page_links, written_address
 
 if TYPE_CHECKING:
     from ..context import Context
-    from ..document.tree import Tree
+    from ..document.tree import Mask, Tree
+    from ..listing.records import Record
 
 _MOST_LINKS_OF_ENTRY = 4
 
@@ -40,18 +39,19 @@ def entry_links(tree: Tree, context: Context, matches: list[int]) -> list[int]:
     return entries
 
 
-def hinted_pager(tree: Tree, matches: list[int]) -> PagerFinding | None:
-    """Return the first match that leads on, or else one to click; ``None`` if none is of use."""
-    for node in matches:
-        link = next((link for link in tree.find("a", within=node) if written_address(tree, link)), node)
-        address = written_address(tree, link) or written_address(tree, tree.parents[node])
-        url = address and tree.absolute(without_anchor(address))
-        if url and url != without_anchor(tree.url or ""):
-            return PagerFinding(url, [Candidate(url, 1.0, link)], has_more=True)
-    for node in matches:
-        if not (tree.unread[node] or written_address(tree, node) or is_disabled(tree, node)):
-            return way_from(tree, node) or PagerFinding(control=node, has_more=True)
-    return PagerFinding() if matches else None
+def is_excluded(record: Record, excluded: Mask) -> bool:
+    """Return whether the row, or any of its links to its own page, is among the *excluded* nodes."""
+    return any(excluded[node] for node in (record.node, *record.links))
+
+
+def without_excluded(listing: ListFinding, excluded: Mask) -> ListFinding:
+    kept = [number for number, record in enumerate(listing.records) if not is_excluded(record, excluded)]
+    groups = ([found for found in group if not excluded[found.link]] for group in listing.runner_ups)
+    return ListFinding(
+        [listing.entries[number] for number in kept],
+        [group for group in groups if group],
+        [listing.records[number] for number in kept],
+    )
 
 
 def _outermost(tree: Tree, nodes: list[int]) -> list[int]:

@@ -21,7 +21,6 @@ _LANDMARKS = frozenset({"html", "body", "title", "main", "article", "h1", "heade
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LEAST_RUN = 3
 _LONGEST_TAIL = 8
-_LONGEST_LABEL = 30
 
 
 @dataclass(frozen=True)
@@ -71,20 +70,12 @@ class Selectors:
 
     def by_text(self, node: int, text: str) -> str:
         """Return a selector for the elements like *node*, and near it, that contain *text*."""
-        anchor = self._anchor[self._tree.parents[node]]
-        within = "" if self._tree.tags[anchor] in ("html", "body") else f"{self.only(anchor)} "
-        return f"{within}{self.kinds[node]}:contains({quoted(_as_written(self._tree, node, text))})"
+        return f"{self.near(node)}{self.kinds[node]}:contains({quoted(_as_written(self._tree, node, text))})"
 
-    def turner(self, node: int) -> str:
-        """Return a selector for a link to the next page, whose place in the pager changes from page to page."""
-        tree, label = self._tree, self._tree.short_text(node, _LONGEST_LABEL)
-        if label and not any(map(str.isdigit, label)) and not self._is_named(node):
-            return self.by_text(node, label)
-        if label[:1].isdecimal() and (before := tree.once(previous_siblings).get(node)):
-            marks = self._marks(before)
-            if marks:
-                return f"{self.only(tree.parents[node])} > {marks[0]} + {self._steps[node][-1]}"
-        return self.only(node)
+    def near(self, node: int) -> str:
+        """Return the start of a selector that looks only inside the closest named ancestor of *node*."""
+        anchor = self._anchor[self._tree.parents[node]]
+        return "" if self._tree.tags[anchor] in ("html", "body") else f"{self.only(anchor)} "
 
     @cached_property
     def kinds(self) -> list[str]:
@@ -164,16 +155,6 @@ class Selectors:
 
     def _is(self, node: int, step: str) -> bool:
         return step == "*" or step in self._steps[node]
-
-    def _is_named(self, node: int) -> bool:
-        return "next" in self.only(node).lower() and not self.paths[node].is_positional
-
-    def _marks(self, node: int) -> list[str]:
-        """Return the steps by which *node* may stand out as a pager's current page."""
-        classes = self._tree.attr(node, "class").split()
-        states = [f".{name}" for name in ("current", "active", "selected", "cur", "on") if name in classes]
-        parent = self._tree.parents[node]
-        return states or [step for step in self._steps[node] if self._among_siblings[parent, step] == 1]
 
 
 def _as_written(tree: Tree, node: int, text: str) -> str:

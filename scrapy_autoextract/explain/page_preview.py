@@ -1,4 +1,4 @@
-"""Draws a likeness of the page from its text and structure alone.
+"""Draws a preview of the page from its text and structure alone.
 
 Every tag and attribute in it is ours, and the page supplies only escaped text. So nothing of the page can
 run, load, or pass for one of our marks, and no browser rearranges the elements.
@@ -23,7 +23,7 @@ _LONGEST_CAPTION = 40
 _ICON_GLYPH = re.compile("[\ue000-\uf8ff]")  # an empty box without the page's font
 
 
-def likeness(tree: Tree, marks: Marks) -> str:
+def page_preview(tree: Tree, marks: Marks) -> str:
     links = set(tree.once(page_links).node.tolist())
     is_shown = _shown(tree, links, marks)
     parts = [""] * (2 * tree.size)
@@ -55,8 +55,8 @@ def _pictures(tree: Tree, links: set[int]) -> list[int]:
 def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
     tag, mark = tree.tags[node], marks.nodes.get(node)
     classes = [tag] * (tag in _STYLED_TAGS or tag == "img") + ["block"] * (tag in BLOCK_TAGS)
-    classes += ["link"] * is_link + ([mark.kind] if mark else [])
-    # The page's styles would part these: "Monday" and "4:00" in two spans.
+    classes += ["link"] * is_link + ([mark.kind] if mark else []) + ["followed"] * (node in marks.links)
+    # The page's styles would separate these: "Monday" and "4:00" in two spans.
     before = tree.opening[node] - 1
     if node > tree.parents[node] + 1 and not (
         tree.slots[before] or tree.slot_breaks[before] or tag in BLOCK_TAGS

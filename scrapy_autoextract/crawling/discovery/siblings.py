@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from ..crawling.url_keys import looks_like_index, shape_of, site_of, url_key
-from ..extraction.listing.links import page_links, without_anchor
+from ...extraction.listing.links import page_links, without_anchor
+from ..url_keys import looks_like_index, shape_of, site_of, url_key
 
 if TYPE_CHECKING:
-    from ..extraction.document.tree import Tree
+    from ...extraction.document.tree import Tree
 
 MOST_SIBLINGS = 4
 _LIST_NAMES = ("news", "blog", "articles", "posts", "archive", "archives", "shop")

@@ -1,0 +1,140 @@
+"""Lists what was chosen for each field, and its runner-ups.
+
+A runner-up is shown with the result of applying its hint, so choosing it gives exactly what it showed.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from ..extraction.hints import Hint, Rule
+from ..extraction.hints.applying import PageExtractor
+from ..extraction.hints.css import select
+from ..extraction.hints.fields import values
+from ..extraction.hints.learning import rule_for, squeezed
+from ..extraction.hints.model import MANY_VALUED_FIELDS
+from ..extraction.hints.next_link import hinted_pager
+from ..extraction.listing.links import split_origin
+from .marks import place_of, taken_of
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..extraction.findings import Candidate, FoundEntry
+    from ..extraction.page_result import PageResult
+    from .offers import Offers
+
+_MOST_CANDIDATES = 4
+_LEAST_SCORE = 0.005
+_MOST_META_TAGS = 60
+
+
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    text: str
+    score: float | None
+    is_taken: bool = False
+    rule: Rule | None = None
+    """``None`` where no hint can give this value."""
+    node: int | None = None
+
+
+def list_choices(extractor: PageExtractor, result: PageResult, offers: Offers) -> Iterator[Choice]:
+    listing = extractor.listing
+    taken: dict[str, list[FoundEntry]] = defaultdict(list)
+    for found in listing.entries if result.is_list else ():
+        taken[offers.selector_of_run(found.link)].append(found)
+    for selector, run in taken.items():
+        yield Choice("list", _counted(run), _mean_score(run), True, Rule(selector), run[0].link)
+    others = [*([] if result.is_list or not listing.entries else [listing.entries]), *listing.runner_ups]
+    seen = set(taken)
+    for run in sorted(others, key=_mean_score, reverse=True):
+        if (selector := offers.selector_of_run(run[0].link)) not in seen:
+            seen.add(selector)
+            hinted = _with_hint(extractor, Hint(entries=(selector,)))
+            if hinted.hinted_listing and (entries := hinted.listing.entries):
+                yield Choice("list", _counted(entries), _mean_score(run), False, Rule(selector), run[0].link)
+
+
+def next_choices(extractor: PageExtractor, result: PageResult, offers: Offers) -> Iterator[Choice]:
+    tree, pager = extractor.tree, extractor.pager
+    if pager.control is not None and result.is_list:
+        text = f"a form sent to {split_origin(pager.form.url)[1]}" if pager.form else "a control to click"
+        yield Choice("next", text, None, True, Rule(offers.next_selector(pager.control)), pager.control)
+    for candidate in pager.candidates[:_MOST_CANDIDATES]:
+        is_taken = result.is_list and candidate.value == pager.url
+        if candidate.node is None or not (is_taken or candidate.score >= _LEAST_SCORE):
+            continue
+        selector = offers.next_selector(candidate.node)
+        hinted = hinted_pager(tree, select(tree, selector))
+        if url := candidate.value if is_taken else hinted and hinted.url:
+            # The end of an address is what tells one page from the next.
+            yield Choice(
+                "next", split_origin(url)[1], candidate.score, is_taken, Rule(selector), candidate.node
+            )
+
+
+def field_choices(
+    extractor: PageExtractor, result: PageResult, offers: Offers, name: str
+) -> Iterator[Choice]:
+    finding = extractor.detail_finding
+    candidates = finding.candidates.get(name, [])[:_MOST_CANDIDATES] if finding else []
+    taken, seen = taken_of(name, candidates, result), set()
+    for order, candidate in enumerate(candidates):
+        is_taken = candidate in taken
+        if not is_taken and order >= 2 and candidate.score < _LEAST_SCORE:
+            continue
+        node = candidate.node if name == "content" else place_of(extractor.tree, name, candidate)
+        rule = _rule_of(extractor, offers, name, candidate, node)
+        text = candidate.value if is_taken or not rule else _applied(extractor, name, rule)
+        if text and text not in seen:
+            seen.add(text)
+            # A taken value needs no hint, and is offered only if its hint would keep it.
+            is_same = not (is_taken and rule) or name == "content" or _applied(extractor, name, rule) == text
+            yield Choice(name, text, candidate.score, is_taken, rule if is_same else None, node)
+
+
+def _rule_of(
+    extractor: PageExtractor, offers: Offers, name: str, candidate: Candidate, node: int | None
+) -> Rule | None:
+    """Return a rule that gives the candidate's value, or failing that the text of its element."""
+    tree = extractor.tree
+    if node is None:
+        tags = tree.find("meta", "title")[:_MOST_META_TAGS] if name != "content" else []
+        rules = (Rule(offers.selectors.only(tag)) for tag in tags)
+        return next((rule for rule in rules if _applied(extractor, name, rule) == candidate.value), None)
+    whole = Rule(offers.selectors.only(node))
+    is_part = squeezed(candidate.value) in squeezed(tree.short_text(node))
+    if name != "content" and is_part and _applied(extractor, name, whole) != candidate.value:
+        return rule_for(tree, node, candidate.value) or whole
+    return whole
+
+
+def _applied(extractor: PageExtractor, name: str, rule: Rule | None) -> str:
+    if rule is None:
+        return ""
+    if name == "content":
+        hinted = _with_hint(extractor, Hint(content=(rule.css,)))
+        content = hinted.body_region and hinted.detail(frozenset({"content"})).detail["content"]
+        return " ".join((content or "").split())
+    found = [each.value for each in values(extractor.tree, rule, name, extractor.context.now)]
+    return ", ".join(dict.fromkeys(found if name in MANY_VALUED_FIELDS else found[:1]))
+
+
+def _with_hint(extractor: PageExtractor, hint: Hint) -> PageExtractor:
+    return PageExtractor(
+        extractor.whole_tree, extractor.context, extractor.hint.then(hint), with_runner_ups=False
+    )
+
+
+def _counted(entries: Sequence[FoundEntry]) -> str:
+    first = entries[0].entry
+    return f"{len(entries)} {'entry' if len(entries) == 1 else 'entries'}: {first['title'] or first['url']}"
+
+
+def _mean_score(run: Sequence[FoundEntry]) -> float:
+    return fmean(found.score for found in run)
