@@ -41,10 +41,12 @@ def report(folder: Path, most: int | None, folds: Path | None) -> None:
 
 def _article(source: str, label: Label, page: auto.Page) -> Figures:
     detail = auto.extract_detail(page)
-    is_sure = detail["confidence"] >= 0.9
-    is_right = overlap(tokens(detail["content"]), tokens(label["content"])) >= 0.9
-    yield "pages with a confidence of 0.9 or more", is_sure, 1
-    yield "of those, bodies with an F1 of 0.9 or more", is_sure and is_right, is_sure
+    confidence = detail["confidence"] * (detail["status"] == "ok")
+    f1 = overlap(tokens(detail["content"]), tokens(label["content"]))
+    is_sure, is_good, is_bad = confidence >= 0.9, f1 >= 0.9, f1 < 0.6
+    yield "sure bodies that are good", is_sure and is_good, is_sure
+    yield "good bodies that are sure", is_sure and is_good, is_good
+    yield "bad bodies that are flagged", is_bad and confidence < 0.5, is_bad
     if label.get("time"):
         yield "hour and minute", (detail["datetime"] or "")[11:16] == label["time"], 1
     if source == "news":
@@ -101,6 +103,9 @@ def _notices(source: str, label: Label, page: auto.Page) -> Figures:
 
 def _product(source: str, label: Label, page: auto.Page) -> Figures:
     product = dict(auto.extract_product(page) or {})
+    yield "shop pages taken for a product", bool(product), 1
+    if "OutOfStock" in label["availability"]:
+        yield "sold-out products called so", product.get("availability") == "OutOfStock", 1
     for name, read in ("price", Decimal), ("sku", str), ("availability", str):
         value = product.get(name)
         is_right = value is not None and read(str(value)) in map(read, label[name])

@@ -15,12 +15,14 @@ from scrapy_autoextract.extraction.detail import authors, published, title
 from scrapy_autoextract.extraction.detail.candidates import FieldCandidate, feature_table
 from scrapy_autoextract.extraction.detail.finder import Reader
 from scrapy_autoextract.extraction.detail.formats import as_text
+from scrapy_autoextract.extraction.detail.notices import notice_features
 from scrapy_autoextract.extraction.detail.status import confidence_features
 
 from . import boosting
 from .alignment import key, tokens
 from .corpus import FOLDS, Label
 from .folds import Folds, Rows
+from .notices import Example, train_notices
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
@@ -46,12 +48,13 @@ def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
         "published", list(_by_fold(pages, folds, _date_rows)), 140, names=published.FEATURES, **_OPTIONS
     )
     folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_OPTIONS)
+    train_notices(_by_fold(pages, folds, _content_example), folds)
     rows = list(_by_fold(pages, folds, _confidence_rows))
     folds.fit(
         "confidence",
         rows,
-        70,
-        names=list(confidence_features(pages[0][1].visible)),
+        100,
+        names=list(confidence_features(pages[0][1].visible, pages[0][1].discussion)),
         num_leaves=4,
         min_data_in_leaf=40,
         learning_rate=0.07,
@@ -126,9 +129,14 @@ def _author_rows(sample: Sample, page: Reader) -> Rows | None:
     return _rows(sample, candidates, authors.FEATURES, targets) if any(targets) or is_unsigned else None
 
 
+def _content_example(sample: Sample, page: Reader) -> Example | None:
+    features = notice_features(page.visible) if sample.source != "generated" else None
+    return Example(sample.fold, features) if features else None
+
+
 def _confidence_rows(sample: Sample, page: Reader) -> Rows | None:
     if "content" not in sample.label or not page.visible.length or page.from_json:
         return None
     is_right = overlap(tokens(as_text(page.body)), tokens(sample.label["content"])) >= 0.9
     weight = 0.2 if sample.source == "generated" else 1.0
-    return Rows.of_one(sample.fold, confidence_features(page.visible), is_right, weight)
+    return Rows.of_one(sample.fold, confidence_features(page.visible, page.discussion), is_right, weight)

@@ -35,6 +35,7 @@ zh_CN|CNY|加入购物车|售价：|立减|运费|/件|原价
 ko_KR|KRW|주문|판매가|할인|배송비|/개|정가
 vi_VN|VND|Đặt mua|Giá:|Tiết kiệm|Phí giao hàng|/tháng|Giá gốc""".splitlines()
 ]
+_PATHS = ("page", "other-page", "48213.html", "product/page")
 _KINDS = ("product",) * 5 + ("listing", "listing", "article", "plans")
 
 
@@ -42,7 +43,8 @@ def generated_shops(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
         page = _Shop(Random(number))
         kind = page.chance.choice(_KINDS)
-        label = {"id": str(number), "url": "https://shop.example/page", "fold": number % len(FOLDS)}
+        url = "https://shop.example/" + page.chance.choice(_PATHS[: 4 if kind == "product" else 3])
+        label = {"id": str(number), "url": url, "fold": number % len(FOLDS)}
         yield label | {"type": kind, "price": [str(page.price)]}, page.framed(getattr(page, kind)())
 
 

@@ -62,3 +62,8 @@ def test_names_stay_whole(byline, names):
 )
 def test_undeclared_language(text, language):
     assert article("", text=text)["language"] == language
+
+
+@pytest.mark.parametrize("byline", ["<b>By</b><b>Ana Ruiz</b>", "<b>Ana Ruiz</b><b>Ana Ruiz</b>"])
+def test_elements_run_together_in_a_byline(byline):
+    assert article(f'<p class="byline">{byline}</p>')["authors"] == ["Ana Ruiz"]

@@ -58,6 +58,7 @@ def test_microdata_leaves_out_a_neighbour():
         ('<p class="price"><del>$49.00</del> <ins>$39.50</ins></p>', "49.00"),
         ("<p>Was: $49.00</p><p>Now $39.50</p><p>You save $9.50</p>", "49.00"),
         ('<p class="price">$19.75 / kg</p><p class="price">$39.50</p>', None),
+        ('<p class="price"><span>$79.00 per litre</span><span>$39.50</span></p>', None),
         ('<p>Free delivery over $60</p><p class="price">$39<sup>50</sup></p>', None),
         ('<p class="price">$39.50 ($19.75/kg) with free delivery</p>', None),
     ],

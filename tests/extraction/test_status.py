@@ -1,6 +1,9 @@
 import pytest
 
 from scrapy_autoextract import extract_detail
+from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.document.page import parse
 
 MENU = (
     "<nav>"
@@ -107,3 +110,55 @@ def test_body_in_the_wrong_encoding_is_garbled():
 
     assert extract_detail(b'<meta charset="utf-8">' + story.encode("gbk"))["status"] == "garbled"
     assert extract_detail(b'<meta charset="utf-8">' + stray.encode("latin-1"))["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("status", "heading", "text"),
+    [
+        ("not_found", "Sivua ei löytynyt", "Valitettavasti etsimääsi sivua ei löydy. Palaa etusivulle."),
+        ("not_found", "Sayfa bulunamadı", "Aradığınız sayfa taşınmış olabilir. Ana sayfaya dönün."),
+        (
+            "blocked",
+            "Tu privacidad",
+            "Con nuestros socios usamos cookies para mostrar publicidad.<button>Aceptar</button>",
+        ),
+        (
+            "blocked",
+            "メンテナンス中",
+            "ただいまメンテナンス中です。しばらくしてから再度アクセスしてください。",
+        ),
+        ("blocked", "Произошла ошибка", "Извините, сервис временно недоступен. Повторите попытку позже."),
+        (
+            "ok",
+            "Shop fined over its cookie banner",
+            "5 July 2020</p><p>The shop set advertising cookies without consent.",
+        ),
+        (
+            "ok",
+            "Bank's site is down for six hours",
+            f"Customers saw an error, and had to try again later.</p>{PROSE * 2}",
+        ),
+    ],
+)
+def test_notices_in_any_language(status, heading, text):
+    html = framed(heading, f"<h1>{heading}</h1><p>{text}</p>")
+
+    assert extract_detail(html, "https://gazette.example/town/41")["status"] == status
+
+
+def test_page_with_the_title_that_its_list_gave_is_no_notice():
+    heading, text = (
+        "Site maintenance",
+        "The site is down for maintenance tonight. Sorry, and please try again later.",
+    )
+    tree = parse(framed(heading, f"<h1>{heading}</h1><p>{text}</p>"), "https://gazette.example/town/41")
+    contexts = Context(), Context(entry={"title": heading, "datetime": None})
+
+    assert [find_detail(tree, each, frozenset()).detail["status"] for each in contexts] == ["blocked", "ok"]
+
+
+def test_rows_with_no_link_are_a_list():
+    rows = "".join(f"<tr><td>2020-07-{n}<td>Permit {n} for Mill Lane<td>Granted" for n in range(10, 28))
+    html = framed("Permits", f"<h1>Permits</h1><table><tr><th>Date<th>Permit<th>State{rows}</table>")
+
+    assert extract_detail(html, "https://gazette.example/permits/")["status"] == "list"

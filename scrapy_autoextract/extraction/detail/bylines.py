@@ -18,6 +18,7 @@ _CREDIT = re.compile(
 _LEADING = re.compile(
     rf"^(?:(?i:{_BY}|{_LABEL}|about|and|und)(?: ?: ?| )|(?:\w{{0,6}}(?:{_CJK_LABEL}))[ :：/／|｜丨]{{0,3}})"
 )
+_RUN_IN_BY = re.compile(r"^(?:By|Von)(?=[A-Z][a-z]+ |by )")
 _NOT_WRITING = re.compile(
     r"(?i)(?:photo|foto|image|picture|illustrat|edit|review|check|power|sponsor|design|host|translat|theme|present)"
     r"[\w ]{0,9}$"
@@ -71,7 +72,10 @@ def names_in(byline: str, *, kana: bool = False) -> list[str]:
     >>> names_in("本报记者 王岚 李承宇 责任编辑：孙宁")
     ['王岚', '李承宇']
     """
-    byline = _LEADING.sub("", " ".join(byline[:300].split()))
+    byline = _LEADING.sub("", _RUN_IN_BY.sub("", " ".join(byline[:300].split())))
+    # A name is often there twice: once for the eye, and once for screen readers.
+    if " " in (half := byline[: len(byline) // 2]) and byline in (half * 2, f"{half} {half}"):
+        byline = half
     if any(map(str.isdigit, byline)) and (span := date_span(byline)):
         byline = byline[: span[0]] + " " if span[0] else byline[span[1] :]
     # Brackets and commas inside a name are set aside, so that they do not part it.

@@ -16,6 +16,7 @@ from ..results import USABLE_STATUSES, blank_detail
 from . import media, metadata
 from .authors import find_authors
 from .body import body_in_region, find_body
+from .body.corrections import corrected
 from .body.recipes import with_recipe
 from .formats import as_html, as_markdown, as_text, document_of, without_template
 from .headline import letters, likely_headline
@@ -70,7 +71,8 @@ class Reader:
         self.visible = find_body(tree, context.layout) if region is None else body_in_region(tree, region)
         self.discussion = Discussion(self.visible)
         if not self.is_hinted:
-            self.visible = with_recipe(self.discussion.corrected_body())
+            body = self.discussion.corrected_body()
+            self.visible = with_recipe(body if self.discussion.is_thread else corrected(body))
         self.from_json = None if self.is_hinted else json_body(self.visible)
         if not self.is_hinted and self.visible.sureness < _SURE_BODY and self.visible.length < 300:
             self.visible = media.as_picture_post(self.visible) or self.visible
@@ -88,8 +90,14 @@ class Reader:
             return "ok", _JSON_CONFIDENCE
         if self.is_hinted and self.visible.length:
             return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
-        status = status_of(self.visible)
-        return status, confidence_of(self.visible, status)
+        status = status_of(self.visible, is_as_listed=self._is_as_listed())
+        return status, confidence_of(self.visible, self.discussion, status)
+
+    def _is_as_listed(self) -> bool:
+        """Return whether the page's headline is the title that the list gave it, which no notice's is."""
+        listed = letters((self.context.entry and self.context.entry["title"]) or "")
+        line, sureness = self.tree.once(likely_headline)
+        return bool(listed and sureness) and listed in letters(self.tree.line_texts[line])
 
     def prefer_entries(self) -> None:
         """Make a list page's entries its body, in place of a scrap from beside them."""

@@ -8,22 +8,29 @@ from .. import forest
 from ..kind import list_probability
 from ..listing.page_kind import has_unlinked_rows
 from .blocked_pages import blocked_status
+from .body.declared import SIGN_NAMES, page_kind_signs
 from .body.second_pass_features import container_fit
 from .headline import likely_headline
 from .needs_js import needs_rendering
+from .notices import notice_status
 
 if TYPE_CHECKING:
+    from ..posts import Discussion
     from ..results import Status
     from .body import Body
 
-_LEAST_SURENESS = 0.15
-_SCRAP = 200
+# A body that is both this unlikely and this short, in characters, is a scrap of the page's frame.
+_LEAST_SURENESS, _SCRAP = 0.15, 200
 _GARBLED_SHARE = 0.3
 _LONGER_THAN_ANY_LIST = 500_000
+# A body this sure, unbroken and free of links is an article's, and the kind models need not run.
+_PLAIN_SURENESS, _PLAIN_UNBROKEN, _PLAIN_LINKED = 0.85, 0.8, 0.1
+# One that is nearly so makes a list only if the kind models are sure.
+_LIKELY_SURENESS, _LIKELY_LINKED, _SURE_LIST = 0.75, 0.15, 0.85
 _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
 
-def status_of(body: Body) -> Status:
+def status_of(body: Body, *, is_as_listed: bool = False) -> Status:
     is_likely = body.sureness > _LEAST_SURENESS or body.length > _SCRAP
     has_body = bool(body.region or (body.length and is_likely))
     if body.tree.truncated:
@@ -34,6 +41,8 @@ def status_of(body: Body) -> Status:
         return "needs_rendering"
     if _is_list(body):
         return "list"
+    if not is_as_listed and (notice := notice_status(body)):
+        return notice
     return "ok" if has_body else "empty"
 
 
@@ -45,15 +54,15 @@ def is_garbled(body: Body) -> bool:
     return text.count("\ufffd") > _GARBLED_SHARE * (len(text) - text.count(" "))
 
 
-def confidence_of(body: Body, status: Status) -> float:
+def confidence_of(body: Body, discussion: Discussion, status: Status) -> float:
     """Return the chance that the body is right."""
     if not body.length:
         return 0.5 if status == "ok" else 0.0
-    chance = forest.probability_of("confidence", confidence_features(body))
+    chance = forest.probability_of("confidence", confidence_features(body, discussion))
     return round(min(chance, _STATUS_CAP.get(status, 0.0)), 3)
 
 
-def confidence_features(body: Body) -> dict[str, float]:
+def confidence_features(body: Body, discussion: Discussion) -> dict[str, float]:
     tree, chance, measures = body.tree, body.chance, body.tree.lines.measures
     mass = chance * measures.length
     found, missed = mass[body.kept].sum(), mass[~body.kept].sum()
@@ -70,6 +79,9 @@ def confidence_features(body: Body) -> dict[str, float]:
         "unbroken": body.length / measures.length[start : end + 1].sum(),
         "linked": measures.link_length[body.kept].sum() / body.length,
         "headline_sureness": tree.once(likely_headline)[1],
+        **forest.by_name(SIGN_NAMES, tree.once(page_kind_signs)),
+        "has_posts_as_body": discussion.is_thread,
+        "is_plain_article": discussion.is_plain_article,
     }
 
 
@@ -82,6 +94,8 @@ def _is_list(body: Body) -> bool:
     start, end = body.span
     unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)
     linked = measures.link_length[start : end + 1].sum() / max(body.length, 1)
-    if (body.sureness > 0.85 or body.length > _LONGER_THAN_ANY_LIST) and unbroken > 0.8 and linked < 0.1:
+    is_sure = body.sureness > _PLAIN_SURENESS or body.length > _LONGER_THAN_ANY_LIST
+    if is_sure and unbroken > _PLAIN_UNBROKEN and linked < _PLAIN_LINKED:
         return False
-    return list_probability(tree) > (0.85 if body.sureness > 0.75 and linked < 0.15 else 0.5)
+    is_likely = body.sureness > _LIKELY_SURENESS and linked < _LIKELY_LINKED
+    return list_probability(tree) > (_SURE_LIST if is_likely else 0.5)

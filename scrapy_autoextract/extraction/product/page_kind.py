@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import forest
 from ..detail.headline import likely_headline
+from ..names import called
+from .codes import gtin, sku
 from .controls import controls_of, distance
 from .offer import rated_prices
 from .stock import stock_notices
@@ -26,6 +29,7 @@ _OF_PRICE = (
     ),
     *("named_price", "in_product", "before", "after", "signed", "rivals", "former_near", "other_suffix"),
 )
+_PRODUCT_ADDRESS = re.compile(r"(?i)(?<!/)/(?:produ[ckt]\w{0,4}|p|items?|goods|artikel)[/.]")
 _NEAR = 40
 _LONG_LINE = 150
 # A missed product costs more than a stray one, the more so where a basket button stands by the price.
@@ -67,5 +71,15 @@ def page_features(tree: Tree) -> dict[str, float]:
         "prose": prose.sum(),
         "links_between": (measures.link_length[min(line, headline) : max(line, headline)] > 0).sum(),
         "headline_length": measures.length[headline],
+        "has_code": bool(sku(tree, {}, headline) or gtin(tree, {}, headline)),
+        "headline_in_product": _levels_in_product(tree, headline),
+        "product_address": bool(_PRODUCT_ADDRESS.search((tree.url or "")[:500])),
+        "number_in_address": bool(re.search(r"\d{5}", (tree.url or "")[:500])),
         "times": len(tree.find("time")),
     }
+
+
+def _levels_in_product(tree: Tree, headline: int) -> int:
+    """Return how many of the elements round the headline the template calls a product."""
+    node = tree.lines.node[headline]
+    return int((called(tree, r"products?|pdp|goods|item")[: node + 1] & (tree.end[: node + 1] > node)).sum())

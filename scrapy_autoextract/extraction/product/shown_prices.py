@@ -48,7 +48,7 @@ _OTHER_LABEL = re.compile(
 )
 _OTHER_SUFFIX = re.compile(
     r"(?i)\W{0,2}(?:(?:/|per |pro |je |a |le |par |por |al |за )\s?(?:\d{1,4} ?)?"
-    r"(?:k?g|kilo\w*|m?l|lit(?:re|er|ro)|m[²2]?|oz|lb|count|unit|mo(?:nth|nat|is)?|100|кг)\b"
+    r"(?:k?g|kilo\w*|m?l|lit(?:re|er|ro)|m[²2]?|oz|lb|count|unit|mo(?:nth|nat|is)?|100|кг)(?![^\W\d])"
     r"|off\b|shipping|delivery|postage|versand|discount|rabatt|以上)"
 )
 _BARE_NUMBER = re.compile(r"\D{0,6}?(\d[\d.,' ]{0,12}\d)[^\d%]{0,6}")

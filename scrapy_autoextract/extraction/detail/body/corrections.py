@@ -1,0 +1,119 @@
+"""Corrects the models' choice of lines where the page's own structure leaves no doubt."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...document.markup import json_ld, types_of
+from ...names import called
+from ..headline import HEADINGS, heading_levels, likely_headline
+from .cues import cue_counts
+from .keep_together import data_rows
+
+if TYPE_CHECKING:
+    from ...document.tree import Mask
+    from .choice import Body
+
+_LEAST_STORY = 200  # in characters; less may be a standfirst, with the story in the next element
+_LEAST_UPDATES = 3
+_SMALL_TABLE = 60  # in lines
+_TABLE_GAP = 3  # a caption and a heading may stand between a table and the text
+_SHORT_POST = 1500
+_DISCLAIMER = re.compile(
+    r"(?i)\W{0,2}(?:(?:免[责責]|版[权權]|特[别別]|郑重|风险)(?:[声聲]明|提示)|免責事項|disclaimer|haftungsausschluss)\W"
+)
+
+
+def corrected(body: Body) -> Body:
+    if not body.length:
+        return body
+    for correct in _without_next_stories, _with_update_headers, _with_small_tables, _without_ending:
+        body = correct(body)
+    return body
+
+
+def _with(body: Body, added: Mask) -> Body:
+    return replace(body, kept=body.kept | added) if (added & ~body.kept).any() else body
+
+
+def _is_live(body: Body) -> bool:
+    is_declared = any("liveblogposting" in types_of(thing) for thing in body.tree.once(json_ld))
+    return is_declared or bool(called(body.tree, "live ?(?:blog|ticker|feed|post|updates?)")[body.container])
+
+
+def _without_next_stories(body: Body) -> Body:
+    """Drop the whole articles, each with its own headline, that follow the one with the page's."""
+    tree, (headline, sureness) = body.tree, body.tree.once(likely_headline)
+    if len(tree.find("article")) < 2 or sureness < 1:
+        return body
+    own = int(tree.nearest(tree.tagged("article"))[tree.lines.node[headline]])
+    lines = tree.lines_in(own)
+    told = (tree.lines.measures.length * (body.chance > 0.1))[lines.start : lines.stop].sum()
+    if not own or told < _LEAST_STORY or _is_live(body):
+        return body
+    # A section of one story has a heading too, but no date, and its heading links nowhere.
+    is_linked = tree.tagged("h2") & (tree.measures.link_length > 0)
+    is_dated = (tree.total(tree.tagged("time")) > 0) & (tree.total(tree.tagged("h2")) > 0)
+    is_headed = is_dated | (tree.total(tree.tagged("h1") | is_linked) > 0)
+    is_next = tree.tagged("article") & is_headed & (np.arange(tree.size) >= tree.ends[own])
+    dropped = tree.inside(is_next).take(tree.lines.node)
+    return body.without(dropped) if (dropped & body.kept).any() else body
+
+
+def _with_update_headers(body: Body) -> Body:
+    """Keep the heading, time and paragraphs of each of a live blog's updates."""
+    tree = body.tree
+    if len(tree.find("time")) < _LEAST_UPDATES or not _is_live(body):
+        return body
+    times = tree.total(tree.tagged("time"))
+    has_kept = tree.total(np.bincount(tree.lines.node, body.kept, tree.size)) > 0
+    is_entry = (times > 0) & (times <= 2)
+    counts = np.bincount(tree.parent, is_entry & has_kept, tree.size)
+    if counts.max() < 2:
+        return body
+    in_update = tree.inside(is_entry & (tree.parent == counts.argmax())).take(tree.lines.node)
+    is_told = tree.inside(tree.tagged("time", "p", *HEADINGS)).take(tree.lines.node)
+    return _with(body, in_update & is_told)
+
+
+def _with_small_tables(body: Body) -> Body:
+    """Keep a small table of data that has the body's text on both sides."""
+    tree, measures = body.tree, body.tree.measures
+    added = np.zeros_like(body.kept)
+    for table in tree.find("table", within=body.container)[:200]:
+        lines = tree.lines_in(table)
+        if not 4 <= len(lines) <= _SMALL_TABLE or 2 * measures.link_length[table] > measures.length[table]:
+            continue
+        above = body.kept[max(lines.start - _TABLE_GAP, 0) : lines.start]
+        if above.any() and body.kept[lines.stop : lines.stop + _TABLE_GAP].any():
+            rows = tree.find("tr", within=table)
+            added[lines.start : lines.stop] = len(rows) > 1 and 2 * tree.once(data_rows)[rows].sum() > len(
+                rows
+            )
+    return _with(body, added & ~tree.inside(tree.concealing).take(tree.lines.node)) if added.any() else body
+
+
+def _without_ending(body: Body) -> Body:
+    """Drop the disclaimer, and the headed list of links, that end a short post and may outweigh it."""
+    if body.length > _SHORT_POST:
+        return body
+    tree, measures, lines = body.tree, body.tree.lines.measures, body.lines.tolist()
+    is_link = measures.link_length == measures.length
+    while len(lines) > 1 and _DISCLAIMER.match(tree.line_texts[lines[-1]]):
+        lines.pop()
+    links = next((count for count, line in enumerate(reversed(lines)) if not is_link[line]), len(lines))
+    if 2 <= links < len(lines) - 1 and _is_related_heading(body, lines[-links - 1]):
+        del lines[-links - 1 :]
+    if len(lines) == len(body.lines):
+        return body
+    return replace(body, kept=body.kept & (np.arange(len(body.kept)) <= lines[-1]))
+
+
+def _is_related_heading(body: Body, line: int) -> bool:
+    tree = body.tree
+    is_label = tree.once(heading_levels)[line] < 7 or tree.lines.measures.length[line] < 30
+    return bool(is_label and tree.once(cue_counts)["elsewhere"][line])

@@ -1,0 +1,56 @@
+"""Trains the models that recognise walls and error pages. Every corpus page is an example of content."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from scrapy_autoextract.extraction.detail.body import find_body
+from scrapy_autoextract.extraction.detail.notice_cues import IDEAS
+from scrapy_autoextract.extraction.detail.notices import MODELS, notice_features
+from scrapy_autoextract.extraction.document.page import parse
+
+from .folds import Folds, Rows
+from .mock_notices import generated_notices
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_GENERATED = 3000
+_REAL_WEIGHT = 4.0
+
+
+class Example(NamedTuple):
+    fold: int
+    features: dict[str, float]
+    status: str = "ok"
+    weight: float = _REAL_WEIGHT
+
+
+def train_notices(content: Iterable[Example], folds: Folds) -> None:
+    examples = list(content)
+    for label, html in generated_notices(_GENERATED):
+        if features := notice_features(find_body(parse(html, label["url"]), None)):
+            examples.append(Example(label["fold"], features, label["status"], 1.0))
+    names = list(examples[0].features)
+    # More length or a date never makes a notice, whatever the generated pages happen to show.
+    signs = [
+        -(name in ("length", "heading_length", "dated", "declared_article", "address_in_heading"))
+        for name in names
+    ]
+    signs = [
+        1 if name.removeprefix("button_") in IDEAS else sign for name, sign in zip(names, signs, strict=True)
+    ]
+    for status, model in MODELS.items():
+        rows = [
+            Rows.of_one(each.fold, each.features, each.status == status, each.weight) for each in examples
+        ]
+        folds.fit(
+            model,
+            rows,
+            150,
+            names=names,
+            num_leaves=8,
+            extra_trees=True,
+            lambda_l2=5.0,
+            monotone_constraints=signs,
+        )
