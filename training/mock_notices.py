@@ -125,6 +125,7 @@ def _page(chance: Random, kind: _Kind, heading: str) -> str:
         )
         if heading == kind.headings.partition("|")[0] and chance.random() < 0.6:
             told = chance.sample(sentences[3:], 2)  # the heading has said it all
+        told.append(maybe(0.3, f"Reference {chance.randrange(10 ** chance.randint(2, 10))}."))
         told += [
             maybe(
                 0.3, "That is all that can be said of it here for the time being, and thanks for calling by."

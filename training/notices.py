@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _GENERATED = 3000
 _REAL_WEIGHT = 4.0
+_TELLING = ("ideas", "idea_density", "heading_sorry", "heading_error", "text_retry")
 
 
 class Example(NamedTuple):
@@ -38,7 +39,8 @@ def train_notices(content: Iterable[Example], folds: Folds) -> None:
         for name in names
     ]
     signs = [
-        1 if name.removeprefix("button_") in IDEAS else sign for name, sign in zip(names, signs, strict=True)
+        1 if name.removeprefix("button_") in IDEAS or name in _TELLING else sign
+        for name, sign in zip(names, signs, strict=True)
     ]
     for status, model in MODELS.items():
         rows = [

@@ -218,6 +218,8 @@ def _spelt_out(tree: Tree, line: int) -> tuple[str, list[int]]:
             del holders[len(text) :]
         if text[-1:].isdecimal() and part[0].isdecimal():
             part = ("." if is_cents else " · ") + part
+        elif text[-3:].isalpha() and len(text) > 2 and not part[0].isalnum() and not part[0].isspace():
+            part = " " + part  # style sheets part a word from the next element's sign
         part = part.lstrip() if text[-1:] in ("", " ") else part
         text += part
         holders += [node] * len(part)
