@@ -5,7 +5,7 @@ A runner-up is shown with the result of applying its hint, so choosing it gives 
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -23,13 +23,18 @@ from .marks import place_of, taken_of
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from ..extraction.document.tree import Tree
     from ..extraction.findings import Candidate, FoundEntry
     from ..extraction.page_result import PageResult
     from .offers import Offers
 
 _MOST_CANDIDATES = 4
 _LEAST_SCORE = 0.005
-_MOST_META_TAGS = 60
+_META_NAMES = {
+    "title": re.compile("title|headline", re.IGNORECASE),
+    "datetime": re.compile("date|time", re.IGNORECASE),
+    "authors": re.compile("author|creator|byline", re.IGNORECASE),
+}
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,15 @@ class Choice:
 
 def list_choices(extractor: PageExtractor, result: PageResult, offers: Offers) -> Iterator[Choice]:
     listing = extractor.listing
-    taken: dict[str, list[FoundEntry]] = defaultdict(list)
-    for found in listing.entries if result.is_list else ():
-        taken[offers.selector_of_run(found.link)].append(found)
-    for selector, run in taken.items():
-        yield Choice("list", _counted(run), _mean_score(run), True, Rule(selector), run[0].link)
+    by_link = {found.link: found for found in listing.entries}
+    own_links = {link for record in listing.records for link in record.links}
+    seen = set()
+    for group, links in offers.taken_groups():
+        run = [by_link[link] for link in links]
+        rule = Rule(group.selector) if own_links.issuperset(group.links) else None
+        seen.add(rule and rule.css)
+        yield Choice("list", _counted(run), _mean_score(run), True, rule, links[0])
     others = [*([] if result.is_list or not listing.entries else [listing.entries]), *listing.runner_ups]
-    seen = set(taken)
     for run in sorted(others, key=_mean_score, reverse=True):
         if (selector := offers.selector_of_run(run[0].link)) not in seen:
             seen.add(selector)
@@ -96,6 +103,23 @@ def field_choices(
             # A taken value needs no hint, and is offered only if its hint would keep it.
             is_same = not (is_taken and rule) or name == "content" or _applied(extractor, name, rule) == text
             yield Choice(name, text, candidate.score, is_taken, rule if is_same else None, node)
+    # The preview has no meta tags to click on.
+    for tag in _meta_tags(extractor.tree, name):
+        rule = Rule(offers.selectors.only(tag))
+        if (text := _applied(extractor, name, rule)) and text not in seen:
+            seen.add(text)
+            yield Choice(name, text, None, False, rule)
+
+
+def _meta_tags(tree: Tree, name: str) -> list[int]:
+    """Return the meta tags whose names suggest that they state the field *name*."""
+    if name not in _META_NAMES:
+        return []
+    names = {
+        tag: " ".join(tree.attr(tag, key) for key in ("name", "property", "itemprop"))
+        for tag in tree.find("meta")
+    }
+    return [tag for tag, written in names.items() if _META_NAMES[name].search(written)][:_MOST_CANDIDATES]
 
 
 def _rule_of(
@@ -104,7 +128,7 @@ def _rule_of(
     """Return a rule that gives the candidate's value, or failing that the text of its element."""
     tree = extractor.tree
     if node is None:
-        tags = tree.find("meta", "title")[:_MOST_META_TAGS] if name != "content" else []
+        tags = [*_meta_tags(tree, name), *(tree.find("title")[:1] if name == "title" else ())]
         rules = (Rule(offers.selectors.only(tag)) for tag in tags)
         return next((rule for rule in rules if _applied(extractor, name, rule) == candidate.value), None)
     whole = Rule(offers.selectors.only(node))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from ..extraction.hints.selectors import Selectors
 from ..extraction.listing.links import page_links
 from ..extraction.pagination.links import find_pager_links
 from .columns import columns_of
-from .link_groups import link_groups
+from .link_groups import LinkGroup, link_groups
 
 if TYPE_CHECKING:
     from ..extraction.hints.applying import PageExtractor
@@ -38,6 +39,18 @@ class Offers:
 
     def selector_of_run(self, link: int) -> str:
         return self._run_of[link].selector if link in self._run_of else self.selectors.only(link)
+
+    def taken_groups(self) -> list[tuple[LinkGroup, list[int]]]:
+        """Return the entries' links by run, each with the smallest group that holds them."""
+        by_run = defaultdict(list)
+        for link in self._entry_links:
+            by_run[self.selector_of_run(link)].append(link)
+        found = []
+        for selector, links in by_run.items():
+            holding = (group for group in self._groups if set(links).issubset(group.links))
+            alone = LinkGroup(selector, links, "alone")
+            found.append((min(holding, key=lambda group: len(group.links), default=alone), links))
+        return found
 
     def next_selector(self, node: int) -> str:
         return next_selector(self._tree, node)
@@ -73,7 +86,7 @@ class Offers:
         by_node = columns_of(extractor)
         columns = list({id(column): column for column in by_node.values()}.values())
         numbers = {id(column): number for number, column in enumerate(columns)}
-        taken = {self.selector_of_run(link): None for link in self._entry_links}
+        taken = [group.selector for group, _ in self.taken_groups()]
         return {
             "rows": len(extractor.rows),
             "list": list(extractor.hint.entries if extractor.hinted_listing else taken),

@@ -83,7 +83,9 @@ function availableActions() {
   if (elementOf(node)?.querySelector(".link")) actions.region = ["list", [selector], [node]];
 
   const control = closest(node, at => at in offers.nextSelectors);
-  if (offers.isList || lastValue(draft, "list")) {
+  // A next hint on an element with no link makes a browser click it, so a paragraph must not be offered.
+  const mayLeadOn = control || linkAround(node) || elementOf(node)?.textContent.trim().length <= 30;
+  if (mayLeadOn && (offers.isList || lastValue(draft, "list"))) {
     actions.next = ["next", [offers.nextSelectors[control] ?? selector], [control ?? node]];
   }
 

@@ -9,7 +9,7 @@ import pytest
 
 from scrapy_autoextract.cli import main
 from tests.conftest import program
-from tests.sites import ENVIRONMENT, FAST, article, frame, listing, news, paragraphs, title
+from tests.sites import ENVIRONMENT, FAST, article, day, frame, listing, news, paragraphs, story, title
 
 URL = "https://news.example/news/"
 NOTICES = '<aside><ul id="notices">{}</ul></aside>'.format(
@@ -123,6 +123,35 @@ def test_every_link_to_the_next_page_is_marked(view_of):
     assert view.marked("next page") == ["Next page", "2"]
 
 
+def test_rows_with_no_link_are_shown_with_their_named_fields(view_of):
+    rows = "".join(f"<tr><td>{title(n)}</td><td>{day(n)}</td><td>£{n}00</td></tr>" for n in range(1, 7))
+    table = f"<h1>Grants</h1><table><tr><th>Subject</th><th>Date</th><th>Amount</th></tr>{rows}</table>"
+
+    view = view_of(frame(table), "--as", "list", "--schema", "amount:int")
+
+    assert view.tab.locator("#facts li").all_inner_texts()[1:] == ["6 rows with no link", "next page: none"]
+    assert len(view.marked("row")) == 6
+    assert "extra.amount\n100" in view.tab.get_by_label("items").inner_text()
+
+
+def test_comments_are_shown_as_posts(view_of):
+    comments = "".join(
+        f'<li class="comment"><b class="author">{name}</b> <time>{day(n)}</time><p>{paragraphs(n)[2]}</p></li>'
+        for n, name in enumerate(("Ann", "Bob", "Cy"), 2)
+    )
+
+    view = view_of(
+        frame(f'{story(1)}<section id="comments"><h2>3 comments</h2><ol>{comments}</ol></section>'),
+        "--as",
+        "detail",
+    )
+
+    assert view.tab.get_by_label("posts").locator("li > bdi").all_inner_texts() == [
+        paragraphs(n)[2] for n in (2, 3, 4)
+    ]
+    assert len(view.marked("post")) == 3
+
+
 def test_date_is_marked_rather_than_the_label_before_it(view_of):
     line = "<div><span>Published:</span> <span>Sep 4, 2025</span></div>"
 
@@ -136,6 +165,14 @@ def test_click_on_a_runner_up_gives_a_hint_that_takes_it(view_of, capsys):
 
     assert 'site = "news.example"' in view.tab.inner_text("#hint")
     assert [entry["title"] for entry in view.rerun("list", capsys)] == ["Notice 1", "Notice 2", "Notice 3"]
+
+
+def test_value_in_a_meta_tag_can_be_chosen(view_of, capsys):
+    view = view_of(article(1, head='<meta name="print-date" content="2023-11-05">'))
+
+    view.tab.locator(".candidate:not(.chosen)", has_text="2023-11-05").click()
+
+    assert view.rerun("detail", capsys)["datetime"] == "2023-11-05"
 
 
 def test_links_on_the_page_can_be_added_to_the_entries(view_of, capsys):
