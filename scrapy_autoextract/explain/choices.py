@@ -112,14 +112,15 @@ def field_choices(
 
 
 def _meta_tags(tree: Tree, name: str) -> list[int]:
-    """Return the meta tags whose names suggest that they state the field *name*."""
+    """Return the meta tags whose names suggest that they state the field *name*, and for a title ``<title>``."""
     if name not in _META_NAMES:
         return []
     names = {
         tag: " ".join(tree.attr(tag, key) for key in ("name", "property", "itemprop"))
         for tag in tree.find("meta")
     }
-    return [tag for tag, written in names.items() if _META_NAMES[name].search(written)][:_MOST_CANDIDATES]
+    tags = [tag for tag, written in names.items() if _META_NAMES[name].search(written)][:_MOST_CANDIDATES]
+    return tags + tree.find("title")[:1] if name == "title" else tags
 
 
 def _rule_of(
@@ -128,8 +129,7 @@ def _rule_of(
     """Return a rule that gives the candidate's value, or failing that the text of its element."""
     tree = extractor.tree
     if node is None:
-        tags = [*_meta_tags(tree, name), *(tree.find("title")[:1] if name == "title" else ())]
-        rules = (Rule(offers.selectors.only(tag)) for tag in tags)
+        rules = (Rule(offers.selectors.only(tag)) for tag in _meta_tags(tree, name))
         return next((rule for rule in rules if _applied(extractor, name, rule) == candidate.value), None)
     whole = Rule(offers.selectors.only(node))
     is_part = squeezed(candidate.value) in squeezed(tree.short_text(node))

@@ -1,6 +1,6 @@
 // The hint that the user's clicks add up to. Each click is {key, value, nodes, site, urlPattern}.
 
-const ADDING_KEYS = new Set(["drop", "exclude"]);
+const ADDING_KEYS = new Set(["drop", "include", "exclude"]);
 const emptyDraft = () => ({clicks: [], sectionOnly: false});
 
 const quoted = text => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
@@ -27,6 +27,11 @@ function tablesOf({clicks, sectionOnly}) {
     const header = start.join("\n");
     if (!tables.has(header)) tables.set(header, new Map());
     const keys = tables.get(header);
+    // Adding links takes back their exclusion, which would otherwise win.
+    if (key === "include" && keys.has("exclude")) {
+      keys.set("exclude", keys.get("exclude").filter(selector => !value.includes(selector)));
+      if (!keys.get("exclude").length) keys.delete("exclude");
+    }
     keys.set(key, ADDING_KEYS.has(key) ? [...new Set([...(keys.get(key) ?? []), ...value])] : value);
   }
   return tables;

@@ -86,10 +86,8 @@ class Offers:
         by_node = columns_of(extractor)
         columns = list({id(column): column for column in by_node.values()}.values())
         numbers = {id(column): number for number, column in enumerate(columns)}
-        taken = [group.selector for group, _ in self.taken_groups()]
         return {
             "rows": len(extractor.rows),
-            "list": list(extractor.hint.entries if extractor.hinted_listing else taken),
             "entryLinks": [link for record in extractor.listing.records for link in record.links],
             "columnOf": {node: numbers[id(column)] for node, column in by_node.items()},
             "columns": [

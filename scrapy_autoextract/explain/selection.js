@@ -73,11 +73,11 @@ function availableActions() {
   if (group) {
     actions.list = ["list", [group.selector], group.links];
     if (offers.isList) {
-      // A list hint replaces the automatic choice, so adding to that choice starts by naming it.
-      const drafted = lastValue(draft, "list");
-      actions["also-list"] = ["list", joined(drafted ?? offers.list, group.selector), group.links];
-      const hasEntries = group.links.some(link => offers.entryLinks.includes(link));
-      if (hasEntries || (drafted && !server)) actions.exclude = ["exclude", [group.selector], group.links];
+      const isTaken = link => offers.entryLinks.includes(link);
+      // The single file does not know the entries that earlier clicks have added.
+      const mayDiffer = !server && draft.clicks.some(click => ["list", "include"].includes(click.key));
+      if (mayDiffer || !group.links.every(isTaken)) actions.include = ["include", [group.selector], group.links];
+      if (mayDiffer || group.links.some(isTaken)) actions.exclude = ["exclude", [group.selector], group.links];
     }
   }
   if (elementOf(node)?.querySelector(".link")) actions.region = ["list", [selector], [node]];

@@ -335,3 +335,9 @@ def test_excluded_entry_does_not_come_back_as_a_row():
 
     assert paths(result) == ["/story/3.html", "/story/1.html"]
     assert [row["title"] for row in result.rows] == [title(3), title(1)]
+
+
+def test_included_links_join_the_automatic_entries():
+    result = hinted(listing([3, 2, 1], after=NOTICES), "list", include="#notices li:first-child")
+
+    assert paths(result) == ["/story/3.html", "/story/2.html", "/story/1.html", "/n/1"]

@@ -65,9 +65,13 @@ class PageExtractor:
 
     @cached_property
     def _whole_listing(self) -> ListFinding:
-        return self.hinted_listing or find_list(
-            self.tree, self.context, with_runner_ups=self._with_runner_ups
-        )
+        """The list before `exclude` is applied."""
+        tree, context = self.tree, self.context
+        listing = self.hinted_listing or find_list(tree, context, with_runner_ups=self._with_runner_ups)
+        if not (matches := select(tree, *self.hint.include)):
+            return listing
+        links = [*(found.link for found in listing.entries), *entry_links(tree, context, matches)]
+        return find_list(tree, context, links=links)
 
     @cached_property
     def listing(self) -> ListFinding:

@@ -20,6 +20,7 @@ _KEYS = (
     "site",
     "url",
     "list",
+    "include",
     "exclude",
     "next",
     "content",
@@ -87,6 +88,7 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
 
     hint = Hint(
         entries=get("list", _selectors, ()),
+        include=get("include", _selectors, ()),
         exclude=get("exclude", _selectors, ()),
         next=get("next", _selectors, ()),
         content=get("content", _selectors, ()),

@@ -60,9 +60,11 @@ class Hint:
     """Fields inside each entry of a list."""
     exclude: tuple[str, ...] = ()
     """Links, or elements round them, whose entries are left out."""
+    include: tuple[str, ...] = ()
+    """Links, or elements round them, that are entries besides those of `entries` or the automatic list."""
 
     def then(self, later: Hint) -> Hint:
-        """Return both as one. Where they differ the later wins, but `drop` and `exclude` add up."""
+        """Return both as one. The later one wins, except that `drop`, `include` and `exclude` add up."""
         return Hint(
             later.entries or self.entries,
             later.next or self.next,
@@ -74,6 +76,7 @@ class Hint:
             later.timezone or self.timezone,
             tuple(dict(self.entry + later.entry).items()),
             tuple(dict.fromkeys(self.exclude + later.exclude)),
+            tuple(dict.fromkeys(self.include + later.include)),
         )
 
 
