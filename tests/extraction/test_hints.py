@@ -252,6 +252,13 @@ def test_selector_by_label_finds_the_link_however_the_label_is_spaced(label):
     assert select(tree, next_selector(tree, link)) == [link]
 
 
+def test_control_character_in_a_label_stays_out_of_the_selector():
+    tree = parse('<p><a href="/1">Older</a></p><p><a href="/3">Older\x01</a></p>', URL)
+    link = tree.find("a")[1]
+
+    assert select(tree, next_selector(tree, link)) == [link]
+
+
 @pytest.mark.parametrize(
     ("page", "expected"),
     [

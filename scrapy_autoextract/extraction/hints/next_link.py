@@ -65,6 +65,7 @@ def next_selectors(tree: Tree, node: int) -> Iterator[str]:
         yield from (f"{step} > {tag}" for step in selectors.steps(parent) if _says_next(step))
         if words := _without_numbers(tree.short_text(node, _LONGEST_LABEL)):
             yield selectors.by_text(node, words)
+        if words and words.isprintable():
             yield f"{selectors.only(parent)} > {tag}:contains({quoted(words)})"
         # An icon is named by an attribute or a class, its own or its link's.
         for part in (node, *tree.children(node)[:_LEVELS]):

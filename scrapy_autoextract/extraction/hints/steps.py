@@ -44,7 +44,7 @@ def steps_of(tree: Tree, node: int) -> list[str]:
     attrs = tree.attrs(node)
     tag = tree.tags[node] if _PLAIN_TAG.fullmatch(tree.tags[node]) else "*"
     steps = [f"#{attrs['id']}"] if is_lasting(attrs.get("id", "")) else []
-    if "next" in attrs.get("rel", "").split():
+    if "rel" in attrs and "next" in re.split(r"[ \t\r\n]+", attrs["rel"]):
         steps.append(f"{tag}[rel~=next]")
     for name in ("name", "property", "itemprop") if tag == "meta" else _NAMING_ATTRIBUTES:
         if _PLAIN_VALUE.fullmatch(attrs.get(name, "")) and not re.search(r"\d{3}", attrs[name]):
