@@ -49,6 +49,10 @@ def find_offer(tree: Tree, declared: Properties) -> Offer:
     stated = [
         price for key in ("price", "lowprice") for price in map(number_of, declared.get(key, [])[:8]) if price
     ]
+    if stated:
+        # The price of a related product or of delivery is no reason to doubt the markup.
+        others = [each.value for _, each in rated if each.evidence["named_other"] or each.evidence["in_card"]]
+        selling = [(chance, one) for chance, one in selling if one.price in stated or one not in others]
     price = _price(stated, selling, {one.price for one in former}) or next(iter(regular), None)
     if price is None:
         return Offer()
