@@ -190,6 +190,9 @@ def _read_list(result: PageResult, extractor: PageExtractor, request: Extraction
     result.is_list = bool(result.entries or result.rows) and (
         result.looks_like_list or (request.with_rows and not request.explore)
     )
+    # Comments and posts repeat as rows do, so where there are some the page's status decides.
+    if result.is_list and not (result.entries or certain or request.with_rows):
+        result.is_list = not extractor.detail(frozenset({"posts"})).detail["posts"]
     if last is not None:
         result.total = stated_total(tree) if result.is_list else None
         # A page that says that it shows only some of its entries makes a doubtful link to the rest likely.

@@ -90,7 +90,7 @@ class Reader:
             return "ok", _JSON_CONFIDENCE
         if self.is_hinted and self.visible.length:
             return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
-        status = status_of(self.visible, is_as_listed=self._is_as_listed())
+        status = status_of(self.visible, self.discussion, is_as_listed=self._is_as_listed())
         return status, confidence_of(self.visible, self.discussion, status)
 
     def _is_as_listed(self) -> bool:

@@ -30,7 +30,7 @@ _LIKELY_SURENESS, _LIKELY_LINKED, _SURE_LIST = 0.75, 0.15, 0.85
 _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
 
-def status_of(body: Body, *, is_as_listed: bool = False) -> Status:
+def status_of(body: Body, discussion: Discussion, *, is_as_listed: bool = False) -> Status:
     is_likely = body.sureness > _LEAST_SURENESS or body.length > _SCRAP
     has_body = bool(body.region or (body.length and is_likely))
     if body.tree.truncated:
@@ -39,7 +39,7 @@ def status_of(body: Body, *, is_as_listed: bool = False) -> Status:
         return blocked
     if needs_rendering(body):
         return "needs_rendering"
-    if _is_list(body):
+    if _is_list(body, discussion):
         return "list"
     if not is_as_listed and (notice := notice_status(body)):
         return notice
@@ -85,11 +85,11 @@ def confidence_features(body: Body, discussion: Discussion) -> dict[str, float]:
     }
 
 
-def _is_list(body: Body) -> bool:
+def _is_list(body: Body, discussion: Discussion) -> bool:
     """The more a body looks like an article, the surer the page's kind has to be."""
     tree = body.tree
     if not (tree.in_link & ~tree.inside(tree.tagged("nav", "footer"))).any():
-        return has_unlinked_rows(tree) and list_probability(tree) > 0.5
+        return has_unlinked_rows(tree) and list_probability(tree) > 0.5 and not len(discussion.spans)
     measures = tree.lines.measures
     start, end = body.span
     unbroken = body.length / max(int(measures.length[start : end + 1].sum()), 1)
