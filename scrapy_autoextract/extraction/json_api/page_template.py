@@ -49,7 +49,11 @@ class PageTemplate:
         self._markup = {
             _squeezed(as_text(v)): p for p, v in values.items() if isinstance(v, str) and has_markup(v)
         }
-        self._runs = {path: lines for path, value in values.items() if len(lines := _lines(value)) > 1}
+        self._runs = {
+            path: lines
+            for path, value in values.items()
+            if len(lines := _lines(value)) > 1 or (lines and isinstance(value, list))
+        }
         forms = [(path, form) for path in list(values)[:_MOST_VALUES] for form in _FORMS]
         self._slots = {text: (path, form) for path, form in reversed(forms) if (text := form(values[path]))}
         inside = sorted(
@@ -89,7 +93,14 @@ class PageTemplate:
 
     def _run_at(self, children: list[_Element | str], at: int) -> Path | None:
         """Return the array whose members are the elements from *at* on."""
+        first = children[at]
+        is_wrapper = isinstance(first, _Element) and any(
+            isinstance(child, _Element) and child.text == first.text for child in first.children
+        )
         for path, lines in self._runs.items():
+            # Every element around an only member has its text, and the innermost is the member.
+            if len(lines) == 1 and is_wrapper:
+                continue
             texts = [child.text for child in children[at : at + len(lines)] if isinstance(child, _Element)]
             if texts == list(map(_squeezed, lines)):
                 return path
