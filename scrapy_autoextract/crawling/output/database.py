@@ -43,8 +43,12 @@ class Database:
         try:
             with self._reporting():
                 self._engine = self._connect(uri)
-            with self._transaction() as connection:
-                self._create_tables(connection)
+            try:
+                with self._transaction() as connection:
+                    self._create_tables(connection)
+            except OutputError:
+                self._engine.dispose()
+                raise
         except OutputError as error:
             raise SettingError(str(error)) from None
 
