@@ -10,11 +10,11 @@ from ..component import built_by_addon
 from ..crawling.discovery.siblings import MOST_SIBLINGS, page_above, siblings_on
 from ..crawling.reader import PageReader
 from ..extraction.files import file_kind
-from ..spiders import AutoSpider
+from .fetcher import PageFetcher
 from .running import base_settings, run_spider
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Mapping
+    from collections.abc import Mapping
 
     from scrapy.http import Response
 
@@ -25,27 +25,13 @@ if TYPE_CHECKING:
     Fetched = dict[str, tuple[Tree, list[Box], bytes]]
 
 
-class _Fetcher(AutoSpider):
-    name = "autoextract"
-    role: Role
+class _Fetcher(PageFetcher):
     fetched: Fetched
 
-    async def start(self) -> AsyncIterator[Any]:
-        for url in self.start_urls:
-            callback = getattr(self, f"parse_{self.role}")
-            yield Request(url, callback, cb_kwargs={"asked": url}, dont_filter=True)
-
-    # The callback's name tells the render decision what to look for.
     def parse_auto(self, response: Response, **kwargs: Any) -> Any:
         reader = built_by_addon(self.crawler, PageReader)
         rendering, file = reader.rendering_of(response), response.body if file_kind(response.body) else b""
         self.fetched[kwargs["asked"]] = reader.tree(response), rendering.boxes if rendering else [], file
-
-    def parse_list(self, response: Response, **kwargs: Any) -> Any:
-        self.parse_auto(response, **kwargs)
-
-    def parse_detail(self, response: Response, **kwargs: Any) -> Any:
-        self.parse_auto(response, **kwargs)
 
 
 class _FamilyFetcher(_Fetcher):

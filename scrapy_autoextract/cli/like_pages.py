@@ -7,18 +7,17 @@ import signal
 from concurrent.futures import ProcessPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from scrapy import Request
 from scrapy.http import TextResponse
 
 from ..component import built_by_addon
 from ..crawling.reader import PageReader
 from ..explain.editing import Page
 from ..extraction.document.page import parse
-from ..spiders import AutoSpider
+from .fetcher import PageFetcher
 from .running import base_settings, run_spider
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Mapping
+    from collections.abc import Mapping
 
     from scrapy.http import Response
 
@@ -29,23 +28,12 @@ if TYPE_CHECKING:
     """By the URL that was asked for: the page's text, its own URL and its layout."""
 
 
-class _SourceFetcher(AutoSpider):
+class _SourceFetcher(PageFetcher):
     """Keeps each page as text, because a parsed page cannot be sent to another process."""
 
-    name = "autoextract"
-    role: Role
     sources: Sources
 
-    async def start(self) -> AsyncIterator[Any]:
-        # The callback's name tells the render decision what to look for.
-        callback = self.parse_list if self.role == "list" else self.parse_detail
-        for url in self.start_urls:
-            yield Request(url, callback, cb_kwargs={"asked": url}, dont_filter=True)
-
-    def parse_list(self, response: Response, **kwargs: Any) -> Any:
-        self.parse_detail(response, **kwargs)
-
-    def parse_detail(self, response: Response, **kwargs: Any) -> Any:
+    def parse_auto(self, response: Response, **kwargs: Any) -> Any:
         if isinstance(response, TextResponse):
             rendering = built_by_addon(self.crawler, PageReader).rendering_of(response)
             self.sources[kwargs["asked"]] = response.text, response.url, rendering.boxes if rendering else []
@@ -64,5 +52,6 @@ def download(urls: list[str], role: Role, settings: Mapping[str, Any], verbosity
 def _sources(urls: list[str], role: Role, settings: dict[str, Any], verbosity: int) -> Sources:
     sources: Sources = {}
     these_pages = {"AUTOEXTRACT_START_URLS": urls, "AUTOEXTRACT_MAX_PAGES": 1, "AUTOTHROTTLE_START_DELAY": 0}
+    role = "list" if role == "list" else "detail"
     run_spider(_SourceFetcher, base_settings(these_pages | settings), verbosity, role=role, sources=sources)
     return sources
