@@ -36,6 +36,7 @@ NOW = datetime(2026, 3, 1)
 
 _SOURCE_WEIGHTS = {"news": 5.0, "chinese": 3.0, "sites": 0.7, "generated": 0.8, "mixed": 0.7, "snippets": 0.8}
 _OPTIONS: dict[str, Any] = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 5.0, "learning_rate": 0.07}
+_TITLE_OPTIONS = _OPTIONS | {"feature_fraction": 0.35, "learning_rate": 0.08}
 
 Page = tuple["Sample", Reader]
 
@@ -43,7 +44,7 @@ Page = tuple["Sample", Reader]
 def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
     """Each model sees bodies and titles as they come out on sites that their models have not seen."""
     pages = list(_by_fold(parsed, folds, lambda sample, tree: (sample, Reader(tree, Context(now=NOW)))))
-    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, names=title.FEATURES, **_OPTIONS)
+    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, names=title.FEATURES, **_TITLE_OPTIONS)
     folds.fit(
         "published", list(_by_fold(pages, folds, _date_rows)), 140, names=published.FEATURES, **_OPTIONS
     )

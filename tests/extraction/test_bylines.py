@@ -67,3 +67,34 @@ def test_undeclared_language(text, language):
 @pytest.mark.parametrize("byline", ["<b>By</b><b>Ana Ruiz</b>", "<b>Ana Ruiz</b><b>Ana Ruiz</b>"])
 def test_elements_run_together_in_a_byline(byline):
     assert article(f'<p class="byline">{byline}</p>')["authors"] == ["Ana Ruiz"]
+
+
+def test_date_that_a_script_prints_in_the_byline():
+    assert article('<p><script>show("2025/03/04 09:30")</script></p>')["datetime"] == "2025-03-04 09:30:00"
+
+
+def test_day_in_a_standfirst_is_not_the_date():
+    standfirst = (
+        "The new timetable follows the trial that began on 3 February between the two quays of the island"
+    )
+
+    assert article(f"<div>4 March 2025</div><h2>{standfirst}</h2>")["datetime"] == "2025-03-04"
+
+
+def test_name_with_spaces_is_preferred_to_its_handle():
+    head = '<meta name="author" content="AnaRuiz">'
+
+    assert article('<p class="byline">By Ana Ruiz</p>', head)["authors"] == ["Ana Ruiz"]
+
+
+@pytest.mark.parametrize(("byline", "names"), [('<p class="author">Ana Ruiz</p>', ["Ana Ruiz"]), ("", [])])
+def test_writer_whose_site_has_her_name_needs_a_byline(byline, names):
+    head = '<meta property="og:site_name" content="Ana Ruiz"><meta name="author" content="Ana Ruiz">'
+
+    assert article(byline, head)["authors"] == names
+
+
+def test_change_on_the_day_of_publication_keeps_its_own_time():
+    detail = article("<div>2025-03-04 09:25 来源：港报</div><div>最后更新：2025-03-04 11:40</div>")
+
+    assert (detail["datetime"], detail["modified"]) == ("2025-03-04 09:25:00", "2025-03-04 11:40:00")

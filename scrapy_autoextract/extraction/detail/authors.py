@@ -33,6 +33,7 @@ FEATURES = (
     *("person", "organisation", "sources", "fewer_sources", "mentions", "position", "company"),
     *("credit_at", "words", "length", "capitalised", "upper", "dotted", "site", "in_title", "holds"),
     *("held", "order", "shown", "rivals"),
+    *("fewer_mentions", "further", "other_shown", "digits"),
 )
 _META_NAMES = (
     *("author", "article:author", "og:article:author", "dc.creator", "dcterms.creator", "citation_author"),
@@ -53,8 +54,10 @@ _PROFILE_PATHS = ("/author", "/autor", "/auteur", "/profil", "/user", "/member",
 _OUTLET_WORD = re.compile(
     r"(?i)news|times|post|daily|gazette|journal|press|media|magazin|zeitung|nachrichten|online|日报|新闻|[报网社]$"
 )
-_SURE, _LEAST_CHANCE = 0.45, 0.3
-_OUTLET = 0.8
+# A name is chosen above _SURE, or close behind the best one, but never below _LEAST_CHANCE.
+_SURE, _CLOSE_BEHIND, _LEAST_CHANCE = 0.45, 0.8, 0.3
+_OUTLET = 0.8  # a name that shares this much with the site's name is the site's
+_SURE_OUTLET = 0.7  # the site's name also stands near the headline as a logo, so it needs better odds
 
 
 def find_authors(
@@ -75,16 +78,12 @@ def find_authors(
     people = [pair for pair in pairs if not _is_outlet(pair[0])]
     best = max((chance for _, chance in people), default=0.0)
     chosen = [
-        candidate for candidate, chance in people if chance >= max(min(_SURE, 0.8 * best), _LEAST_CHANCE)
+        candidate
+        for candidate, chance in people
+        if chance >= max(min(_SURE, _CLOSE_BEHIND * best), _LEAST_CHANCE)
     ]
-    # An unsigned piece may be credited to the outlet itself. A meta tag alone says so on every page of a site.
     chosen = (
-        chosen
-        or [
-            candidate
-            for candidate, _ in pairs
-            if _is_outlet(candidate) and candidate.evidence.get("json_ld") == 2
-        ][:1]
+        chosen or [candidate for candidate, chance in pairs if _is_credited_outlet(candidate, chance)][:1]
     )
     chosen = [candidate for candidate in chosen if not _repeats(candidate, chosen)]
     pairs.sort(key=lambda pair: -1.0 if pair[0] in chosen else -pair[1])
@@ -102,7 +101,7 @@ def author_candidates(body: Body, headline: int) -> list[FieldCandidate[str]]:
             first = {"position": position, "company": len(names), "order": len(candidates)}
             candidate = candidates.setdefault(letters(name), FieldCandidate(name, None, dict(first)))
             candidate.evidence |= evidence | {"mentions": candidate.evidence.get("mentions", 0) + 1}
-            if candidate.value.isupper() and not name.isupper():
+            if _spelling(name) > _spelling(candidate.value):
                 candidate.value = name
             if node is not None:
                 place = place_of(body, node, headline)
@@ -113,12 +112,27 @@ def author_candidates(body: Body, headline: int) -> list[FieldCandidate[str]]:
     return list(candidates.values())
 
 
+def _spelling(name: str) -> tuple[bool, bool]:
+    """Rank the spellings of one name: "Ana Ruiz" is better than "ANA RUIZ" or the handle "AnaRuiz"."""
+    return not name.isupper(), name.isascii() and " " in name
+
+
 def _is_outlet(candidate: FieldCandidate[str]) -> bool:
     """A personal site bears its writer's name, so a name that is credited as a person's is no outlet."""
     evidence = candidate.evidence
     is_credited = evidence.get("person") or evidence.get("credit")
     is_writer = is_credited and evidence["words"] > 1 and not evidence.get("organisation")
     return evidence["site"] >= _OUTLET and not (is_writer and not _OUTLET_WORD.search(candidate.value))
+
+
+def _is_credited_outlet(candidate: FieldCandidate[str], chance: float) -> bool:
+    """Return whether an article with no other author is credited to the site's own name.
+
+    A meta tag alone does not count, because many sites put their name in it on every page.
+    """
+    evidence = candidate.evidence
+    is_in_byline = evidence["shown"] and chance > _SURE_OUTLET and not _OUTLET_WORD.search(candidate.value)
+    return _is_outlet(candidate) and bool(evidence.get("json_ld") == 2 or is_in_byline)
 
 
 def _repeats(candidate: FieldCandidate[str], chosen: list[FieldCandidate[str]]) -> bool:
@@ -212,6 +226,10 @@ def _compare(body: Body, headline: int, candidates: dict[str, FieldCandidate[str
         (sum(source in candidate.evidence for source in _SOURCES) for candidate in candidates.values()),
         default=0,
     )
+    everyone = [candidate.evidence for candidate in candidates.values()]
+    mentions = max((evidence["mentions"] for evidence in everyone), default=0)
+    distances = [evidence["from_headline"] for evidence in everyone if "from_headline" in evidence]
+    in_byline = {key for key, candidate in candidates.items() if candidate.value.casefold() in shown}
     for key, candidate in candidates.items():
         name, evidence = candidate.value, candidate.evidence
         sources = sum(source in evidence for source in _SOURCES)
@@ -230,6 +248,10 @@ def _compare(body: Body, headline: int, candidates: dict[str, FieldCandidate[str
             in_title=key in title,
             holds=any(other in key != other for other in candidates),
             held=any(other != key in other for other in candidates),
-            shown=name.casefold() in shown,
+            shown=key in in_byline,
+            other_shown=len(in_byline - {key}),
+            fewer_mentions=mentions - evidence["mentions"],
+            further=evidence["from_headline"] - min(distances) if "from_headline" in evidence else -1,
+            digits=any(map(str.isdigit, name)),
             rivals=len(candidates),
         )

@@ -41,11 +41,13 @@ _SCRIPT_DATE = re.compile(
     r"(?:ublish(?:ed)?(?:_?(?:[aA]t|[dD]ate|[tT]ime))?|ub_?(?:[dD]ate|[tT]ime)|reate_?[tT]ime)"
     r"""\\?["']? ?[:=] ?\\?["']?(\d[^"'\\,;}]{7,34})"""
 )
+_QUOTED_DATE = re.compile(r"""\w\( ?["'](20\d\d[-/]\d\d?[-/]\d\d?(?:[ T]\d\d?:\d\d(?::\d\d)?)?)""")
+_LONGEST_CALL = 200  # in characters; a longer script does more than print a date
 _RELATIVE_LINE = 60
 _LONGEST_LINE = 200
-_SENTENCE_BYTES = 60
-_MAYBE_BODY = 0.1
-_REQUEST_LAG = timedelta(minutes=10)
+_SENTENCE_BYTES, _STANDFIRST_BYTES = 60, 70  # a byline is shorter than these
+_MAYBE_BODY = 0.1  # a standfirst that was left out of the body still has about this chance
+_REQUEST_LAG = timedelta(minutes=10)  # allows for a cache, and for a server's clock that is off
 
 
 def date_candidates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
@@ -57,6 +59,8 @@ def date_candidates(body: Body, headline: int, now: datetime | None) -> list[Fie
     full = (candidate.evidence for candidate in found if candidate.value.form != "yearless")
     if not any(evidence.get("published") or evidence.get("from_headline", 9) < 9 for evidence in full):
         found += _in_scripts(tree, language)
+    if not found:
+        found += _written_by_script(body, headline, language)
     if day := url_day(tree.url or ""):
         found.append(FieldCandidate(Moment(day), None, {"url": 1}))
     _lend_years(found)
@@ -175,10 +179,11 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             continue
         if len(text) > _LONGEST_LINE or (measures.digits[line] < 3 and len(text) > _RELATIVE_LINE):
             continue
-        is_prose = (body.kept[line] or body.chance[line] > _MAYBE_BODY) and _is_sentence(text)
+        may_be_body = body.kept[line] or body.chance[line] > _MAYBE_BODY
         previous, node = 0, int(tree.lines.node[line])
         for moment in moments_of_line(tree, line, now, language)[:3]:
-            # A date in one of the body's sentences is that of what it tells, unless it speaks of publishing.
+            # A date in a sentence of the body is the date of an event, unless the sentence is about publishing.
+            is_prose = may_be_body and _is_in_sentence(text, moment)
             if is_prose and (moment.form != "full" or not any(label_role(text).values())):
                 continue
             label = text[max(previous, moment.start - 30) : moment.start]
@@ -192,8 +197,12 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             previous, order = moment.stop, order + 1
 
 
-def _is_sentence(text: str) -> bool:
-    return text.endswith((".", "。")) and len(text.encode("utf-8", "replace")) > _SENTENCE_BYTES
+def _is_in_sentence(text: str, moment: Moment) -> bool:
+    """A standfirst often has no full stop. There, only a date with no year is taken for part of a sentence."""
+    size = len(text.encode("utf-8", "replace"))
+    if text.endswith((".", "。")):
+        return size > _SENTENCE_BYTES
+    return moment.form == "yearless" and size - (moment.stop - moment.start) > _STANDFIRST_BYTES
 
 
 def moments_of_line(tree: Tree, line: int, now: datetime | None, language: str | None) -> list[Moment]:
@@ -210,3 +219,14 @@ def _in_scripts(tree: Tree, language: str | None) -> Dates:
     for order, value in enumerate(values[:2]):
         if moment := machine_moment(value, language):
             yield FieldCandidate(moment, None, {"script": 1, "order": order, "siblings": len(values)})
+
+
+def _written_by_script(body: Body, headline: int, language: str | None) -> Dates:
+    """Yield the date that a one-line script prints in a byline, as in ``show("2020/07/05 09:30")``."""
+    tree, near = body.tree, set(lines_near(body, headline, 6))
+    for node in tree.find("script")[:100]:
+        if tree.line_at[node] in near and len(code := tree.raw_text(node)) < _LONGEST_CALL:
+            quoted = _QUOTED_DATE.search(code)
+            if quoted and (moment := machine_moment(quoted[1], language)):
+                yield FieldCandidate(moment, node, place_of(body, node, headline) | {"text": 1})
+                return

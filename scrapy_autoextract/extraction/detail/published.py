@@ -27,10 +27,12 @@ FEATURES = (
     "precision",
     *("yearless", "relative", "agreeing", "days", "published_agrees", "updated_agrees", "published_differs"),
     *("after_published", "closeness_rank", "closest_agrees", "url_differs", "has_markup"),
+    *("byline_agrees", "byline_differs"),
 )
-_LEAST_CHANCE = 0.2
-_ENTRY_BONUS = 2.5
+_LEAST_CHANCE = 0.2  # below it, no date is better than a guess
+_ENTRY_BONUS = 2.5  # in log-odds, for the day that the list gave; the model never sees a list
 _BYLINE_REACH = 10  # in lines from the headline
+_NEXT_TO_HEADLINE = 3  # in lines; a full date this close is seldom another article's
 
 
 def compared_dates(body: Body, headline: int, now: datetime | None) -> list[FieldCandidate[Moment]]:
@@ -46,6 +48,13 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
     )
     for rank, candidate in enumerate(shown, 1):
         candidate.evidence["closeness_rank"] = rank
+    bylines = {
+        o.value.day
+        for o in shown
+        if o.value.form == "full"
+        and o.evidence["from_headline"] <= _NEXT_TO_HEADLINE
+        and not o.evidence.get("updated")
+    }
     for candidate in candidates:
         moment, day = candidate.value, candidate.value.day
         candidate.evidence |= {f"{name}_agrees": day in found for name, found in said.items()}
@@ -60,6 +69,8 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
             closest_agrees=(shown[0].value.day == day) - 0.5 if shown else 0,
             url_differs=min((abs((day - filed).days) for filed in said["url"]), default=-1),
             has_markup=bool(said["meta"] or said["json_ld"]),
+            byline_agrees=day in bylines,
+            byline_differs=len(bylines - {day}),
         )
     return candidates
 
@@ -113,9 +124,10 @@ def _stated_first(
 def _most_precise(likely: list[FieldCandidate[Moment]]) -> FieldCandidate[Moment]:
     """Return the fullest statement of the moment that the first candidate names."""
     first = likely[0]
-    same = [
-        o for o in likely if o is first or (o.value.day == first.value.day and not o.evidence.get("updated"))
-    ]
+    same = [o for o in likely if o.value.day == first.value.day and not o.evidence.get("updated")]
+    # The model is trained on days, so it may rank the time of a change above that of publication on the same day.
+    if first.evidence.get("updated") and not any(_has_time(o.value) for o in same):
+        same.insert(0, first)
     timed = [candidate for candidate in same if _has_time(candidate.value)]
     timed.sort(
         key=lambda candidate: not (candidate.evidence.get("published") or candidate.evidence.get("script"))

@@ -32,6 +32,7 @@ FEATURES = (
     *("bold", "copies", "length", "digits", "separators", "full_stop", "colon", "site", "has_site"),
     *("slug", "in_body", "holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources"),
     *("logo", "home", "is_news", "opener", "in_footer", "above_date", "longest_above"),
+    *("declared_lead", "in_body_lead", "slug_lead", "length_lead", "headings_below"),
 )
 _META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
     ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
@@ -43,9 +44,18 @@ _SEPARATOR = re.compile(
 _CUT_SHORT = re.compile(r"(?:\.{2,6}|…{1,2})$")
 _YEAR = re.compile(r"20[0-3]\d")
 _ANCHOR_MARKS = " #¶§\u200b"
-_ENTRY_BONUS = 3.0
-_LARGEST_BONUS = 4.0
-_DOUBTFUL = 0.25
+# In log-odds, for evidence that the model never sees: the list's title, and the largest type in a browser.
+_ENTRY_BONUS, _LARGEST_BONUS = 3.0, 4.0
+_DOUBTFUL = 0.25  # a title with a lower chance loses to the one that the list gave
+# In log-odds. When the model likes no candidate, a heading above the body is the safest guess.
+_ALL_DOUBTFUL, _OPENER_BONUS = -1.1, 1.0
+_HEADING_REACH = 15  # lines above the body; a byline, a picture and share buttons fit in between
+_LEADS = {
+    "declared_lead": "in_declared",
+    "in_body_lead": "in_body",
+    "slug_lead": "slug",
+    "length_lead": "length",
+}
 
 
 def find_titles(body: Body, context: Context) -> list[Candidate]:
@@ -53,6 +63,8 @@ def find_titles(body: Body, context: Context) -> list[Candidate]:
     listed = plain((context.entry and context.entry["title"]) or "")
     candidates = title_candidates(body, letters(listed))
     scores = scores_of("title", candidates, FEATURES)
+    if (scores < _ALL_DOUBTFUL).all():
+        scores += _OPENER_BONUS * np.array([_opens_body(candidate.evidence) for candidate in candidates])
     agrees = np.array([agrees_with_list(candidate.value, listed) for candidate in candidates], np.bool_)
     is_heading = np.array([candidate.evidence.get("level", 0) > 1 for candidate in candidates], np.bool_)
     scores += _ENTRY_BONUS * agrees * (1 + is_heading) + _LARGEST_BONUS * _is_largest(
@@ -203,11 +215,31 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
     backed = max((evidence["in_declared"] * (evidence["site"] < 0.8) for evidence in shown), default=0)
     is_news = any("newsarticle" in types_of(thing) for thing in tree.once(articles))
     # A heading right above the body is a rival to any title that only the markup gives.
-    opener = max((e["level"] for e in shown if -3 <= e["after_start"] <= 0 and not e["home"]), default=0)
+    opener = max((evidence["level"] for evidence in shown if _opens_body(evidence)), default=0)
     most = max((candidate.evidence["sources"] for candidate in candidates.values()), default=0)
     for candidate in candidates.values():
         candidate.evidence.update(rival_heading=backed, rival_sources=most - candidate.evidence["sources"])
         candidate.evidence.update(is_news=is_news, opener=opener)
+    _compare_with_headings([candidate.evidence for candidate in candidates.values()], shown)
+
+
+def _compare_with_headings(everyone: list[dict[str, float]], headings: list[dict[str, float]]) -> None:
+    """Add how far each candidate is ahead of the best other heading near the start of the body."""
+    near = [each for each in headings if -_HEADING_REACH <= each["after_start"] <= 1]
+    for lead, name in _LEADS.items():
+        best, second = [*sorted((each[name] for each in near), reverse=True), 0, 0][:2]
+        for evidence in everyone:
+            is_best = evidence[name] == best and any(evidence is each for each in near)
+            evidence[lead] = evidence[name] - (second if is_best else best)
+    for evidence in headings:
+        evidence["headings_below"] = len(
+            {each["after_start"] for each in near if each["after_start"] > evidence["after_start"]}
+        )
+
+
+def _opens_body(evidence: dict[str, float]) -> bool:
+    """Return whether the candidate is a heading just above the body, and not the site's logo."""
+    return evidence.get("level", 0) > 1 and -3 <= evidence["after_start"] <= 0 and not evidence["home"]
 
 
 def _is_mere_sentence(candidate: FieldCandidate[str]) -> bool:
