@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from .details.shop_stock import ShopStock
 from .state.store import get_json
 from .url_keys import shape_of
 
@@ -22,13 +23,14 @@ _MOST_SHAPES = 200
 
 class SiteMemory:
     def __init__(self, stored: Any = ({}, {})) -> None:
-        pages, shapes = stored
+        pages, shapes, *shop = stored  # state from an earlier release has no third part
+        self.shop = ShopStock(shop[0] if shop else {})
         self._pages: dict[str, list[int]] = dict(pages)
         self._lines = Counter(line for lines in pages.values() for line in lines)
         self._good_shapes: Counter[str] = Counter(shapes)
 
     def dumps(self) -> str:
-        return json.dumps([self._pages, self._good_shapes])
+        return json.dumps([self._pages, self._good_shapes, self.shop.pages])
 
     @property
     def has_learned(self) -> bool:

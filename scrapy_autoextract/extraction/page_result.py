@@ -1,4 +1,4 @@
-"""All that a crawl wants of one page, from one call and as plain data, so that any process can do it."""
+"""Extracts all that a crawl needs from a page in one call. The result is plain data, so a worker can return it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from .files import read_file
 from .hints.applying import PageExtractor
 from .kind import list_probability
 from .pagination import find_next_part, stated_total
-from .product import find_product
+from .product import find_product, find_stock_signs
 from .results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
 
 if TYPE_CHECKING:
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from .document.layout import Box
     from .document.tree import Tree
     from .entries import Row
-    from .findings import FoundRow, PagerForm
+    from .findings import DetailFinding, FoundRow, PagerForm
     from .hints import Hint
+    from .product.stock import StockSigns
     from .records import Schema
     from .results import Detail, Entry, Product
 
@@ -33,7 +34,8 @@ Role = Literal["list", "detail", "auto"]
 Place = tuple[str, int]
 """A tag, and which of the page's elements with that tag: what a browser can find again."""
 
-_DOUBTFUL = 0.3
+_DOUBTFUL = 0.3  # a link with this chance was rejected, but other evidence may still confirm it
+# These keep the search for lines of code linear on a huge page.
 _MOST_CODE_BLOCKS, _MOST_CODE, _MOST_LINES = 200, 100_000, 2000
 # A crawl needs these to tell articles apart, whatever the user asked for.
 _ALWAYS = frozenset({"title", "datetime", "content", "canonical_url"})
@@ -89,6 +91,8 @@ class PageResult:
     last_entry: Place | None = None
     detail: Detail = field(default_factory=lambda: blank_detail("list"))
     product: Product | None = None
+    stock: StockSigns | None = None
+    """What a product's page shows of its stock, to compare with the shop's other pages."""
     extra: dict[str, Any] = field(default_factory=dict)
     next_part: str | None = None
     lines: list[str] = field(default_factory=list)
@@ -128,9 +132,8 @@ def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> P
     """Read a PDF or DOCX file."""
     from .records import file_record  # only a schema needs the synonyms
 
-    wanted = request.wanted.intersection(DETAIL_FIELDS) | _ALWAYS
     context = Context(entry=request.entry, template=request.template)
-    detail = read_file(data, url, context, wanted)
+    detail = read_file(data, url, context, _detail_fields(request.wanted))
     extra = file_record(detail, url, context, request.schema) if request.schema else {}
     lines = [detail["title"] or "", *(detail["content"] or "").splitlines()]
     return PageResult(detail=detail, extra=extra, lines=lines if request.with_lines else [])
@@ -153,13 +156,13 @@ def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] =
 def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResult:
     """Afterwards *extractor* holds the findings behind the result."""
     tree, result = extractor.tree, PageResult()
-    if request.role != "detail":
-        _read_list(result, extractor, request)
+    finding = None if request.role == "detail" else _read_list(result, extractor, request)
     if not result.is_list:
-        _read_detail(result, extractor, request.wanted)
+        finding = finding or extractor.detail(_detail_fields(request.wanted))
+        _read_detail(result, extractor, finding, request.wanted)
         if request.schema and not result.is_list:
             result.extra |= extractor.record(request.schema)
-        # Whichever model is the surer, a page that is no article and has entries is a list.
+        # A page that has entries and no article is a list, even if the page-kind model doubted it.
         result.is_list = bool(result.entries or result.rows) and result.detail["status"] in ("list", "empty")
         result.scripted = scripting.has_vacancy(tree)
         result.lines = tree.line_texts if request.with_lines else []
@@ -173,8 +176,11 @@ def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResul
     return result
 
 
-def _read_list(result: PageResult, extractor: PageExtractor, request: ExtractionRequest) -> None:
-    tree, listing, pager = extractor.tree, extractor.listing, extractor.pager
+def _read_list(
+    result: PageResult, extractor: PageExtractor, request: ExtractionRequest
+) -> DetailFinding | None:
+    """Fill the list's fields. Return the page's detail if that had to be read to tell rows from posts."""
+    tree, listing, pager, finding = extractor.tree, extractor.listing, extractor.pager, None
     certain = request.role == "list" or extractor.hinted_listing is not None
     result.entries = [found.entry for found in listing.entries]
     result.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
@@ -186,13 +192,16 @@ def _read_list(result: PageResult, extractor: PageExtractor, request: Extraction
         result.rows = [found.row for found in extractor.rows]
         if result.rows and not result.entries:
             result.targets, last = _click_targets(tree, extractor.rows), extractor.rows[-1].title_node
-    # Whoever asks for rows has said that the page is a list.
+    # A user who asks for rows has told us that the page is a list.
     result.is_list = bool(result.entries or result.rows) and (
         result.looks_like_list or (request.with_rows and not request.explore)
     )
     # Comments and posts repeat as rows do, so where there are some the page's status decides.
     if result.is_list and not (result.entries or certain or request.with_rows):
-        result.is_list = not extractor.detail(frozenset({"posts"})).detail["posts"]
+        finding = extractor.detail(_detail_fields(request.wanted) | {"posts"})
+        result.is_list = not finding.detail["posts"]
+        if "posts" not in request.wanted:
+            finding.detail["posts"] = []
     if last is not None:
         result.total = stated_total(tree) if result.is_list else None
         # A page that says that it shows only some of its entries makes a doubtful link to the rest likely.
@@ -201,6 +210,11 @@ def _read_list(result: PageResult, extractor: PageExtractor, request: Extraction
             result.next_page = pager.candidates[0].value
         if not result.next_page:
             result.last_entry, result.endless = _place(tree, last), scripting.loads_on_scroll(tree, last)
+    return finding
+
+
+def _detail_fields(wanted: frozenset[str]) -> frozenset[str]:
+    return wanted.intersection(DETAIL_FIELDS) | _ALWAYS
 
 
 def _click_targets(tree: Tree, rows: Sequence[FoundRow]) -> list[ClickTarget]:
@@ -220,9 +234,10 @@ def _click_targets(tree: Tree, rows: Sequence[FoundRow]) -> list[ClickTarget]:
     ]
 
 
-def _read_detail(result: PageResult, extractor: PageExtractor, wanted: frozenset[str]) -> None:
+def _read_detail(
+    result: PageResult, extractor: PageExtractor, finding: DetailFinding, wanted: frozenset[str]
+) -> None:
     tree, context = extractor.tree, extractor.context
-    finding = extractor.detail(wanted.intersection(DETAIL_FIELDS) | _ALWAYS)
     result.detail, result.is_thread = finding.detail, cast("PageFinding", finding).is_thread
     result.verbatim = _verbatim(tree, result.detail["content"] or "")
     if result.detail["posts"] and not result.is_thread:
@@ -230,6 +245,7 @@ def _read_detail(result: PageResult, extractor: PageExtractor, wanted: frozenset
     result.next_part = find_next_part(tree, context)
     if "product" in wanted:
         result.product = find_product(tree, context)
+        result.stock = find_stock_signs(tree) if result.product else None
     if extractor.hint.extra and "extra" in wanted:
         result.extra = extractor.extra_values
 

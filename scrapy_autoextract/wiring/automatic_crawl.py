@@ -9,6 +9,7 @@ from ..crawling.changes.removals import Removals
 from ..crawling.changes.tracking import Tracker
 from ..crawling.details.articles import Articles
 from ..crawling.details.holding import Holding
+from ..crawling.details.missing_page import MissingPages
 from ..crawling.details.notices import Notices
 from ..crawling.details.page_records import PageRecords
 from ..crawling.details.parts import Parts
@@ -93,6 +94,7 @@ def build_crawl(
     holding = Holding(
         config.hold_time, settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE"), engine, reader, backoff
     )
+    parts = Parts(config, store, engine, reader, defaults, holding)
     articles = Articles(
         config=config,
         store=store,
@@ -101,8 +103,8 @@ def build_crawl(
         period=period,
         memories=memories,
         walks=walks,
-        notices=Notices(store, holding),
-        parts=Parts(config, store, engine, reader, defaults, holding),
+        notices=Notices(store, holding, MissingPages(parts)),
+        parts=parts,
         fields=fields,
         records=PageRecords(config, store, report, walks, tracker),
         removals=removals,

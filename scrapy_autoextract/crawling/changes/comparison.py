@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...extraction.dates import find_moments
 from .noise import differ_only_by_noise, is_counter
-from .snapshots import PRODUCT_FIELDS, line_hash, line_hashes, squeezed
+from .snapshots import PRODUCT_FIELDS, STOCK_SIGNS, line_hash, line_hashes, squeezed
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Sequence
@@ -132,6 +132,9 @@ class Comparison:
         if not (old and new):
             return None
         edited = [name for name in PRODUCT_FIELDS if old.get(name) != new.get(name)]
+        signs = self._new.get(STOCK_SIGNS)
+        if "availability" in edited and signs is not None and self._old.get(STOCK_SIGNS, signs) == signs:
+            edited.remove("availability")  # this page is as it was; only the shop's other pages have changed
         kept_digits = _NOT_DIGITS.sub("", self._kept_text)
 
         def is_kept(price: str | None) -> bool:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 COMPARED_FIELDS = ("title", "datetime", "authors", "content", "attributes", "product", "extra", "attachments")
 PRODUCT_FIELDS = ("price", "regular_price", "currency", "availability", "variants")
+STOCK_SIGNS = "stock_signs"
+"""Key of the signs of stock that a page shows, if its availability was left to the shop's other pages."""
 # A removal names its record by these, whatever the user asked for.
 _ALWAYS_KEPT = ("url", "list_url", "title", "datetime")
 
@@ -33,6 +35,7 @@ def snapshot(owner: str, found: Mapping[str, Any], lines: Iterable[str], wanted:
     }
     if product := values.get("product"):
         values["product"] = {name: product[name] for name in ("name", *PRODUCT_FIELDS)}
+        values[STOCK_SIGNS] = found.get(STOCK_SIGNS)
     hashes = [line_hash(squeezed(line)) for line in lines]
     packed = base64.b64encode(struct.pack(f"<{len(hashes)}I", *hashes)).decode()
     compared = json.dumps([values.get(name) for name in COMPARED_FIELDS], default=str)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...extraction.page_result import PageResult
 from ...extraction.results import USABLE_STATUSES, blank_detail
+from ..changes.snapshots import STOCK_SIGNS
 from ..failures import Cause
 from ..retries import SECOND_LOOKS
 from ..url_keys import looks_like_index, url_key
@@ -79,12 +80,16 @@ class Articles:
             if not self._is_first_copy(page, response, detail, memory):
                 self._skip(page, "duplicate", retry=is_doubted)
                 return None
+        if result.stock:
+            memory.shop.learn(page.key, result.stock)
         if self._period.excludes(detail["datetime"]):
             self._frontier.leave(replace(page, date=detail["datetime"]), "date")
             return None
         article = await self._parts.whole(page, response, result, memory)
         if not self._is_article(page, response, article.detail, memory):
             return None
+        if result.product and result.stock:
+            result = replace(result, product=memory.shop.judged(result.product, result.stock))
         if not article.is_whole or _may_pass(article.detail):
             return self._failed(page, response, replace(result, detail=article.detail))
         found = await self._good(page, response, replace(result, detail=article.detail), article)
@@ -157,6 +162,8 @@ class Articles:
         if fields is None:
             return None
         page = with_validators(page, response if article.pages == 1 else None)
+        if result.stock:
+            fields[STOCK_SIGNS] = list(result.stock.shown) if result.stock.is_undecided else None
         found = self._records.good(page, fields, article.lines)
         if needs_second_look(found) and (restless := await self._parts.restless_lines(page, result)):
             found = self._records.good(page, fields, article.lines, restless)

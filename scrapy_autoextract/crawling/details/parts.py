@@ -71,7 +71,7 @@ class Parts:
             is_whole &= has_all
         for part, _ in [*parts[1:], *comments]:
             self._store.add(page.leading_to(part.url, "detail").with_history(outcome="part"), "done")
-        if result.detail["content"]:
+        if result.detail["content"] or (result.stock and result.stock.is_undecided):
             await self._holding.until_learned(page, response, memory)
         detail = _joined([await self._without_template(part, memory) for part in parts])
         if len(parts) > 1 or comments:
@@ -85,7 +85,7 @@ class Parts:
 
     async def restless_lines(self, page: CrawlPage, result: PageResult) -> set[str]:
         """Fetch a page again, and return the lines that did not come twice: adverts, counters and tokens."""
-        again = await self._fetch(page, page.url) if page.spec.is_plain else ""
+        again = await self.fetch(page, page.url) if page.spec.is_plain else ""
         return set() if isinstance(again, str) else set(result.lines) - set(again[1].lines)
 
     async def _add_parts(self, page: CrawlPage, parts: list[Part]) -> bool:
@@ -115,15 +115,15 @@ class Parts:
 
     async def _further_page(self, page: CrawlPage, url: str, count: int) -> Part | None:
         part = (
-            "past AUTOEXTRACT_MAX_PARTS" if count >= self._config.max_parts else await self._fetch(page, url)
+            "past AUTOEXTRACT_MAX_PARTS" if count >= self._config.max_parts else await self.fetch(page, url)
         )
         if isinstance(part, str):
             logger.warning("%s, a part of %s: %s", url, page.url, part)
             return None
         return part
 
-    async def _fetch(self, page: CrawlPage, url: str) -> Part | str:
-        """Return the part, or why it is missing."""
+    async def fetch(self, page: CrawlPage, url: str) -> Part | str:
+        """Download and read another address of *page*'s site. Return it, or the reason why that failed."""
         try:
             request = self._defaults.child_request(page, RequestSpec(url), "detail", callback=NO_CALLBACK)
             request.meta.setdefault("download_maxsize", MAX_BYTES)

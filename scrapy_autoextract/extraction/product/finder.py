@@ -18,7 +18,7 @@ from .currencies import page_currencies
 from .declared import declared_product, says_product
 from .offer import find_offer
 from .page_kind import looks_like_product
-from .stock import availability
+from .stock import availability, stock_signs
 from .variants import find_variants
 
 if TYPE_CHECKING:
@@ -29,13 +29,14 @@ if TYPE_CHECKING:
     from ..results import Product
     from .declared import Properties
     from .offer import Offer
+    from .stock import StockSigns
 
 _MOST_IMAGES = 30
 
 
 def find_product(tree: Tree, context: Context) -> Product | None:
     """Return what the page sells, or ``None`` unless it is one product's page."""
-    declared = declared_product(tree)
+    declared = tree.once(declared_product)
     is_declared = says_product(tree) or any(
         key in declared for key in ("price", "lowprice", "availability", "sku")
     )
@@ -46,7 +47,7 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         return None
     if not is_declared and (_is_collection(tree) or not looks_like_product(tree)):
         return None
-    headline, offer = tree.once(likely_headline)[0], find_offer(tree, declared)
+    headline, offer = tree.once(likely_headline)[0], tree.once(_offer)
     return {
         "name": _name(tree, declared),
         "price": _written(offer.price),
@@ -60,6 +61,15 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         "description": _description(tree, declared, headline),
         "variants": find_variants(tree, offer.price, headline),
     }
+
+
+def find_stock_signs(tree: Tree) -> StockSigns:
+    """Return what a product's page shows of its stock."""
+    return stock_signs(tree, tree.once(declared_product), tree.once(_offer).line)
+
+
+def _offer(tree: Tree) -> Offer:
+    return find_offer(tree, tree.once(declared_product))
 
 
 def _is_collection(tree: Tree) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..detail.headline import letters, likely_headline
@@ -43,7 +44,32 @@ _DECLARED: dict[str, Availability] = {
 }
 # In lines from the headline. A basket button may follow a long choice of sizes.
 _NOTICE_REACH, _BUY_REACH, _ABOVE = 40, 120, 10
-_LONGEST_NOTICE = 60
+_FORM_REACH = 15  # a form further from the price is for reviews or a newsletter
+_LONGEST_NOTICE = 60  # in characters; a longer line is a sentence about stock in general
+SIGNS = ("buy", "submit", "in_stock")
+"""Strongest first: an enabled buy button, an enabled button of any form near the price, and an in-stock notice."""
+
+
+class StockSigns(NamedTuple):
+    shown: tuple[str, ...]
+    """Those of `SIGNS` that the page has."""
+    is_undecided: bool
+    """The page alone does not say whether there is stock, so a crawl may compare it with others."""
+
+
+class _Place(NamedTuple):
+    """The lines of the product's headline and price."""
+
+    headline: int
+    price: int
+
+    @classmethod
+    def of(cls, tree: Tree, price_line: int | None) -> _Place:
+        headline = tree.once(likely_headline)[0]
+        return cls(headline, headline if price_line is None else price_line)
+
+    def near(self, lines: list[int], reach: int) -> list[int]:
+        return [line for line in lines if min(self) - _ABOVE <= line < self.price + reach]
 
 
 class Notices(NamedTuple):
@@ -74,26 +100,40 @@ def stock_notices(tree: Tree) -> Notices:
 
 def availability(tree: Tree, declared: Properties, price_line: int | None) -> Availability | None:
     """Return what the page's notices, markup and controls say; ``None`` if they say nothing."""
-    headline = tree.once(likely_headline)[0]
     controls, notices = tree.once(controls_of), tree.once(stock_notices)
-    anchor = headline if price_line is None else price_line
-
-    def near(lines: list[int], reach: int) -> list[int]:
-        return [line for line in lines if min(headline, anchor) - _ABOVE <= line < anchor + reach]
-
-    # A button keeps its name when its label turns to "Sold out".
-    buy = [line for line in near(controls.buy, _BUY_REACH) if line not in notices.sold_out]
+    place = _Place.of(tree, price_line)
+    buy = _buy_lines(tree, place)
     is_said_out = bool(notices.sold_out) and notices.sold_out[0] < min(notices.in_stock, default=10**9)
     # A button in a later section, such as "Recently viewed", is another product's.
     sections = (int(tree.line_at[node]) for node in tree.find("h2"))
     end = min(
-        (line for line in sections if is_said_out and line > max(anchor, notices.sold_out[0])), default=10**9
+        (line for line in sections if is_said_out and line > max(place.price, notices.sold_out[0])),
+        default=10**9,
     )
-    if is_said_out and not any(line < end for line in near(buy, _NOTICE_REACH)):
+    if is_said_out and not any(line < end for line in place.near(buy, _NOTICE_REACH)):
         return "OutOfStock"
     if stated := declared_availability(declared.get("availability", [])):
         return stated
-    return "InStock" if buy or notices.in_stock or near(controls.quantity, _NOTICE_REACH) else None
+    return "InStock" if buy or notices.in_stock or place.near(controls.quantity, _NOTICE_REACH) else None
+
+
+def stock_signs(tree: Tree, declared: Properties, price_line: int | None) -> StockSigns:
+    controls, place = tree.once(controls_of), _Place.of(tree, price_line)
+    buy, in_stock = _buy_lines(tree, place), tree.once(stock_notices).in_stock
+    shown = tuple(compress(SIGNS, (buy, place.near(controls.submit, _FORM_REACH), in_stock)))
+    stated = availability(tree, declared, price_line)
+    # A quantity field is weak evidence, as many shops leave it beside a disabled button.
+    is_weak = stated == "InStock" and not (buy or in_stock or "availability" in declared)
+    is_unknown = stated is None or (is_weak and bool(place.near(controls.disabled_buy, _NOTICE_REACH)))
+    # A page may have no button because the price is on request, or until a size is chosen.
+    is_excused = price_line is None or bool(place.near(controls.choice, _FORM_REACH))
+    return StockSigns(shown, is_unknown and not is_excused)
+
+
+def _buy_lines(tree: Tree, place: _Place) -> list[int]:
+    """A button keeps its class name when its label changes to "Sold out", so such a one does not count."""
+    sold_out = tree.once(stock_notices).sold_out
+    return [line for line in place.near(tree.once(controls_of).buy, _BUY_REACH) if line not in sold_out]
 
 
 def declared_availability(values: list[str]) -> Availability | None:
