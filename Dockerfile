@@ -1,3 +1,9 @@
+# This larger image has the C compiler that the faster form of the package needs.
+FROM python:3.12-bookworm AS build
+COPY LICENSE MANIFEST.in README.md pyproject.toml setup.cfg setup.py /source/
+COPY scrapy_autoextract /source/scrapy_autoextract
+RUN AUTOEXTRACT_COMPILED=1 pip wheel --no-cache-dir --wheel-dir /wheels "/source[notify,postgresql,redis]"
+
 FROM python:3.12-slim-bookworm
 
 # Debian keeps only its newest Chromium, so a pinned version would soon stop building.
@@ -6,9 +12,8 @@ RUN apt-get update \
     && apt-get install --yes --no-install-recommends chromium fonts-noto-cjk tini \
     && rm -rf /var/lib/apt/lists/*
 
-COPY LICENSE README.md pyproject.toml setup.cfg /source/
-COPY scrapy_autoextract /source/scrapy_autoextract
-RUN pip install --no-cache-dir "/source[notify,postgresql,redis]" \
+RUN --mount=from=build,source=/wheels,target=/wheels \
+    pip install --no-cache-dir --no-index /wheels/*.whl \
     && useradd --uid 10001 --create-home crawler \
     && install --directory --owner crawler /data
 

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.outline import best_run, outline_of, running_total
+from scrapy_autoextract.extraction.detail.body.outline import best_run, outline_of
+from scrapy_autoextract.extraction.kernels import arrays
 from scrapy_autoextract.extraction.names import named
 from scrapy_autoextract.extraction.posts.signals import COMMENT_NAMES, time_lines
 from scrapy_autoextract.extraction.posts.spans import propose_spans
@@ -63,7 +64,7 @@ def shortened(label: PageLabel, tree: Tree, dropped: list[int], count: int) -> t
     """Return the page without the elements *dropped*, and its label with only the first *count* posts."""
     view = tree.without(dropped)
     remains = np.isin(tree.lines.start, view.lines.start)
-    number = running_total(remains).astype(int).tolist()
+    number = arrays.running_total(remains).astype(int).tolist()
 
     def moved(lines: range) -> range:
         return range(number[max(lines.start, 0)], number[min(lines.stop, len(remains))])
@@ -140,7 +141,7 @@ def _text_lines(keys: list[str], wanted: str, position: int) -> range | None:
         if keys[position + start][:8] in wanted[:60] and (
             len(keys[position + start]) > 3 or len(wanted) < 4 or gains[start + 1 : start + 2].sum() > 0
         ):
-            running = running_total(gains[start:])
+            running = arrays.running_total(gains[start:])
             ends = np.flatnonzero((running < -5) | (running >= len(wanted)))
             first, stop = best_run(gains[start : start + (ends[0] if len(ends) else len(gains))])
             if gains[start + first : start + stop].sum() >= 0.6 * len(wanted) and not first:
@@ -152,7 +153,10 @@ def _from_body(label: Label, tree: Tree) -> PageLabel:
     """Take the group of spans with the most members that each hold a date and some of the body."""
     length, spans = tree.lines.measures.length, propose_spans(tree)
     is_body = (np.nan_to_num(targets_from_content(tree, label["content"])) > 0.5) & (length > 45)
-    mass, times = running_total(is_body * length), running_total(tree.once(time_lines) & ~is_body)
+    mass, times = (
+        arrays.running_total(is_body * length),
+        arrays.running_total(tree.once(time_lines) & ~is_body),
+    )
     held = mass.take(spans.stop) - mass.take(spans.first)
     is_post = (held > 0) & (times.take(spans.stop) > times.take(spans.first))
     ranked = [

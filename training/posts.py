@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scrapy_autoextract.extraction.detail.body import find_body
-from scrapy_autoextract.extraction.detail.body.outline import running_total
 from scrapy_autoextract.extraction.detail.candidates import feature_table
+from scrapy_autoextract.extraction.kernels import arrays
 from scrapy_autoextract.extraction.posts import authors, times
 from scrapy_autoextract.extraction.posts.choice import choose_spans
 from scrapy_autoextract.extraction.posts.layout import post_layout
@@ -163,7 +163,7 @@ def _rows(
 
 def _span_rows(page: PostPage) -> NamedRows:
     spans, is_post = page.spans, page.matches >= 0
-    unknown = running_total(page.label.unknown)
+    unknown = arrays.running_total(page.label.unknown)
     is_unknown = unknown.take(spans.stop) > unknown.take(spans.first)
     # The members of a large group say much the same, so a few stand for them all.
     size = np.bincount(spans.group).take(spans.group)

@@ -57,7 +57,7 @@ def _records(example: Example) -> dict[str, list[int]]:
     """Return the elements of each entry, in page order."""
     tree = example.tree
     table = tree.once(page_link_table)
-    if table is None or not example.entries or len(list(tree._elements[0].iter())) != tree.size:
+    if table is None or not example.entries or len(list(tree.lxml_elements()[0].iter())) != tree.size:
         return {}
     labels = label_links(example, table)
     found: dict[str, list[int]] = {}
@@ -75,7 +75,7 @@ def _records(example: Example) -> dict[str, list[int]]:
 
 
 def _without(tree: Tree, records: list[list[int]]) -> Tree:
-    root = deepcopy(tree._elements[0])
+    root = deepcopy(tree.lxml_elements()[0])
     elements = list(root.iter())
     for node in (node for nodes in records for node in nodes):
         parent = elements[node].getparent()
@@ -86,7 +86,7 @@ def _without(tree: Tree, records: list[list[int]]) -> Tree:
 
 def _unlinked(tree: Tree, rows: list[int], only: Container[str] | None) -> Tree:
     """Turn the links in *rows* into plain elements: all of them, or those to the URLs in *only*."""
-    root = deepcopy(tree._elements[0])
+    root = deepcopy(tree.lxml_elements()[0])
     elements = list(root.iter())
     for row in rows:
         for node in tree.find("a", within=row):

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
+from ..extraction.kernels import FORM
 from ..settings import SettingError
 from ..version import __version__
 from . import crawl, explain, learn, pages, status
@@ -32,7 +33,9 @@ def build_parser() -> Parser:
     parser = Parser(
         prog="autoextract", description="Crawl list-to-detail sites with no selectors.", epilog=_EXAMPLES
     )
-    parser.add_argument("--version", action="version", version=f"scrapy-autospider {__version__}")
+    parser.add_argument(
+        "--version", action="version", version=f"scrapy-autospider {__version__} ({FORM.description})"
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for module in crawl, pages, explain, learn, status:
         module.register(commands)

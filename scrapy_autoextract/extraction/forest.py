@@ -1,13 +1,15 @@
-"""Runs boosted decision trees on numpy."""
+"""Loads and runs boosted decision trees."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
+
+from .kernels import arrays, forests
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -16,11 +18,6 @@ if TYPE_CHECKING:
 
 WEIGHTS = Path(__file__).parent / "weights"
 LEAVES = 16
-
-_BATCH = 256  # keeps the working arrays in the processor's cache
-_LOWEST_BIT = np.zeros(1 << LEAVES, np.uint8)
-for _bit in range(LEAVES):
-    _LOWEST_BIT[1 << _bit :: 2 << _bit] = _bit
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +42,7 @@ class Forest:
 
     def require(self, names: Iterable[str]) -> Forest:
         """Return this model, or raise `ValueError` if it was trained on other features."""
-        if list(names) != self.names.tolist():
+        if list(names) != _feature_names(self):
             raise ValueError("these weights were trained on other features; run python -m training")
         return self
 
@@ -54,22 +51,15 @@ class Forest:
 
         *tables* have a row for each feature. They are joined a batch at a time, to spare a huge page's memory.
         """
-        scores = np.empty(tables[0].shape[1] if only is None else len(only), np.float32)
-        first_leaf = np.arange(0, self.value.size, LEAVES)[:, None]
-        for start in range(0, len(scores), _BATCH):
-            columns = slice(start, start + _BATCH) if only is None else only[start : start + _BATCH]
-            batch = np.concatenate([table[:, columns] for table in tables], dtype=np.float32)
-            goes_right = (batch.take(self.feature, axis=0) > self.threshold[:, None]).astype(np.uint16)
-            gone = np.zeros((len(self.value), batch.shape[1]), np.uint16)
-            for test, ruled_out in zip(self.test, self.ruled_out, strict=True):
-                bits = goes_right.take(test, axis=0)
-                bits *= ruled_out[:, None]
-                gone |= bits
-            scores[start : start + _BATCH] = self.value.take(first_leaf + _LOWEST_BIT.take(~gone)).sum(axis=0)
-        return scores
+        return forests.score(self, tables, only)
 
     def probability(self, features: NDArray[Any]) -> NDArray[np.float32]:
         return sigmoid(self.score(features))
+
+
+@lru_cache(maxsize=64)
+def _feature_names(model: Forest) -> list[str]:
+    return cast("list[str]", model.names.tolist())
 
 
 def sigmoid(scores: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -78,8 +68,8 @@ def sigmoid(scores: NDArray[np.float32]) -> NDArray[np.float32]:
 
 @cache
 def load(name: str) -> Forest:
-    with np.load(WEIGHTS / f"{name}.npz") as arrays:
-        return Forest(**arrays)
+    with np.load(WEIGHTS / f"{name}.npz") as stored:
+        return Forest(**stored)
 
 
 def probability_of(name: str, features: Mapping[str, float]) -> float:
@@ -89,7 +79,8 @@ def probability_of(name: str, features: Mapping[str, float]) -> float:
 
 def as_table(features: Mapping[str, Any]) -> NDArray[np.float32]:
     """Return a row for each feature."""
-    return np.array(list(features.values()), np.float32)
+    rows = list(features.values())
+    return arrays.stack(rows, len(rows[0])) if rows and np.ndim(rows[0]) else np.array(rows, np.float32)
 
 
 def by_name(names: str, values: Iterable[Any], prefix: str = "") -> dict[str, Any]:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .kernels import arrays, strings
+
 if TYPE_CHECKING:
     from .document.tree import Ints, Mask, Tree
 
@@ -20,32 +22,23 @@ class Names:
     distinct: list[str]
     of_node: Ints
     """An index into `distinct`. An element with no text has the empty name."""
-    joined: str
-    """`distinct` in lower case, one a line, to search them all at once."""
-    ends: Ints
+    index: strings.Index
+    """Of `distinct` in lower case."""
 
 
 def names_of(tree: Tree) -> Names:
-    nodes = np.flatnonzero(tree.measures.length).tolist()
-    numbers: dict[str, int] = {"": 0}
+    nodes = np.flatnonzero(tree.measures.length)
+    names = ["", *tree.names(nodes.tolist())]
     of_node = np.zeros(tree.size, np.int64)
-    of_node[nodes] = [numbers.setdefault(name, len(numbers)) for name in tree.names(nodes)]
-    distinct = [name[:_NAME_LENGTH] for name in numbers]
-    ends = np.cumsum(np.fromiter(map(len, distinct), np.int64, len(distinct)) + 1)
-    return Names(distinct, of_node, "\n".join(distinct).replace("İ", "I").lower(), ends)
+    of_node[nodes] = arrays.numbered(names)[1:]
+    distinct = [name[:_NAME_LENGTH] for name in dict.fromkeys(names)]
+    return Names(distinct, of_node, strings.Index("\0".join(distinct).replace("İ", "I").lower().split("\0")))
 
 
 def named(tree: Tree, *parts: str) -> Mask:
     """Return which elements have text, and one of the lower-case *parts* in their name."""
-    names, places = tree.once(names_of), []
-    for part in parts:
-        place = names.joined.find(part)
-        while place >= 0:
-            places.append(place)
-            place = names.joined.find(part, place + 1)
-    matches = np.zeros(len(names.distinct), np.bool_)
-    matches[np.searchsorted(names.ends, places, side="right")] = True
-    return matches.take(names.of_node)
+    names = tree.once(names_of)
+    return names.index.containing(parts).take(names.of_node)
 
 
 def in_named(tree: Tree, *parts: str, share: float = 0.5) -> Mask:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..document.markup import meta_tags
+from ..kernels import strings
 
 if TYPE_CHECKING:
     from ..document.tree import Ints, Tree
@@ -16,14 +17,13 @@ if TYPE_CHECKING:
 MAX_TITLE = 400
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _HOME = re.compile(r"(?:https?:)?//[^/]{1,253}/?|/(?:index\.\w{3,4})?")
 _TAGS = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 
 
 def letters(text: str) -> str:
     """Return *text* in the form in which two writings of one title are equal."""
-    return _NOT_LETTERS.sub("", text[:MAX_TITLE]).casefold()
+    return strings.only_letters(text[:MAX_TITLE]).casefold()
 
 
 def plain(value: str, limit: int = MAX_TITLE) -> str:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..kernels import strings
+
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _SPACE, _LETTER, _WIDE, _DIGIT, _COMMA, _STOP, _SYMBOL = range(7)
-_CHUNK = 1 << 17  # bounds the temporary arrays on a huge page
 
 _KINDS = np.full(0x10000, _LETTER, np.uint8)
 for _first, _last, _kind in (
@@ -38,7 +39,7 @@ for _characters, _kind in ("\xa0\u3000\ufeff", _SPACE), (",;，、；،", _COMMA
     _KINDS[[ord(character) for character in _characters]] = _kind
 
 
-def count(texts: list[str]) -> NDArray[np.int64]:
+def count(texts: list[str]) -> NDArray[np.int32]:
     """Return six rows with a column for each text: length, wide, digits, commas, stops, symbols.
 
     Length leaves out white space, and counts a Chinese, Japanese or Korean ("wide") character as
@@ -47,16 +48,6 @@ def count(texts: list[str]) -> NDArray[np.int64]:
     >>> count(["Hi, you.", "三号线 3"]).T.tolist()
     [[7, 0, 0, 1, 1, 0], [7, 3, 1, 0, 0, 0]]
     """
-    joined = "".join(texts)
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
-    counts = np.zeros(len(texts) * 7, np.int64)
-    for start in range(0, len(joined), _CHUNK):
-        codes = np.frombuffer(joined[start : start + _CHUNK].encode("utf-32-le", "replace"), np.uint32)
-        first, last = ends.searchsorted([start, start + len(codes)]).tolist()
-        shares = np.minimum(ends[first : last + 1] - start, len(codes))
-        shares[1:] -= shares[:-1].copy()
-        cells = np.arange(0, 7 * len(shares), 7).repeat(shares) + _KINDS.take(codes, mode="clip")
-        counts[7 * first : 7 * last + 7] += np.bincount(cells, None, 7 * len(shares))
-    table = counts.reshape(-1, 7).T[_LETTER:]
+    table = strings.count_kinds(texts, _KINDS, _SYMBOL)
     table[0] = table.sum(axis=0) + table[1]
     return table

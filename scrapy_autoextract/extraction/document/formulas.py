@@ -8,21 +8,24 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+    from .tree import Tree
+
 _SOURCE_ATTRIBUTES = ("data-math", "data-tex", "data-latex")
-_SIGNS = (b"<math", b"math/tex", *(f"{name}=".encode() for name in _SOURCE_ATTRIBUTES))
 # What the common renderers put round a formula's copies.
 _WRAPPERS = frozenset({"katex", "katex-display", "mwe-math-element", "mjx-container"})
 _MOST_LEVELS = 3
 
 
-def may_have_formulas(data: bytes) -> bool:
-    return any(sign in data for sign in _SIGNS)
+def write_formulas(tree: Tree) -> bool:
+    """Return whether there may have been any formula; *tree* is then out of date.
 
-
-def write_formulas(root: _Element) -> None:
-    """Only text changes: every element stays, so that selectors and a browser's boxes still fit."""
+    Only text changes: every element stays, so that selectors and a browser's boxes still fit.
+    """
+    scripts = (node for node in tree.find("script") if tree.attr(node, "type").startswith("math/tex"))
+    nodes = {*tree.find("math"), *scripts}.union(*map(tree.with_attr, _SOURCE_ATTRIBUTES))
     done: set[_Element] = set()
-    for element in root.iter():
+    for node in sorted(nodes):
+        element = tree.lxml_elements()[node]
         if element in done or not (tex := " ".join(_source(element).split())):
             continue
         wrappers = (above for above in islice(element.iterancestors(), _MOST_LEVELS) if _is_wrapper(above))
@@ -37,6 +40,7 @@ def write_formulas(root: _Element) -> None:
         else:
             _blank(holder, done)
             holder.text = f"{mark}{tex}{mark}"
+    return bool(nodes)
 
 
 def _source(element: _Element) -> str:

@@ -19,7 +19,7 @@ _INLINE = ("font", "b", "i", "u", "em", "strong", "span", "small", "big", "a", "
 
 def repair(tree: Tree) -> bool:
     """Move the misplaced elements of *tree*. Return whether there were any; *tree* is then out of date."""
-    elements, moves = tree._elements, []
+    moves = []
     if not _parent_tags(tree, "tr").issubset(_SECTIONS):
         moves += _nested(tree, ("tr",), tree.tagged("table"))
     cell_parents = _parent_tags(tree, *_CELLS)
@@ -27,13 +27,16 @@ def repair(tree: Tree) -> bool:
         moves += _nested(tree, _CELLS, tree.tagged("table", "tr"))
     if not _parent_tags(tree, "li").isdisjoint(_INLINE):
         moves += _nested(tree, ("li",), ~tree.tagged("li", *_INLINE))
+    has_loose_cells = not cell_parents.isdisjoint(_SECTIONS)
+    if not (moves or has_loose_cells):
+        return False
+    elements = tree.lxml_elements()
     # From the last to the first, so that each element is moved once and the order stays.
     for node, outermost in sorted(moves, reverse=True):
         elements[outermost].addnext(elements[node])
-    has_loose_cells = not cell_parents.isdisjoint(_SECTIONS)
     for section in tree.find(*_SECTIONS) if has_loose_cells else ():
         _wrap_cells(elements[section])
-    return bool(moves) or has_loose_cells
+    return True
 
 
 def _parent_tags(tree: Tree, *tags: str) -> set[str]:

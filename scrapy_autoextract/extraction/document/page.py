@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeAlias
 from lxml import etree
 
 from .excess_attributes import without_excess_attributes
-from .formulas import may_have_formulas, write_formulas
+from .formulas import write_formulas
 from .misnesting import repair
 from .tree import Refusal, Tree
 
@@ -85,12 +85,13 @@ def _tree(data: bytes, url: str | None) -> Tree:
     root = etree.fromstring(data, parser)
     if root is None:
         return _blank(url, None)
-    if may_have_formulas(data):
-        write_formulas(root)
     last_error = parser.error_log.last_error
     truncated = last_error is not None and last_error.type_name == "ERR_RESOURCE_LIMIT"
     tree = Tree(root, url, truncated=truncated)
-    return Tree(root, url, truncated=truncated) if repair(tree) else tree
+    for change in write_formulas, repair:
+        if change(tree):
+            tree = Tree(root, url, truncated=truncated)
+    return tree
 
 
 def _has_too_many_elements(data: bytes) -> bool:

@@ -9,16 +9,15 @@ from __future__ import annotations
 
 import copy
 import re
-from bisect import bisect_left
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernels import Elements, arrays, strings
 from ..urls import absolute_url
 from . import characters
 
@@ -39,7 +38,7 @@ BLOCK_TAGS = frozenset(
     ul""".split()  # noqa: SIM905
 )
 # The parser keeps the content of these as one string, which no reader sees as the page's text.
-_RAW_TAGS = frozenset({"script", "style", "title", "textarea", "iframe", "noembed", "noframes"})
+_RAW_TAGS = ("script", "style", "title", "textarea", "iframe", "noembed", "noframes")
 _UNREAD_TAGS = ("template", "rt", "rp", "datalist", "annotation")
 _NAMING_ATTRIBUTES = frozenset({"class", "id", "role", "itemprop", "data-testid", "data-component"})
 _HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.IGNORECASE)
@@ -80,16 +79,15 @@ class Tree:
         """The parser gave up at its nesting limit, and the rest of the page is missing."""
         self.refusal = refusal
         """Why the input was not parsed; the tree is then blank."""
-        self._elements, self.parents = _flatten(root)
-        self.size = len(self._elements)
-        self.tags = cast("list[str]", [element.tag for element in self._elements])
-        self._by_tag: dict[str, list[int]] = defaultdict(list)
-        for node, tag in enumerate(self.tags):
-            self._by_tag[tag].append(node)
+        self._elements = elements = Elements(root)
+        self.tags, self.size = elements.tags, len(elements.tags)
         # `parents` and `ends` are for loops, `parent` and `end` for numpy.
-        self.parent: Ints = np.fromiter(self.parents, np.int64, self.size)
-        self.depth, self.end = _depths_and_ends(self.parent)
-        self.ends: list[int] = self.end.tolist()
+        self.parents, self.ends = elements.parents, elements.ends
+        self.parent, self.end, self.depth = elements.parent, elements.end, elements.depth
+        # `Elements` describes these. They are called so often that a method around each would cost time.
+        self.find, self.tagged, self.raw_text = elements.find, elements.tagged, elements.raw_text
+        self.attr, self.attrs, self.attr_of_each = elements.attr, elements.attrs, elements.attr_of_each
+        self.with_attr = elements.with_attr
         self.opening: Ints = 2 * np.arange(self.size) - self.depth
         self.closing: Ints = 2 * self.end - self.depth - 1
         self._dropped: list[int] = []
@@ -125,13 +123,9 @@ class Tree:
 
     # Elements
 
-    def find(self, *tags: str, within: int = 0) -> list[int]:
-        """Return the nodes with one of *tags* in the subtree of *within*, in page order."""
-        found: list[int] = []
-        for tag in tags:
-            nodes = self._by_tag.get(tag, [])
-            found += nodes[bisect_left(nodes, within) : bisect_left(nodes, self.ends[within])]
-        return sorted(found) if len(tags) > 1 else found
+    def lxml_elements(self) -> list[_Element]:
+        """Return the parser's own object for each node, to run a selector on or to change."""
+        return self._elements.lxml_elements()
 
     def children(self, node: int) -> list[int]:
         found, child = [], node + 1
@@ -140,34 +134,13 @@ class Tree:
             child = self.ends[child]
         return found
 
-    def attr(self, node: int, name: str) -> str:
-        return self._elements[node].get(name) or ""
-
-    def attrs(self, node: int) -> dict[str, str]:
-        return dict(self._elements[node].items())
-
     def column(self, name: str) -> list[str | None]:
         """Return attribute *name* of every node."""
-        if name not in self._memo:
-            key = name.encode()  # spares lxml an encoding for each element
-            self._memo[name] = [element.get(key) for element in self._elements]
-        return cast("list[str | None]", self._memo[name])
+        return list(map(self.with_attr(name).get, range(self.size)))
 
     def names(self, nodes: Iterable[int]) -> list[str]:
         """Return what each of *nodes* is called: its class, id, role and item property, and a custom tag."""
-        found = []
-        for node in nodes:
-            element, tag = self._elements[node], self.tags[node]
-            name = tag if "-" in tag else ""
-            for key in element.keys():  # noqa: SIM118
-                if key in _NAMING_ATTRIBUTES:
-                    name = f"{name} {element.get(key)}"
-            found.append(name)
-        return found
-
-    def raw_text(self, node: int) -> str:
-        """Return the content of a ``<script>``, ``<title>`` or the like."""
-        return self._elements[node].text or ""
+        return self._elements.names(nodes, _NAMING_ATTRIBUTES)
 
     @cached_property
     def base_url(self) -> str | None:
@@ -180,28 +153,21 @@ class Tree:
     # Masks
 
     def mask(self, nodes: Iterable[int]) -> Mask:
-        marked = np.zeros(self.size, np.bool_)
-        marked[np.fromiter(nodes, np.int64)] = True
-        return marked
-
-    def tagged(self, *tags: str) -> Mask:
-        return self.mask(chain.from_iterable(self._by_tag[tag] for tag in tags if tag in self._by_tag))
+        return arrays.mask(self.size, nodes)
 
     def inside(self, marked: Mask) -> Mask:
         """Return which nodes are marked or have a marked ancestor."""
-        return np.maximum.accumulate(np.where(marked, self.end, 0)) > np.arange(self.size)
+        return arrays.inside(self.end, marked)
 
     def nearest(self, marked: Mask) -> Ints:
         """Return each node's closest marked ancestor, itself included, or the root."""
-        pointer = np.where(marked, np.arange(self.size), self.parent)
-        for _ in range(int(self.depth.max()).bit_length()):
-            pointer = pointer.take(pointer)
-        return pointer
+        return arrays.nearest(self.parent, marked)
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         """Return the sum of *values* over each node's subtree."""
-        running = np.concatenate(([0], np.cumsum(values)))
-        return running[self.end] - running[:-1]
+        if values.dtype.kind == "f":
+            return arrays.range_totals(values, np.arange(self.size), self.end)
+        return arrays.subtree_totals(self.end, values)
 
     @cached_property
     def is_block(self) -> Mask:
@@ -209,15 +175,14 @@ class Tree:
 
     @cached_property
     def in_link(self) -> Mask:
-        return self.inside(self.mask(node for node in self.find("a") if self.attr(node, "href")))
+        anchors = self.find("a")
+        return self.inside(self.mask(compress(anchors, self.attr_of_each(anchors, "href"))))
 
     @cached_property
     def concealing(self) -> Mask:
         """Nodes that their own markup hides. A script may show them: tabs, folded bodies, whole pages."""
-        styled = [node for node, style in enumerate(self.column("style")) if style]
-        marked = self.mask(node for node in styled if _HIDING_STYLE.search(self.attr(node, "style")))
-        marked[[node for node, value in enumerate(self.column("hidden")) if value is not None]] = True
-        return marked
+        styled = [node for node, style in self.with_attr("style").items() if _HIDING_STYLE.search(style)]
+        return self.mask([*styled, *self.with_attr("hidden")])
 
     @cached_property
     def unread(self) -> Mask:
@@ -244,19 +209,12 @@ class Tree:
     @cached_property
     def slots(self) -> list[str]:
         """The text of each slot, with its white space as written."""
-        slots = np.empty(2 * self.size, object)
-        slots[self.opening] = [
-            "" if tag in _RAW_TAGS else element.text or ""
-            for tag, element in zip(self.tags, self._elements, strict=True)
-        ]
-        slots[self.closing] = [element.tail or "" for element in self._elements]
-        slots[self.unread[self.slot_node]] = ""
-        return cast("list[str]", slots.tolist())
+        is_read = ~self.unread
+        return self._elements.slots(is_read & ~self.tagged(*_RAW_TAGS), is_read)
 
     def span_text(self, start: int, stop: int) -> str:
         """Return the text of a span of slots, on one line."""
-        parts = zip(self.slots[start:stop], self.slot_breaks[start:stop].tolist(), strict=True)
-        return " ".join("".join([" " + text if is_break else text for text, is_break in parts]).split())
+        return strings.one_line(self.slots, self.slot_breaks, start, stop)
 
     def text(self, node: int) -> str:
         """Return the text inside *node*, on one line."""
@@ -268,8 +226,7 @@ class Tree:
     @cached_property
     def line_texts(self) -> list[str]:
         """The text of every line."""
-        slots, spans = self.slots, zip(self.lines.start.tolist(), self.lines.stop.tolist(), strict=True)
-        return [" ".join("".join(slots[start:stop]).split()) for start, stop in spans]
+        return strings.joined_runs(self.slots, self.lines.start, self.lines.stop)
 
     @cached_property
     def line_at(self) -> Ints:
@@ -288,9 +245,8 @@ class Tree:
 
     @cached_property
     def _running_counts(self) -> NDArray[np.int32]:
-        filled = [slot for slot, text in enumerate(self.slots) if text and not text.isspace()]
         counts = np.zeros((7, 2 * self.size + 1), np.int32)
-        counts[:6, np.array(filled, np.int64) + 1] = characters.count([self.slots[slot] for slot in filled])
+        counts[:6, 1:] = characters.count(self.slots)
         counts[6, 1:] = counts[0, 1:] * self.in_link[self.slot_node]
         return np.cumsum(counts, axis=1, out=counts)
 
@@ -313,28 +269,3 @@ class Tree:
         start, stop = start[filled], stop[filled]
         node = self.slot_node[np.searchsorted(length, length[start], side="right") - 1]
         return Lines(start, stop, self.nearest(self.is_block)[node], node, self.measure(start, stop))
-
-
-def _flatten(root: _Element) -> tuple[list[_Element], list[int]]:
-    """Return every element and its parent's index. The root is its own parent."""
-    elements = list(root.iter())
-    # What follows </html> lands in the root's siblings; a browser shows it at the end of the body.
-    adopter = elements.index(root[-1]) if len(root) and root[-1].tag == "body" else 0
-    for late_root in root.itersiblings():
-        elements += late_root.iter()
-    index: dict[_Element | None, int] = dict(zip(elements, range(len(elements)), strict=True))
-    index[None] = adopter
-    parents = [index[element.getparent()] for element in elements]
-    parents[0] = 0
-    return elements, parents
-
-
-def _depths_and_ends(parent: Ints) -> tuple[Ints, Ints]:
-    """Follow each node's parents up and its last children down, in steps that double."""
-    node = np.arange(len(parent))
-    depth, above, last = np.minimum(node, 1), parent, node.copy()
-    np.maximum.at(last, parent, node)
-    while above.any():
-        depth += depth.take(above)
-        above, last = above.take(above), last.take(last)
-    return depth, last + 1

@@ -28,7 +28,7 @@ def select(tree: Tree, *selectors: str) -> list[int]:
     """Return the nodes that match any of *selectors*, in page order."""
     if not selectors:
         return []
-    nodes, root = tree.once(_nodes_by_element), tree._elements[0]
+    nodes, root = tree.once(_nodes_by_element), tree.lxml_elements()[0]
     paths = [etree.XPath(_as_xpath(selector)) for selector in selectors]
     # What follows </html> is in the root's siblings.
     return sorted(
@@ -46,8 +46,7 @@ def quoted(text: str) -> str:
 
 
 def _nodes_by_element(tree: Tree) -> dict[Any, int]:
-    # Besides `Tree`, only this module sees the parser's elements: a selector can run on nothing else.
-    return {element: node for node, element in enumerate(tree._elements)}
+    return {element: node for node, element in enumerate(tree.lxml_elements())}
 
 
 @lru_cache(maxsize=4096)

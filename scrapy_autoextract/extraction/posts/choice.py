@@ -8,7 +8,7 @@ import numpy as np
 
 from ..detail.body.cues import cue_counts
 from ..detail.body.declared import page_kind_signs
-from ..detail.body.outline import running_total
+from ..kernels import arrays
 from ..names import in_named
 from .signals import COMMENT_NAMES, chances_of, group_mean, profile_links, time_lines, user_named
 from .span_features import span_features, thread_features
@@ -64,14 +64,14 @@ def _are_comments(body: Body, posts: Spans) -> Mask:
     tree, first, stop = body.tree, posts.first, posts.stop
     length = tree.lines.measures.length
     is_named = in_named(tree, *COMMENT_NAMES, share=0.9).take(posts.node) & ~_holds_headline(tree, posts)
-    is_comment: Mask = is_named | (running_total(body.kept * length).take(first) > 0)
+    is_comment: Mask = is_named | (arrays.running_total(body.kept * length).take(first) > 0)
     # A byline has other markup than the comments, and stands apart above them.
     if len(posts) > 1 and posts.group[0] not in posts.group[1:] and stop[0] < first[1]:
         is_comment[0] &= is_named[0] or posts.node_stop[0] >= posts.node[1]
     # Where nothing speaks of comments or users, what the body models are sure of stays in the body.
     around = slice(max(first[0] - 3, 0), stop[-1])
     has_sign = is_named.any() or (tree.once(cue_counts)["comments"][around] * (length[around] < 60)).any()
-    users = running_total(tree.once(profile_links) | tree.once(user_named))
+    users = arrays.running_total(tree.once(profile_links) | tree.once(user_named))
     has_sign |= len(posts) > 1 and (users.take(posts.node_stop) > users.take(posts.node)).mean() > 0.5
     is_sure = np.average(body.chance[first[0] : stop[-1]], weights=length[first[0] : stop[-1]]) > _SURE_BODY
     return is_comment if has_sign or not is_sure else np.zeros_like(is_comment)
@@ -79,7 +79,7 @@ def _are_comments(body: Body, posts: Spans) -> Mask:
 
 def _with_opening_post(body: Body, posts: Spans, spans: Spans, chance: Floats) -> Spans:
     """A thread has an opening post, so the likeliest span round the body above the replies is one."""
-    mass = running_total(body.chance * body.kept * body.tree.lines.measures.length)
+    mass = arrays.running_total(body.chance * body.kept * body.tree.lines.measures.length)
     limit = posts.first[0] if len(posts) else len(body.kept)
     above, held = mass[limit], mass.take(spans.stop) - mass.take(spans.first)
     is_possible = (spans.stop <= limit) & (held > max(0.6 * above, _LEAST_OPENING))

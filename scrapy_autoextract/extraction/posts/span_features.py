@@ -9,8 +9,9 @@ import numpy as np
 
 from ..detail.body.cues import cue_counts
 from ..detail.body.declared import page_kind_signs
-from ..detail.body.outline import lowest_above, outline_of, running_total
+from ..detail.body.outline import outline_of
 from ..detail.headline import heading_levels, likely_headline
+from ..kernels import arrays
 from ..names import named
 from .signals import (
     COMMENT_NAMES,
@@ -70,7 +71,7 @@ def span_features(body: Body, spans: Spans) -> Features:
     is_later = np.append(False, group[1:] == group[:-1])
     own["gap"] = np.where(is_later, first - np.roll(stop, 1), 0)
     features = own | {f"{name}_mean": group_mean(group, own[name]) for name in _AVERAGED}
-    mass = running_total(body.chance * body.tree.lines.measures.length)
+    mass = arrays.running_total(body.chance * body.tree.lines.measures.length)
     group_first = first.take(np.searchsorted(group, group))
     prose, peer = np.log1p(own["prose"]), peer_numbers(body.tree, spans)
     return features | {
@@ -91,7 +92,10 @@ def thread_features(body: Body, posts: Spans) -> Features:
     """Return one column of features that tell a thread from an article with comments."""
     tree, first = body.tree, int(posts.first[0])
     length, headline = tree.lines.measures.length, tree.once(likely_headline)[0]
-    mass, prose = running_total(body.chance * length), running_total(tree.once(outline_of).prose)
+    mass, prose = (
+        arrays.running_total(body.chance * length),
+        arrays.running_total(tree.once(outline_of).prose),
+    )
     above = slice(min(headline + 1, first), first)
     labels = [text.lower() for text in tree.line_texts[max(first - 150, 0) : first] if len(text) < 40]
     opening = " ".join(text[:500] for text in tree.line_texts[headline:first][:20])
@@ -127,7 +131,7 @@ def _contents(body: Body, spans: Spans) -> Features:
     is_timed, prose, count = tree.once(time_lines), tree.once(outline_of).prose, stop - first
 
     def total(values: NDArray[Any]) -> Floats:
-        running = running_total(values)
+        running = arrays.running_total(values)
         return running.take(stop) - running.take(first)
 
     def first_with(marked: Mask) -> Ints:
@@ -182,7 +186,7 @@ def _markup(tree: Tree, spans: Spans) -> Features:
     node, parent = spans.node, tree.parent.take(spans.node)
 
     def count(marked: Mask) -> Floats:
-        running = running_total(marked)
+        running = arrays.running_total(marked)
         return running.take(spans.node_stop) - running.take(node)
 
     fragments = tree.mask(link for link in tree.find("a") if _has_numbered_fragment(tree.attr(link, "href")))
@@ -219,7 +223,7 @@ def _place(body: Body, spans: Spans) -> Features:
     tree, first, stop = body.tree, spans.first, spans.stop
     headline = tree.once(likely_headline)[0]
     outline, parent = tree.once(outline_of), tree.parent.take(spans.node)
-    mass = running_total(body.chance * tree.lines.measures.length)
+    mass = arrays.running_total(body.chance * tree.lines.measures.length)
     signs = enumerate(tree.once(page_kind_signs))
     return {
         "after_headline": first - headline,
@@ -244,12 +248,12 @@ def _nesting(tree: Tree, spans: Spans, size: Ints, features: Features) -> Featur
     """Compare each span with the repeated ones around and inside it, which may be the real posts."""
     node = spans.node
     is_repeated = (size > 1) & (features["text_lines"] > 0) & (spans.siblings == 1)
-    largest = np.zeros((tree.size, 1), np.float32)
-    largest[node[is_repeated], 0] = -size[is_repeated]
+    largest = np.zeros((1, tree.size), np.float32)
+    largest[0, node[is_repeated]] = -size[is_repeated]
     starts = np.zeros(len(tree.line_texts), np.bool_)
     starts[spans.first[is_repeated]] = True
-    running = running_total(starts)
-    around = -lowest_above(tree, largest)[tree.parent.take(node), 0]
+    running = arrays.running_total(starts)
+    around = -arrays.lowest_above(tree.parent, largest, tree.parent.take(node))[0]
     holder = tree.nearest(tree.mask(node[is_repeated])).take(tree.parent.take(node))
     outline = tree.once(outline_of)
     inside = running.take(spans.stop) - running.take(spans.first + 1)

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..detail.body.outline import outline_of, running_total
+from ..detail.body.outline import outline_of
+from ..kernels import arrays
 from ..names import named
 from .signals import COMMENT_NAMES, time_lines, user_named
 
@@ -82,7 +83,7 @@ def propose_spans(tree: Tree) -> Spans:
             groups[parent, key] = list(_sibling_runs(tree, nodes, count > 0))
     rows = [row for number, members in enumerate(groups.values()) for row in _unnested(members, number)]
     spans = _as_spans(tree, rows)
-    signs = running_total(has_sign)
+    signs = arrays.running_total(has_sign)
     return spans.take(np.flatnonzero(signs.take(spans.node_stop) > signs.take(spans.node)))
 
 

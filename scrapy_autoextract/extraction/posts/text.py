@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..detail.body.cues import cue_counts
-from ..detail.body.outline import best_run, outline_of, running_total, shifted
+from ..detail.body.outline import best_run, outline_of
 from ..detail.headline import heading_levels
+from ..kernels import arrays
 from ..names import named
 from .signals import (
     USER_NAMES,
@@ -120,14 +121,14 @@ def text_features(body: Body, layout: PostLayout) -> Features:
         holder = tree.nearest(named(tree, *parts)).take(node)
         own[f"name_{kind}"] = (holder > start) / (1 + tree.depth.take(node) - tree.depth.take(holder))
     for name in "log_length", "timed", "repeated", "linked":
-        own[f"{name}_previous"] = np.where(before > 0, shifted(own[name], -1), -1)
-        own[f"{name}_next"] = np.where(after > 0, shifted(own[name], 1), -1)
+        own[f"{name}_previous"] = np.where(before > 0, arrays.shifted(own[name], -1), -1)
+        own[f"{name}_next"] = np.where(after > 0, arrays.shifted(own[name], 1), -1)
     return own | _template(tree, layout, own)
 
 
 def _above(values: NDArray[Any], before: Ints) -> Floats:
     """Return the sum of *values* over the earlier lines of the same post."""
-    running = running_total(values)
+    running = arrays.running_total(values)
     return running[:-1] - running.take(np.arange(len(before)) - before)
 
 

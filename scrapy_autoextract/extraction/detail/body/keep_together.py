@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...kernels import arrays
 from ...names import named
 from ..headline import heading_levels
-from .outline import outline_of, shifted
+from .outline import outline_of
 
 if TYPE_CHECKING:
     from ...document.tree import Mask, Tree
@@ -52,6 +53,8 @@ def _with_subheadings(tree: Tree, chance: Floats) -> Floats:
     """Within the body, a plain heading goes with the text that it stands over."""
     level, lines = tree.once(heading_levels), tree.lines
     parent = tree.parent.take(lines.block)
-    is_over = (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == shifted(parent, 1))
-    is_within = shifted(np.maximum.accumulate(chance * (lines.measures.length > 60)), -1) > 0.8
-    return np.where(is_over & is_within, np.maximum(chance, shifted(chance, 1)), chance)
+    is_over = (
+        (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == arrays.shifted(parent, 1))
+    )
+    is_within = arrays.shifted(np.maximum.accumulate(chance * (lines.measures.length > 60)), -1) > 0.8
+    return np.where(is_over & is_within, np.maximum(chance, arrays.shifted(chance, 1)), chance)

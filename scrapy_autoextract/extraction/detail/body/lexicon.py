@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ... import forest
+from ...kernels import arrays
 from ...names import names_of
 from .words import Words, words_of
 
@@ -31,9 +32,9 @@ class Table:
 
     def look_up(self, words: Words) -> NDArray[np.float32]:
         """Return the values of each word; 0 for one that is not known."""
-        place = np.searchsorted(self.hashes[:-1], words.hashes)
+        place = arrays.look_up(self.hashes, words.hashes)
         values = self.values.take(place, axis=1).astype(np.float32)
-        values *= self.hashes.take(place) == words.hashes
+        values *= place >= 0
         return values
 
 
@@ -51,11 +52,11 @@ def load_lexicon() -> Lexicon:
 
 @cache
 def _load(folder: Path) -> Lexicon:
-    with np.load(folder / "body_lexicon.npz") as arrays:
-        if arrays["probe"].tolist() != probe().tolist():
+    with np.load(folder / "body_lexicon.npz") as stored:
+        if stored["probe"].tolist() != probe().tolist():
             raise ValueError("this lexicon was built with another word hash; run python -m training")
         return Lexicon(
-            *(Table(arrays[f"{part}_hashes"], arrays[f"{part}_values"]) for part in ("names", "text"))
+            *(Table(stored[f"{part}_hashes"], stored[f"{part}_values"]) for part in ("names", "text"))
         )
 
 

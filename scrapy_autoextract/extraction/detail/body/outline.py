@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...kernels import arrays
+
 if TYPE_CHECKING:
     from ...document.tree import Ints, Tree
 
@@ -27,8 +29,7 @@ class Outline:
 
     def total(self, values: NDArray[Any]) -> Floats:
         """Return the sum of *values*, one for each line, over each node."""
-        running = running_total(values)
-        return running.take(self.stop) - running.take(self.first)
+        return arrays.range_totals(values, self.first, self.stop)
 
 
 def outline_of(tree: Tree) -> Outline:
@@ -50,48 +51,15 @@ def outline_of(tree: Tree) -> Outline:
     return Outline(first, stop, np.array(groups), prose)
 
 
-def running_total(values: NDArray[Any]) -> Floats:
-    """Return the sum of the values before each index, up to and including ``len(values)``."""
-    running = np.zeros(len(values) + 1)
-    np.add.accumulate(values, dtype=np.float64, out=running[1:])
-    return running
-
-
 def best_run(gains: Floats) -> tuple[int, int]:
     """Return where the run of *gains* with the highest sum starts and stops.
 
     >>> best_run(np.array([-1, 2, -1, 3, -5, 1]))
     (1, 4)
     """
-    running = running_total(gains)
+    running = arrays.running_total(gains)
     stop = int((running - np.minimum.accumulate(running)).argmax())
     return stop - int(running[stop::-1].argmin()), stop
-
-
-def shifted(values: NDArray[Any], by: int) -> Floats:
-    """Return for each line the value of the line *by* after it; -1 past either end."""
-    moved = np.full(len(values), -1, np.float32)
-    if by > 0:
-        moved[:-by] = values[by:]
-    else:
-        moved[-by:] = values[:by]
-    return moved
-
-
-def window_totals(values: NDArray[Any], width: int) -> tuple[Floats, Floats]:
-    """Return the sums over the *width* lines before each line, and over those after it."""
-    running, line = running_total(values), np.arange(len(values))
-    before = running[:-1] - running.take(line - width, mode="clip")
-    return before, running.take(line + 1 + width, mode="clip") - running[1:]
-
-
-def lowest_above(tree: Tree, values: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Overwrite each column of *values* with its lowest over each node and its ancestors, and return it."""
-    pointer = tree.parent
-    for _ in range(int(tree.depth.max()).bit_length()):
-        np.minimum(values, values.take(pointer, axis=0), out=values)
-        pointer = pointer.take(pointer)
-    return values
 
 
 def meeting_points(tree: Tree, node: int) -> Ints:

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...document.markup import meta_tags
 from ...forest import by_name
+from ...kernels import arrays
 from ..headline import heading_levels, likely_headline
-from .outline import meeting_points, outline_of, running_total, shifted, window_totals
+from .outline import meeting_points, outline_of
 from .structure import peer_groups
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ def _neighbours(tree: Tree, chance: Floats) -> Rows:
     length, line = tree.lines.measures.length, np.arange(len(chance))
     mass = chance * length
     rows: Rows = {"chance": chance, "chance_to_best": chance / (chance.max() + 1e-6)}
-    rows |= {f"chance{by:+}": shifted(chance, by) for by in (-2, -1, 1, 2)}
+    rows |= {f"chance{by:+}": arrays.shifted(chance, by) for by in (-2, -1, 1, 2)}
     for width in 3, 10:
-        pairs = zip(window_totals(mass, width), window_totals(length, width), strict=True)
+        pairs = zip(arrays.window_totals(mass, width), arrays.window_totals(length, width), strict=True)
         rows |= by_name("above below", (near / (whole + 1) for near, whole in pairs), f"chance_{width}_")
-    before = running_total(mass)
+    before = arrays.running_total(mass)
     is_sure, is_heading = chance > 0.7 * chance.max(), tree.once(heading_levels) < 7
     next_sure = np.minimum.accumulate(np.where(is_sure, line, len(line) + 999)[::-1])[::-1]
     section = np.cumsum(is_heading)
@@ -58,8 +59,8 @@ def _neighbours(tree: Tree, chance: Floats) -> Rows:
         "mass_position": before[:-1] / (before[-1] + 1),
         "page_mass": np.full(len(line), before[-1]),
         "mass_after_headline": before[:-1] - before[tree.once(likely_headline)[0]],
-        "after_sure": line - shifted(np.maximum.accumulate(np.where(is_sure, line, -999)), -1),
-        "before_sure": shifted(next_sure, 1) - line,
+        "after_sure": line - arrays.shifted(np.maximum.accumulate(np.where(is_sure, line, -999)), -1),
+        "before_sure": arrays.shifted(next_sure, 1) - line,
         "section_chance": (np.bincount(section, mass) / (np.bincount(section, length) + 1)).take(section),
         "heading_chance": chance.take(np.maximum.accumulate(np.where(is_heading, line, 0))),
         "in_summary": np.array([len(text) > 24 and text[:24] in summary for text in tree.line_texts]),

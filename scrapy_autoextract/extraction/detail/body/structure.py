@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...forest import as_table, by_name
+from ...kernels import arrays
 from ...names import names_of
 from ..headline import heading_levels, likely_headline
 from .cues import cue_counts
 from .declared import declared_features
 from .lexicon import line_words, name_words
-from .outline import lowest_above, meeting_points, outline_of, running_total, shifted, window_totals
+from .outline import meeting_points, outline_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -85,9 +86,9 @@ def _own(tree: Tree) -> Rows:
     rows |= {f"inline_{tags[0]}": tree.tagged(*tags).take(lines.node) for tags in _INLINE_KINDS}
     rows["ending"] = np.array([_SENTENCE_ENDS.get(text[-1:], 0) for text in tree.line_texts])
     for by in -2, -1, 1, 2:
-        rows |= {f"length{by:+}": shifted(length, by), f"linked{by:+}": shifted(linked, by)}
-    rows |= by_name("prose_above prose_below", window_totals(tree.once(outline_of).prose, 5))
-    rows |= by_name("linked_above linked_below", window_totals(linked, 5))
+        rows |= {f"length{by:+}": arrays.shifted(length, by), f"linked{by:+}": arrays.shifted(linked, by)}
+    rows |= by_name("prose_above prose_below", arrays.window_totals(tree.once(outline_of).prose, 5))
+    rows |= by_name("linked_above linked_below", arrays.window_totals(linked, 5))
     pictures = np.searchsorted(tree.opening.take(tree.find("img")), np.append(0, lines.start))
     return rows | {"pictures_above": np.diff(pictures)}
 
@@ -97,11 +98,11 @@ def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     lean = lexicon.text.look_up(words)[0]
     mean = words.total(lean) / (words.total() + 1)
     rows: Rows = {"words": mean, "worst_word": words.highest(-lean)}
-    rows |= {"words-1": shifted(mean, -1), "words+1": shifted(mean, 1)}
+    rows |= {"words-1": arrays.shifted(mean, -1), "words+1": arrays.shifted(mean, 1)}
     cues = tree.once(cue_counts)
     furniture = np.sum(list(cues.values()), axis=0) / (words.total() + 1)
     rows |= {f"cue_{kind}": count for kind, count in cues.items()}
-    rows |= {"cues": furniture, "cues-1": shifted(furniture, -1)}
+    rows |= {"cues": furniture, "cues-1": arrays.shifted(furniture, -1)}
     outline = tree.once(outline_of)
     means = outline.total(mean) / np.maximum(outline.stop - outline.first, 1)
     for level, group in enumerate(outline.groups[:2]):
@@ -128,18 +129,17 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     share = prose / prose[0]
     # A name on a wrapper of most of the page ("has-sidebar") says little about any one line.
     is_part, is_small = share < 0.6, outline.stop - outline.first <= 4
-    table = np.full((tree.size, len(_SURROUNDINGS) + 9), 2, np.float32)
-    for column, tags in enumerate(_SURROUNDINGS):
-        nodes = tree.find(*tags)
-        table[nodes, column] = share.take(nodes)
+    table = np.full((len(_SURROUNDINGS) + 9, tree.size), 2, np.float32)
+    for row, tags in enumerate(_SURROUNDINGS):
+        if nodes := tree.find(*tags):
+            table[row, nodes] = share.take(nodes)
     against = -worst * is_part, -worst * (share < 0.95), -worst * is_small, mean * is_part, mean * is_small
-    for column, values in enumerate(
-        (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), -9
-    ):
-        table[:, column] = values
+    table[-9:] = arrays.stack(
+        (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), tree.size
+    )
     above = " ".join(tags[0] for tags in _SURROUNDINGS)
     above += " hidden worst_part worst_any worst_small mean_part mean_small best mean matching"
-    rows = by_name(above, lowest_above(tree, table).take(node, axis=0).T, "within_")
+    rows = by_name(above, arrays.lowest_above(tree.parent, table, node), "within_")
     block = tree.lines.block
     rows |= {"name": mean.take(node), "block_name": mean.take(block), "block_worst_name": worst.take(block)}
     rows |= {f"group{level}_name": mean.take(group) for level, group in enumerate(outline.groups[:3])}
@@ -191,8 +191,8 @@ def _beside(tree: Tree, container: int, share: Floats, name: str) -> Rows:
 def _place(tree: Tree) -> Rows:
     outline, block = tree.once(outline_of), tree.lines.block
     headline, sureness = tree.once(likely_headline)
-    line, before = np.arange(len(block)), running_total(outline.prose)
-    links_before = running_total(tree.lines.measures.link_length == tree.lines.measures.length)
+    line, before = np.arange(len(block)), arrays.running_total(outline.prose)
+    links_before = arrays.running_total(tree.lines.measures.link_length == tree.lines.measures.length)
     meeting = meeting_points(tree, int(block[headline])).take(block)
     return {
         "position": line / len(line),
