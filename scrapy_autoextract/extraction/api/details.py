@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, overload
 
 from ..context import Context
 from ..files import file_kind, read_file
-from ..product import find_product
 from ..results import DETAIL_FIELDS, FORMATS, Detail
 from .hinting import extractor_of, read_hints
 
@@ -108,6 +107,8 @@ def extract_product(
     html: Source, base_url: str | None = None, *, hints: HintSource | None = None
 ) -> Product | None:
     """Return what the page sells, or ``None`` if it is not a product's page."""
+    from ..product import find_product  # loaded on first need, as most callers read articles
+
     extractor = extractor_of(html, base_url, hints)
     return find_product(extractor.tree, extractor.context)
 

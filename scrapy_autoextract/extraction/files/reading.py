@@ -14,9 +14,7 @@ from ..document.page import parse
 from ..language import date_locale
 from ..results import blank_detail
 from .blocks import Block, FileText, UnreadFile, as_page
-from .docx import read_docx
 from .kinds import file_kind
-from .pdf import read_pdf
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
-_READERS = {"pdf": read_pdf, "docx": read_docx}
 _OWN_FIELDS = frozenset({"title", "datetime", "modified", "posts", "site_name", "breadcrumbs"})
 _FILE_NAME = re.compile(
     r"(?i)\.(?:pdf|docx?|rtf|indd|odt|wps|tex|dvi)\b|^(?:microsoft word|untitled|document\d*$)"
@@ -61,7 +58,11 @@ def _text_of(data: bytes) -> FileText:
         raise UnreadFile("not_html")
     if len(data) > MAX_FILE_BYTES:
         raise UnreadFile("too_large")
-    text = _READERS[kind](data)
+    # Most crawls meet no file, so the readers are loaded here.
+    from .docx import read_docx
+    from .pdf import read_pdf
+
+    text = read_pdf(data) if kind == "pdf" else read_docx(data)
     if not text.blocks:
         raise UnreadFile("no_text")
     return text

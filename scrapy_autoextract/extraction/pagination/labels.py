@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 
 
 class LabelKind(Enum):
@@ -75,7 +75,6 @@ _MEANINGS = {
         r"|posledn[áí]|последняя|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*"
     ),
 }
-_ANY = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _MEANINGS.items()))
 _DECORATION = re.compile(
     r"[\s!-/:-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f\uff1a-\uff20]+"
 )
@@ -89,6 +88,12 @@ _NUMBER = re.compile(
 )
 _ARROW_NAME = re.compile(r"(?:arrow|chevron|angle|caret|icon|double)s?[-_ ]?(right|forward|left|back)")
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+
+
+@cache
+def _any_meaning() -> re.Pattern[str]:
+    """Compiled at first use, since it would be a tenth of the time that importing takes."""
+    return re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _MEANINGS.items()))
 
 
 @lru_cache(maxsize=4096)
@@ -106,7 +111,7 @@ def label_kind(label: str) -> LabelKind | None:
         return LabelKind.GAP
     if _LAST_ARROW.fullmatch(label):
         return LabelKind.LAST
-    found = _ANY.fullmatch(_bare(label))
+    found = _any_meaning().fullmatch(_bare(label))
     return LabelKind[found.lastgroup] if found and found.lastgroup else None
 
 
