@@ -7,6 +7,7 @@ unthrottled with the same settings for concurrency, and write title, date and bo
 from __future__ import annotations
 
 import argparse
+import html
 import subprocess
 import sys
 import tempfile
@@ -42,7 +43,10 @@ class Manual(scrapy.Spider):
 
 
 def real_site(folder: Path, copies: int) -> Server:
-    pages = [corpus.page_bytes(folder, "news", label) for label in corpus.labels(folder, "news")]
+    labels = corpus.labels(folder, "news")
+    pages = [corpus.page_bytes(folder, "news", label) for label in labels]
+    # Under titles that are not theirs, the copies would rightly be taken for one notice.
+    titles = [html.escape(label["title"] or "Story of the day") for label in labels]
     total = len(pages) * copies
 
     def page_at(path: str) -> bytes | None:
@@ -54,7 +58,7 @@ def real_site(folder: Path, copies: int) -> Server:
             return stories[int(number) % len(pages)]
         numbers = range((int(number) - 1) * _PAGE_SIZE, min(int(number) * _PAGE_SIZE, total))
         rows = "".join(
-            f'<li><h2><a href="/story/{n}">Story number {n} of the day</a></h2></li>' for n in numbers
+            f'<li><h2><a href="/story/{n}">{titles[n % len(pages)]}</a></h2></li>' for n in numbers
         )
         pager = f'<a rel="next" href="/list/{int(number) + 1}">Next page</a>' if numbers.stop < total else ""
         return f"<h1>News</h1><ul>{rows}</ul>{pager}".encode()
