@@ -46,6 +46,8 @@ _REFRESH = re.compile(
     r"""\s*(\d+(?:\.\d*)?)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s]+)["']?\s*""", re.IGNORECASE
 )
 _HAS_REFRESH = re.compile(rb"refresh", re.IGNORECASE)
+# Scrapy looks for a meta refresh in the first 4,096 characters alone.
+_REFRESH_BYTES = 4 * 4096
 
 
 class SpiderMiddleware(Component, BaseSpiderMiddleware):
@@ -189,7 +191,8 @@ class RefreshMiddleware(Component):
         ):
             redirect = Response(response.url, status=302, headers={"Location": header[2]})
             return self._engine.redirect(request, redirect) or response
-        target = get_meta_refresh(response, ())[1] if _HAS_REFRESH.search(response.body) else None
+        may_refresh = _HAS_REFRESH.search(response.body, 0, _REFRESH_BYTES)
+        target = get_meta_refresh(response, ())[1] if may_refresh else None
         if target and url_key(target) == url_key(response.url):
             request.meta["dont_redirect"] = True
         return response

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from typing import TYPE_CHECKING, Any
 
@@ -37,12 +38,20 @@ DEFAULTS = {
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,
 }
+_YOUNG_OBJECTS = 10_000
 
 
 def base_settings(overrides: Mapping[str, Any]) -> Settings:
     settings = Settings(DEFAULTS, "project")
     settings.setdict(dict(overrides), "cmdline")
     return settings
+
+
+def _spare_the_collector() -> None:
+    """The process is ours, so its garbage collector can be set for a crawl."""
+    gc.freeze()  # what is loaded by now stays to the end
+    # Reading a page makes thousands of objects that are freed with it. By default each 700 start a collection.
+    gc.set_threshold(_YOUNG_OBJECTS)
 
 
 def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **arguments: Any) -> Crawler:
@@ -64,6 +73,7 @@ def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **argum
 
     if own_log and progress.live:
         crawler.signals.connect(show_progress, signals.spider_opened)
+    crawler.signals.connect(_spare_the_collector, signals.engine_started)
     task = process.crawl(crawler, **arguments)
     process.start()
     progress.clear()
