@@ -1,29 +1,19 @@
-"""Turns the store's pending pages into requests, and records how each ended."""
+"""Moves each page through its states in the store, from pending to how it ended."""
 
 from __future__ import annotations
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-from ..extraction.document.page import MAX_BYTES
 from . import retries
 from .crawl_meta import meta_of, page_of
-from .crawl_page import (
-    BACKLOG,
-    DETAIL_RANK,
-    LINK_RANK,
-    RECHECK_RANK,
-    REMOVAL_RANK,
-    SITEMAP_RANK,
-    CrawlPage,
-    detail_key,
-)
-from .discovery.feeds import MAX_FEED_BYTES
+from .crawl_page import CrawlPage, detail_key
 from .failures import Cause
-from .guards.request_defaults import inherited_options, is_home
+from .guards.request_defaults import inherited_options
+from .leasing import Leasing
+from .page_requests import PageRequests
 from .request_spec import RequestSpec
 from .state.format_1 import GUESSED_URL
 from .url_keys import site_of, url_key
@@ -41,21 +31,6 @@ if TYPE_CHECKING:
     from .output.report import Report
     from .state.store import State, Store
 
-# Requests in the scheduler for each start URL. The rest wait in the store, which keeps memory flat.
-_WINDOW = 250
-# Few at once, so that what one page shows can still spare the others.
-_EXPLORING_WINDOW = 4
-_SITEMAP_WINDOW = 16
-# The ranks that are leased together, and how many pages may then be in the scheduler.
-_LISTED = range(DETAIL_RANK, LINK_RANK), _WINDOW
-_EXPLORED = (
-    (range(LINK_RANK, SITEMAP_RANK), _EXPLORING_WINDOW),
-    (range(SITEMAP_RANK, BACKLOG), _SITEMAP_WINDOW),
-)
-_OLD_LISTED, *_OLD_EXPLORED = (
-    (range(ranks.start + BACKLOG, ranks.stop + BACKLOG), window) for ranks, window in (_LISTED, *_EXPLORED)
-)
-_RECHECKED, _CONFIRMED = ((range(rank, rank + 1), _WINDOW) for rank in (RECHECK_RANK, REMOVAL_RANK))
 _MOST_TAKEOVERS = 3
 
 
@@ -72,20 +47,14 @@ class Frontier:
         report: Report,
         skip_reason: Callable[[CrawlPage], str | None],
     ) -> None:
-        self._config, self._settings, self._engine, self._store = config, settings, engine, store
+        self._config, self._engine, self._store = config, engine, store
         self._defaults, self._report, self._skip_reason = defaults, report, skip_reason
+        self._leasing, self._requests = Leasing(config, store), PageRequests(config, settings, defaults)
         self._reopened: set[str] = set()
         self._touched: set[str] = set()
         self._in_hand: dict[str, CrawlPage] = {}
-        self._ahead_of_sitemaps: defaultdict[str, set[str]] = defaultdict(set)
         self._takeovers: Counter[str] = Counter()
         self._renewed = 0.0
-        # Each stage begins when the crawl has run out of work. Where the items are limited, the backlog gets only
-        # the room that today's entries leave. A recheck waits for the lists, which say what each row shows now.
-        everything = (_LISTED, _OLD_LISTED, *_EXPLORED, *_OLD_EXPLORED)
-        self._stages = [(_LISTED, *_EXPLORED)] * bool(config.max_items) + [everything]
-        if config.recheck is not None:
-            self._stages += [(*everything, _RECHECKED), (*everything, _RECHECKED, _CONFIRMED)]
 
     # Taking work
 
@@ -195,21 +164,8 @@ class Frontier:
                 elif request := self._request(page):
                     requests.append(request)
                     self._count_recheck(page)
-                    if page.rank < SITEMAP_RANK:
-                        self._ahead_of_sitemaps[start].add(page.key)
+                    self._leasing.requested(page)
         return requests
-
-    def _lease(self, start: str) -> list[CrawlPage]:
-        leased = self._store.leased(start)
-        room = self.items_left(site_of(start)) - leased
-        for ranks, window in self._stages[0]:
-            # A page is read better with its list's row, and under the address that the list gives.
-            if ranks.start % BACKLOG == SITEMAP_RANK and self._ahead_of_sitemaps[start]:
-                continue
-            most = min(room, window - leased)
-            if most > 0 and (pages := self._store.lease(start, most, ranks)):
-                return pages
-        return []
 
     def items_left(self, site: str) -> int:
         limit = self._config.max_items
@@ -221,42 +177,21 @@ class Frontier:
         if limit and self._store.count(f"items {site_of(start)}", 1) == limit:
             self._report.paging_stopped(start, "max_items")
 
+    def _lease(self, start: str) -> list[CrawlPage]:
+        return self._leasing.lease(start, self.items_left(site_of(start)))
+
     def _request(self, page: CrawlPage) -> Request | None:
-        spider = self._engine.spider
         try:
-            request = self._defaults.child_request(
-                page,
-                page.spec,
-                page.kind,
-                callback=getattr(spider, "parse_auto" if page.kind == "feed" else f"parse_{page.kind}"),
-                errback=spider.autoextract_failed,
-                # Entries go first, which keeps the queue short. A shared queue is kept full for the other workers.
-                priority=page.rank if self._config.uses_redis else -page.rank,
-            )
-            port = urlsplit(request.url).port
+            return self._requests.make(page, self._engine.spider)
         except ValueError as error:
             self.fail(page, Cause("bad_url", f"not a valid URL ({error})", lasting=True))
             return None
-        validators = {"If-None-Match": page.history.etag, "If-Modified-Since": page.history.last_modified}
-        request.headers.update(
-            {name: value for name, value in validators.items() if value and page.is_stored}
-        )
-        limit = MAX_FEED_BYTES if page.kind == "feed" else MAX_BYTES
-        request.meta.setdefault(
-            "download_maxsize", min(limit, self._settings.getint("DOWNLOAD_MAXSIZE") or limit)
-        )
-        if port and not self._settings.getdict("DOWNLOAD_SLOTS"):
-            request.meta["download_slot"] = site_of(page.url)  # another port is another server
-        return request
 
     def _schedule(self, start: str) -> bool:
         """Schedule what found no room when its list was read, or was left by an earlier run."""
         requests = self.requests(start)
         for request in requests:
-            page = page_of(request)
-            parent = page and page.parent
-            if parent and is_home(request.url, parent) and self._settings.getbool("REFERER_ENABLED"):
-                request.headers["Referer"] = request.replace(url=parent).url.partition("#")[0]
+            self._requests.add_referer(request)
             self._engine.schedule(request)
         return bool(requests)
 
@@ -272,7 +207,7 @@ class Frontier:
         """Call when Scrapy is idle. Schedule what is left, and return whether the crawl must stay open."""
         for page in list(self._in_hand.values()):
             self.settle(page, "later")
-        self._ahead_of_sitemaps.clear()
+        self._leasing.idle()
         busy = False
         for start in self._defaults.starts:
             for page in self._store.abandoned(start):
@@ -282,10 +217,9 @@ class Frontier:
                 else:
                     self.fail(page, Cause("dropped", "a middleware or the scheduler dropped the request"))
             busy |= self._schedule(start) or self._store.leased(start) > 0
-        if busy or len(self._stages) == 1:
+        if busy or not self._leasing.next_stage():
             return busy
-        del self._stages[0]
-        if self._stages[0][-1] == _RECHECKED:
+        if self._leasing.begins_recheck:
             # A site whose start URL failed is not rechecked: it would only fail on every page.
             for start in self._reopened:
                 self._store.recheck(start, max(0, now() - (self._config.recheck or 0)))
@@ -299,7 +233,7 @@ class Frontier:
 
     def release(self, page: CrawlPage) -> None:
         self._in_hand.pop(page.key, None)
-        self._ahead_of_sitemaps[page.start].discard(page.key)
+        self._leasing.ended(page)
         self._touched.add(page.start)
 
     def postpone(self, page: CrawlPage) -> None:
