@@ -89,12 +89,9 @@ def _hull(lines: list[int]) -> range:
 def _from_marks(label: Label, tree: Tree) -> PageLabel:
     parts: dict[tuple[str, int], list[int]] = {}
     for part in "post", "who", "when", "text":
-        for node, number in enumerate(tree.column(f"data-{part}")):
-            if number is not None:
-                lines = tree.lines_in(node) if tree.measures.length[node] else [int(tree.line_at[node])]
-                parts.setdefault((part, int(number)), []).extend(
-                    lines if part != "post" else tree.lines_in(node)
-                )
+        for node, number in tree.with_attr(f"data-{part}").items():
+            lines = tree.lines_in(node) if tree.measures.length[node] else [int(tree.line_at[node])]
+            parts.setdefault((part, int(number)), []).extend(lines if part != "post" else tree.lines_in(node))
     posts = []
     for number, author in enumerate(label["authors"]):
         text, when = parts["text", number], parts.get(("when", number), [])
@@ -178,7 +175,7 @@ def _from_body(label: Label, tree: Tree) -> PageLabel:
 
 
 def _from_comment_ids(tree: Tree) -> PageLabel:
-    nodes = [node for node, name in enumerate(tree.column("id")) if name and _COMMENT_ID.fullmatch(name)]
+    nodes = [node for node, name in tree.with_attr("id").items() if _COMMENT_ID.fullmatch(name)]
     nodes = [node for node in nodes if len(tree.lines_in(node)) > 1]
     is_named = named(tree, *COMMENT_NAMES, "reply") & (tree.measures.length < 0.9 * tree.measures.length[0])
     holds_title = tree.total(tree.tagged("h1")) > 0

@@ -167,7 +167,7 @@ def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResul
         result.scripted = scripting.has_vacancy(tree)
         result.lines = tree.line_texts if request.with_lines else []
     if result.is_list and not result.entries:
-        result.scripted = bool(tree.find("script")) or any(tree.column("onclick"))
+        result.scripted = bool(tree.find("script")) or any(tree.with_attr("onclick").values())
     if request.explore:
         result.links, result.feeds = signposts.followed_links(tree), signposts.feeds(tree)
         result.is_noindex, result.is_form = signposts.is_noindex(tree), signposts.is_form(tree)

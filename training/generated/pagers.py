@@ -73,7 +73,7 @@ def generated_pagers(count: int) -> Iterator[PagerExample]:
             if is_marked and pager.mode == "address"
             else None
         )
-        controls = frozenset(node for node, name in enumerate(tree.column("id")) if name == _MARK)
+        controls = frozenset(node for node, name in tree.with_attr("id").items() if name == _MARK)
         yield PagerExample("generated", NO_FOLD, tree, url, controls)
 
 

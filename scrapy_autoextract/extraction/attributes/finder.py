@@ -90,7 +90,7 @@ def _frame(tree: Tree, kept: Mask) -> Mask:
     is_marked = tree.tagged("nav", "dialog", "select", "button") | (
         tree.tagged("footer", "header") & ~in_article
     )
-    is_marked |= tree.mask(node for node, role in enumerate(tree.column("role")) if role in _FRAME_ROLES)
+    is_marked |= tree.mask(node for node, role in tree.with_attr("role").items() if role in _FRAME_ROLES)
     typed = [
         node for node in tree.find("input") if tree.attr(node, "type") in ("", "text", "email", "password")
     ]

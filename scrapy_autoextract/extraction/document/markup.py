@@ -131,8 +131,7 @@ def _article_rank(thing: dict[str, Any]) -> int:
 def item_properties(tree: Tree) -> dict[str, list[int]]:
     """Return the nodes that have a microdata property, by its lower-case name."""
     found: dict[str, list[int]] = {}
-    for node, names in enumerate(tree.column("itemprop")):
-        if names:
-            for name in names[:200].lower().split():
-                found.setdefault(name, []).append(node)
+    for node, names in tree.with_attr("itemprop").items():
+        for name in names[:200].lower().split():
+            found.setdefault(name, []).append(node)
     return found

@@ -134,10 +134,6 @@ class Tree:
             child = self.ends[child]
         return found
 
-    def column(self, name: str) -> list[str | None]:
-        """Return attribute *name* of every node."""
-        return list(map(self.with_attr(name).get, range(self.size)))
-
     def names(self, nodes: Iterable[int]) -> list[str]:
         """Return what each of *nodes* is called: its class, id, role and item property, and a custom tag."""
         return self._elements.names(nodes, _NAMING_ATTRIBUTES)
@@ -252,8 +248,15 @@ class Tree:
 
     def measure(self, start: Ints, stop: Ints) -> Measures:
         """Measure each span of slots."""
-        counts = self._running_counts
-        return Measures(*(counts.take(stop, axis=1) - counts.take(start, axis=1)).astype(np.int64))
+        return Measures(*arrays.span_totals(self._running_counts, start, stop))
+
+    @property
+    def length_before(self) -> NDArray[np.int32]:
+        """For each slot, the length of all the text before it."""
+        return cast("NDArray[np.int32]", self._running_counts[0])
+
+    def length_between(self, start: Ints, stop: Ints) -> NDArray[np.int32]:
+        return self.length_before.take(stop) - self.length_before.take(start)
 
     @cached_property
     def measures(self) -> Measures:
@@ -262,7 +265,7 @@ class Tree:
 
     @cached_property
     def lines(self) -> Lines:
-        length = self._running_counts[0]
+        length = self.length_before
         start = np.flatnonzero(self.slot_breaks)
         stop = np.append(start, 2 * self.size)[1:]
         filled = length[stop] > length[start]

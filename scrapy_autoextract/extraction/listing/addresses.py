@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .groups import numbered
+from ..kernels import arrays
 from .links import split_origin, without_anchor
 
 if TYPE_CHECKING:
@@ -66,23 +66,23 @@ def describe_addresses(hrefs: list[str], page_url: str | None) -> Addresses:
             joined = joined.replace(f"\n{scheme}{origin}", "\n/")
     paths = joined.replace("\nhttps://", "\n//").replace("\nhttp://", "\n//").split("\n")[1:-1]
     # Each distinct address is described once.
-    distinct = list(dict.fromkeys(paths))
-    numbers = dict(zip(distinct, range(len(distinct)), strict=True))
-    target = np.fromiter(map(numbers.__getitem__, paths), np.int64, len(paths))
+    distinct, target = list(dict.fromkeys(paths)), arrays.numbered(paths)
     data = "\n".join([*[path[:_LONGEST] for path in distinct], ""]).encode("ascii", "replace").lower()
     features = _spelling(data)
     section = own_path.partition("?")[0].partition("/page")[0].rpartition("/")[0] + "/"
     features["url_external"] = np.array([path[:2] == "//" for path in distinct])
     features["url_in_section"] = np.array([path.startswith(section) for path in distinct]) * len(section[:2])
-    features["url_is_own"] = np.arange(len(distinct)) == numbers.get(own_path, -1)
-    stems = numbered(_STEM.findall(data.translate(_NO_DIGITS))[: len(distinct)])
+    features["url_is_own"] = np.arange(len(distinct)) == (
+        distinct.index(own_path) if own_path in distinct else -1
+    )
+    stems = arrays.numbered(_STEM.findall(data.translate(_NO_DIGITS))[: len(distinct)])
     shape = (
         stems * 256
         + np.minimum(features["url_slashes"], 15) * 16
         + np.minimum(features["url_parameters"], 15)
     )
     shape = shape * 2 + features["url_document"]
-    return Addresses(target, shape[target], {name: values[target] for name, values in features.items()})
+    return Addresses(target, shape.take(target), {name: row.take(target) for name, row in features.items()})
 
 
 def _spelling(data: bytes) -> dict[str, NDArray[Any]]:
@@ -98,5 +98,6 @@ def _spelling(data: bytes) -> dict[str, NDArray[Any]]:
     text = data.decode()
     for name, pattern in _PATTERNS.items():
         features[name] = np.zeros(len(ends), np.bool_)
-        features[name][ends.searchsorted([found.start() for found in pattern.finditer(text)])] = True
+        if places := [found.start() for found in pattern.finditer(text)]:
+            features[name][ends.searchsorted(places)] = True
     return features

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -27,13 +28,18 @@ def row_attributes(tree: Tree, parts: list[Part], title: str | None, summary: st
     """Return the values among *parts*, less the title and the words of buttons."""
     attributes: dict[str, str] = {}
     for name, value in _named_values(tree, parts, title or "", summary or ""):
-        names = (name if count == 1 else f"{name} {count}" for count in range(1, len(attributes) + 2))
-        attributes[next(each for each in names if each not in attributes)] = value
+        unique, count = name, 1
+        while unique in attributes:
+            count += 1
+            unique = f"{name} {count}"
+        attributes[unique] = value
     return attributes
 
 
 def _named_values(tree: Tree, parts: list[Part], title: str, summary: str) -> Iterator[tuple[str, str]]:
     of_title = _title_parts(parts, title)
+    if len(of_title) == len(parts):
+        return
     for place, (_, group) in enumerate(groupby(parts, lambda part: _value_key(tree, part)), 1):
         every = list(group)
         kept = [part for part in every if part not in of_title and not _is_button(tree, part)]
@@ -94,7 +100,11 @@ def _is_button(tree: Tree, part: Part) -> bool:
 def _name_by_markup(tree: Tree, node: int) -> str | None:
     if tree.tags[node] == "time":
         return "date"
-    found = _NAMING_CLASS.search(
-        f"{class_of(tree, node)} {class_of(tree, tree.parents[node]) * (tree.tags[node] == 'a')}".lower()
-    )
+    outer = class_of(tree, tree.parents[node]) if tree.tags[node] == "a" else ""
+    return _name_in_classes(f"{class_of(tree, node)} {outer}")
+
+
+@lru_cache(maxsize=1024)
+def _name_in_classes(classes: str) -> str | None:
+    found = _NAMING_CLASS.search(classes.lower())
     return found[1] if found else None

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,8 +16,7 @@ _SORT_MARKS = " :：▲▼△▽↑↓↕⇅"
 _LABEL_ATTRIBUTES = ("data-label", "data-th", "data-title")
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     node: int
     column: int
     header: str | None
@@ -201,7 +199,7 @@ def _branches(tree: Tree, node: int) -> list[int]:
 
 
 def _length_between(tree: Tree, one: int, other: int) -> int:
-    return int(tree.measure(tree.closing[[one]], tree.opening[[other]]).length[0])
+    return int(tree.length_before[tree.opening[other]] - tree.length_before[tree.closing[one]])
 
 
 def _tables(tree: Tree) -> Ints:

@@ -19,7 +19,14 @@ def short_attrs(tree: Tree, node: int) -> dict[str, str]:
 
 
 def class_of(tree: Tree, node: int) -> str:
-    return short_attrs(tree, node).get("class", "")
+    known = tree.once(_known_classes)
+    if (name := known.get(node)) is None:
+        name = known[node] = tree.attr(node, "class")[:_LONGEST]
+    return name
+
+
+def _known_classes(tree: Tree) -> dict[int, str]:
+    return {}
 
 
 def _known(tree: Tree) -> dict[int, dict[str, str]]:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..forest import as_table
+from ..kernels import arrays
 from .roles import ROLES
 from .value_slots import count_between, value_slots
 
@@ -42,7 +44,7 @@ def link_features(tree: Tree, table: LinkTable) -> Features:
 
 
 def as_matrix(features: Features) -> NDArray[np.float32]:
-    return np.array(list(features.values()), np.float32)
+    return as_table(features)
 
 
 def _own(tree: Tree, table: LinkTable) -> Features:
@@ -69,7 +71,7 @@ def _own(tree: Tree, table: LinkTable) -> Features:
 
 
 def _of_target(table: LinkTable, own: Features) -> Features:
-    length, headed, images = table.same_target.max(np.array([own["length"], own["headed"], own["images"]]))
+    length, headed, images = (table.same_target.max(own[name]) for name in ("length", "headed", "images"))
     return {
         "target_links": table.same_target.size,
         "target_length": length,
@@ -101,7 +103,7 @@ def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
         "record_priced": count_between(values.prices, start, stop) > 0,
         "record_nodes": (stop - start) // 2,
         "record_levels": tree.depth[table.node] - tree.depth[records.node],
-        "record_lead": tree.measure(start, opening).length,
+        "record_lead": tree.length_between(start, opening),
         "record_place": np.arange(len(start)) - first,
         "record_repeats": same_record.size,
         "record_is_spread": stop > tree.closing[records.node] + 1,
@@ -132,9 +134,9 @@ def _of_ancestors(tree: Tree, table: LinkTable) -> Features:
     roles = np.where(is_wrapper, ancestors.roles & ROLES["main"], ancestors.roles)
     above, reaches = tree.parent, []
     for _ in range(6):
-        roles = roles | roles[above]
-        above = above[above]
-        reaches.append(roles[table.node])
+        roles = roles | roles.take(above)
+        above = above.take(above)
+        reaches.append(roles.take(table.node))
     nearness = (np.array([*reaches[:3], reaches[-1]])[:, None, :] & _ROLE_MASKS > 0).sum(
         axis=0, dtype=np.int8
     )
@@ -146,7 +148,7 @@ def _of_ancestors(tree: Tree, table: LinkTable) -> Features:
 def _of_place(tree: Tree, table: LinkTable) -> Features:
     node, here = table.node, np.arange(len(table.node))
     length, total = tree.measures.length, tree.measures.length[0] + 1
-    offset = tree.measure(np.zeros_like(node), tree.opening[node]).length / total
+    offset = tree.length_before.take(tree.opening.take(node)) / total
     features: Features = {"text_before": offset, "links_before": here / len(here)}
     titles = [each for each in tree.find("h1") if length[each] and not table.ancestors.link_count[each]]
     is_number = (length[node] > 0) & (length[node] < 4) & (length[node] == tree.measures.digits[node])
@@ -175,7 +177,8 @@ def _of_caption(tree: Tree, table: LinkTable) -> Features:
     headings = table.headings[~tree.in_link[table.headings] & (tree.measures.length[table.headings] > 0)]
     headings = np.append(0, headings)
     first = table.same_run.min(table.records.node)
-    places, which = np.unique(headings[np.maximum(headings.searchsorted(first) - 1, 0)], return_inverse=True)
+    captions = headings.take(headings.searchsorted(first) - 1, mode="clip")
+    places, which = np.array(list(dict.fromkeys(captions.tolist()))), arrays.group_numbers(captions)[0]
     is_short = (tree.measures.length[places] < 40) & (places > 0)
     says_aside = [
         short and bool(_ASIDE_HEADING.search(tree.text(place).lower()))
@@ -185,7 +188,7 @@ def _of_caption(tree: Tree, table: LinkTable) -> Features:
     return {
         "caption_says_aside": np.array(says_aside)[which],
         "caption_level": levels[which],
-        "caption_distance": tree.measure(tree.closing[places[which]], tree.opening[first]).length,
+        "caption_distance": tree.length_between(tree.closing.take(captions), tree.opening.take(first)),
     }
 
 
@@ -204,7 +207,7 @@ def _of_line_above(tree: Tree, table: LinkTable) -> Features:
 
 def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     style, total = table.same_style, tree.measures.length[0] + 1
-    means = style.mean(np.array([own[name] for name in _AVERAGED], np.float32))
+    means = style.mean(arrays.stack([own[name] for name in _AVERAGED], len(table.node)))
     features: Features = {f"mean_{name}": row for name, row in zip(_AVERAGED, means, strict=True)}
     once = 1 / style.split(table.addresses.target).size
     is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
@@ -214,7 +217,7 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     is_titled = (title_length > 8) & ~own["url_taxon"]
     masses = once * np.array(
         [
-            np.clip(title_length - 10, 0, 80),
+            np.minimum(np.maximum(title_length - 10, 0), 80),
             np.minimum(own["record_length"], 1000),
             *(
                 own[name] * is_titled > 0

@@ -158,7 +158,7 @@ def _headings(tree: Tree) -> _Places:
 
 
 def _backgrounds(tree: Tree) -> _Places:
-    nodes = [node for node, style in enumerate(tree.column("style")) if style and "url(" in style]
+    nodes = [node for node, style in tree.with_attr("style").items() if "url(" in style]
     return _Places.of_nodes(tree, np.array(nodes, np.int64))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,13 +41,14 @@ class Links:
 
 def page_links(tree: Tree) -> Links:
     """Return every link that can be read. Call it through `Tree.once`."""
-    written = {node: tree.attr(node, "href") for node in tree.find("a")}
+    anchors = tree.find("a")
+    written = dict(zip(anchors, tree.attr_of_each(anchors, "href"), strict=True))
     for name in "onclick", "data-href":
-        for node in compress(range(tree.size), tree.column(name)):
-            written.setdefault(node, "")
+        written = {node: "" for node, value in tree.with_attr(name).items() if value} | written
     nodes, hrefs, anchored = [], [], []
-    unread = tree.unread.tolist()
-    for node, href in sorted(written.items()):
+    unread = tree.unread.tobytes()
+    for node in sorted(written):
+        href = written[node]
         plain = href.startswith(("/", "http")) and len(href) < MAX_URL_LENGTH
         address = href if plain else written_address(tree, node)
         if address and not unread[node]:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..kernels import strings
 from .columns import Cell, Columns
 
 if TYPE_CHECKING:
-    from ..document.tree import Tree
+    from ..document.tree import Ints, Tree
     from .records import Record
 
 SEPARATORS = " \u200b\ufeff|·•,，;；/–—-»›>"
@@ -25,11 +25,10 @@ _SAMPLE = 20
 _PROSE_LINE = 120
 _LABEL = re.compile(r"([^\W\d_][^\d:：]{0,29}?) ?(?:：|:(?!//|\d\d)) ?")
 _HAN_LABEL_AHEAD = re.compile(r" (?=[\u4e00-\u9fff]{2,6}[:：])")
-_BRACKETS = {"(": ")", "[": "]", "（": "）", "【": "】"}
+_NOT_AT_END, _NOT_AT_START = SEPARATORS + "([（【", SEPARATORS + ")]）】"
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """A run of text that no line break, link or other marked element divides."""
 
     text: str
@@ -74,7 +73,7 @@ class PartReader:
     def _repeated(self) -> tuple[set[str], set[str]]:
         """The words before a colon that many rows have, and the whole texts that nearly all have."""
         sample = [self._unlabelled(record) for record in self._records[:_SAMPLE]]
-        matches = (filter(None, (_LABEL.match(part.text) for part in parts)) for parts in sample)
+        matches = (filter(None, [_label_in(part.text) for part in parts]) for parts in sample)
         labels = Counter(label for row in matches for label in {found[1] for found in row})
         texts = Counter(
             text for parts in sample for text in {part.text for part in parts if len(part.text) <= 30}
@@ -91,11 +90,9 @@ class PartReader:
         for part, following in zip(parts, [*parts[1:], None], strict=False):
             if part.line != value_line and value_line >= 0:
                 label, value_line = None, -1
-            found = (
-                None
-                if tree.in_link[part.node] and not part.text.endswith((":", "："))
-                else _LABEL.match(part.text)
-            )
+            found = _label_in(part.text)
+            if found and tree.in_link[part.node] and not part.text.endswith((":", "：")):
+                found = None
             has_value = following is not None and following.cell == part.cell
             if (
                 found
@@ -103,7 +100,7 @@ class PartReader:
                 and (found[1] in labels or tree.slots[part.start].rstrip().endswith((":", "：")))
             ):
                 label, value_line = found[1], part.line
-                kept.append(replace(part, text=part.text[found.end() :], label=label))
+                kept.append(part._replace(text=part.text[found.end() :], label=label))
             elif found and found.end() == len(part.text):
                 label, value_line = found[1] if has_value else None, -1
             elif (
@@ -114,7 +111,7 @@ class PartReader:
             ):
                 label, value_line = part.text, -1
             else:
-                kept.append(replace(part, label=label) if label else part)
+                kept.append(part._replace(label=label) if label else part)
                 # A label covers one value, or several that are alike, such as tags.
                 is_alike = following and tree.tags[following.node] == tree.tags[part.node] == "a"
                 label, value_line = (label, part.line) if is_alike else (None, -1)
@@ -122,10 +119,10 @@ class PartReader:
 
     def _is_bare_label(self, part: Part, value: Part, constants: set[str]) -> bool:
         """Return whether *part* names the value after it with no colon: the same words in each row, paired with it."""
-        tree, length = self._tree, self._tree.measures.length
+        tree = self._tree
         if part.text not in constants or tree.in_link[part.node] or any(map(str.isdecimal, part.text)):
             return False
-        pair = part.node
+        pair, length = part.node, tree.measures.length
         for _ in range(3):
             if pair <= value.node < tree.ends[pair]:
                 break
@@ -137,21 +134,19 @@ class PartReader:
         return is_term or bool(is_pair and (value.text not in constants or tree.is_block[part.node]))
 
 
+def _label_in(text: str) -> re.Match[str] | None:
+    return _LABEL.match(text) if ":" in text or "：" in text else None
+
+
 def _split(tree: Tree, start: int, stop: int, cell: Cell | None) -> list[Part]:
-    slots, (owners, lines) = tree.slots, tree.once(_owners_and_lines)
-    runs: list[list[int]] = []
-    for slot in range(start, min(stop, start + _MOST_SLOTS)):
-        if slots[slot] and not slots[slot].isspace():
-            if runs and owners[runs[-1][0]] == owners[slot] and lines[runs[-1][0]] == lines[slot]:
-                runs[-1][1] = slot + 1
-            else:
-                runs.append([slot, slot + 1])
-    parts = []
-    for first, last in runs:
-        whole = " ".join("".join(text[:_LONGEST_PART] for text in slots[first:last])[:_LONGEST_PART].split())
-        for text in map(trimmed, _HAN_LABEL_AHEAD.split(whole) if ":" in whole or "：" in whole else [whole]):
-            if any(map(str.isalnum, text)):
-                parts.append(Part(text, owners[first], first, last, lines[first], cell))
+    keys, parts = tree.once(_owners_and_lines), []
+    stop = min(stop, start + _MOST_SLOTS)
+    for whole, first, last in strings.keyed_runs(tree.slots, keys, start, stop, _LONGEST_PART):
+        line, owner = divmod(keys.item(first), tree.size)
+        for piece in _HAN_LABEL_AHEAD.split(whole) if ":" in whole or "：" in whole else (whole,):
+            text = trimmed(piece)
+            if text[:1].isalnum() or any(map(str.isalnum, text)):
+                parts.append(Part(text, owner, first, last, line, cell))
     return parts
 
 
@@ -170,12 +165,12 @@ def trimmed(text: str) -> str:
     ('22-0065/NA', 'Fees (2024)', '-4.5')
     """
     is_signed = text[:1] in "->" and text[1:2].isdecimal()
-    text = text.rstrip(SEPARATORS + "".join(_BRACKETS))
-    return text if is_signed else text.lstrip(SEPARATORS + "".join(_BRACKETS.values()))
+    text = text.rstrip(_NOT_AT_END)
+    return text if is_signed else text.lstrip(_NOT_AT_START)
 
 
-def _owners_and_lines(tree: Tree) -> tuple[list[int], list[int]]:
-    """Return, for each slot, the element that sets its text apart, and a number for its line."""
+def _owners_and_lines(tree: Tree) -> Ints:
+    """Return, for each slot, one number made of its line and of the element that sets its text apart."""
     line = tree.slot_breaks.cumsum()
     owner = tree.nearest(tree.is_block | tree.tagged("a", "span", "time", "label", "small"))[tree.slot_node]
     # Links and spans do not divide a sentence.
@@ -183,6 +178,6 @@ def _owners_and_lines(tree: Tree) -> tuple[list[int], list[int]]:
     is_prose[line[tree.lines.start]] = (measures.length - measures.link_length > _PROSE_LINE) & (
         measures.stops > 1
     )
-    return np.where(
-        is_prose[line], tree.nearest(tree.is_block)[tree.slot_node], owner
-    ).tolist(), line.tolist()
+    owner = np.where(is_prose.take(line), tree.nearest(tree.is_block).take(tree.slot_node), owner)
+    keys: Ints = line * tree.size + owner
+    return keys

@@ -66,7 +66,7 @@ def _beside_best_group(
     shared = table.ancestors.ancestor(node, fork)
     opening = tree.opening[node]
     in_record = running[opening.searchsorted(records.stop)] - running[opening.searchsorted(records.start)]
-    offset = tree.measure(np.zeros_like(node), opening).length
+    offset = tree.length_before.take(opening)
     # Captions part one box from the next; the entries' own headings do not.
     part = table.headings[
         tree.measures.link_length[table.headings] + tree.in_link[table.headings] == 0

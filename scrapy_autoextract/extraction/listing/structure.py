@@ -10,10 +10,13 @@ from zlib import crc32
 
 import numpy as np
 
+from ..kernels import arrays
 from .groups import Groups
 from .roles import ROLE_BITS, ROLES, TAG_ROLES, describe
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..document.tree import Ints, Mask, Tree
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -29,23 +32,21 @@ class Ancestors:
     """The links and their ancestors: the only elements whose names are read."""
 
     def __init__(self, tree: Tree, links: Ints) -> None:
-        self._tree, self.links = tree, links
-        is_link = np.zeros(tree.size, np.int64)
-        is_link[links] = 1
-        self.link_count: Ints = tree.total(is_link)
+        self._tree, self.links, self._depth = tree, links, tree.depth.take(links)
+        self.link_count: Ints = tree.total(tree.mask(links))
         """For each node of the tree."""
         self._nodes = nodes = self.link_count.nonzero()[0]
         self._by_level = np.sort(tree.depth[nodes] * tree.size + nodes)
-        self._forks = _range_minima(np.minimum.reduceat(np.append(tree.depth, 0), links + 1)[:-1] - 1)
+        self._forks = _range_minima(
+            np.minimum.reduceat(np.concatenate((tree.depth, (0,))), links + 1)[:-1] - 1
+        )
 
-        tags = [tree.tags[node] for node in nodes.tolist()]
-        codes = {tag: _tag_code(tag) for tag in set(tags)}
-        self._tag = np.fromiter(map(codes.__getitem__, tags), np.int64, len(tags))
-        self._class = _described(tree, nodes, "class")
+        self._tag = _coded(list(map(tree.tags.__getitem__, nodes.tolist())), _tag_code)
+        self._class = _coded(tree.attr_of_each(nodes.tolist(), "class"), describe)
         # An id on one entry says little, and is often its slug.
         wide = self.link_count[nodes] > 2
         self._id = np.zeros(len(nodes), np.int64)
-        self._id[wide] = _described(tree, nodes[wide], "id")
+        self._id[wide] = _coded(tree.attr_of_each(nodes[wide].tolist(), "id"), describe)
         self.roles: Ints = np.zeros(tree.size, np.int64)
         """For each node of the tree."""
         self.roles[nodes] = (self._tag | self._class | self._id) & ((1 << ROLE_BITS) - 1)
@@ -59,9 +60,8 @@ class Ancestors:
     def fork(self, one: Ints, other: Ints | int) -> Ints:
         """Return the depth of the closest common ancestor of pairs of links, given by their positions."""
         low, high = np.minimum(one, other), np.maximum(one, other)
-        power = np.frexp(np.maximum(high - low, 1))[1] - 1
-        depth = np.minimum(self._forks[power, low], self._forks[power, high - (1 << power)])
-        own = self._tree.depth[self.links[low]]
+        depth = arrays.lowest_between(self._forks, low, np.maximum(high, low + 1))
+        own = self._depth.take(low)
         return np.where(low == high, own, np.minimum(depth, own))
 
     def by_tags(self) -> Groups:
@@ -105,7 +105,7 @@ class Ancestors:
         counts = self.link_count[cells]
         is_grid = (rows.min(counts) == rows.max(counts)) & (tree.total(tree.tagged("img"))[cells] > 0)
         columns[cells] = np.where(is_grid, 0, place - rows.min(place))
-        return columns[tree.nearest(tree.mask(cells.tolist()))[self.links]]
+        return columns[tree.nearest(tree.mask(cells))[self.links]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,7 +151,7 @@ def find_records(tree: Tree, ancestors: Ancestors, groups: Groups, targets: Ints
     follows = (before >= 0) & (tree.parent[node[before]] == tree.parent[node]) & (node[before] < node)
     precedes = (after >= 0) & (tree.parent[node[after]] == tree.parent[node]) & (node[after] > node)
     # An inline record takes its whole line: a date may stand before the link.
-    breaks = np.append(0, tree.slot_breaks.nonzero()[0])
+    breaks = np.concatenate(((0,), tree.slot_breaks.nonzero()[0]))
     line_start = breaks[breaks.searchsorted(start, side="right") - 1]
     start = np.where((before < 0) | (line_start >= stop[before]), line_start, start)
     gap = np.where(precedes, start[after] - stop, np.where(follows, start - stop[before], 0))
@@ -205,7 +205,6 @@ def _tag_code(tag: str) -> int:
     )
 
 
-def _described(tree: Tree, nodes: Ints, attribute: str) -> Ints:
-    names = [tree.attr(node, attribute) for node in nodes.tolist()]
-    codes = {name: describe(name) for name in set(names)}
-    return np.fromiter(map(codes.__getitem__, names), np.int64, len(names))
+def _coded(names: list[str], code: Callable[[str], int]) -> Ints:
+    """Return the code of each name, which is worked out once for names that are equal."""
+    return np.array(list(map(code, dict.fromkeys(names))), np.int64).take(arrays.numbered(names))

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import forest
+from ..document import characters
+from ..kernels import strings
 from .element_attrs import class_of
 from .parts import joined, trimmed
 from .structure import HEADINGS
@@ -26,6 +28,11 @@ if TYPE_CHECKING:
 _SAMPLE = 8
 _BATCH = 50
 _MOST_OPTIONS = 16
+_MOST_SLOTS = 200
+# Links are plainly the titles if they are longer than a button or a name, shorter than a summary,
+# made of words and not of reference numbers, and nearly all different.
+_HEADLINE_LENGTHS, _SHORTEST_HEADLINE = range(16, 120), 5
+_HEADLINE_DIGIT_SHARE, _HEADLINE_VARIETY, _LEAST_HEADLINES = 0.1, 0.85, 3
 _TITLE_HEADER = re.compile(
     r"title|subject|caption|topic|headline|titel|titre|t[ií]tulo|titolo|tytuł|betreff|objet|oggetto|asunto|название"
     r"|наименование|заголовок|тема|标题|標題|主题|主旨|(?:项目|公告|文件)名称|件名|題名|表題|タイトル|제목|공고명",
@@ -56,6 +63,9 @@ def choose_titles(
         for record, text in zip(records, defaults, strict=True)
     ]
 
+    if _is_titled_by_links(tree, records, defaults):
+        return titles
+
     def chosen(places: list[int]) -> dict[int, TitleOption]:
         rows = title_options(
             tree, reader, [records[place] for place in places], [defaults[place] for place in places]
@@ -71,6 +81,30 @@ def choose_titles(
     for place, best in (pair for batch in batches for pair in chosen(batch.tolist()).items()):
         titles[place] = best.text, best.node
     return titles
+
+
+def _is_titled_by_links(tree: Tree, records: list[Record], defaults: list[str | None]) -> bool:
+    """Return whether every link reads as a headline of its own, so that the model need not be asked."""
+    texts = [text for record, text in zip(records, defaults, strict=True) if text and record.url]
+    if len(texts) < max(len(records), _LEAST_HEADLINES) or tree.tags[records[0].node] == "tr":
+        return False
+    lengths = characters.count(texts)
+    length, digits = np.sort(lengths[0]), lengths[3]
+    return bool(
+        length[len(texts) // 2] in _HEADLINE_LENGTHS
+        and length[0] >= _SHORTEST_HEADLINE
+        and digits.sum() < _HEADLINE_DIGIT_SHARE * length.sum()
+        and len({_DIGIT.sub("", text) for text in texts}) >= _HEADLINE_VARIETY * len(texts)
+        and all(_is_plain(tree, *pair) for pair in zip(records, texts[:_SAMPLE], strict=False))
+    )
+
+
+def _is_plain(tree: Tree, record: Record, title: str) -> bool:
+    """Return whether *title* is written as one text, with no brand or number joined to it, and names no file."""
+    if _FILE_NAME.search(title[-12:]) or is_call_to_action(title):
+        return False
+    slots = np.arange(record.start, min(record.stop, record.start + _MOST_SLOTS))
+    return any(title in text for text in strings.joined_runs(tree.slots, slots, slots + 1))
 
 
 def _best(rows: list[list[TitleOption]]) -> list[TitleOption | None]:

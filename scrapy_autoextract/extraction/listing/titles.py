@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..dates import date_span
@@ -105,19 +106,26 @@ def _title_part(tree: Tree, node: int) -> int:
     return max(worded, key=lambda part: min(length[part], 16), default=node)
 
 
+@lru_cache(maxsize=4096)
 def is_named_title(name: str) -> bool:
     return bool(_TITLE_NAME.search(name)) and not re.search(
         r"sub-?title|author|brand|user|cat|price", name, re.I
     )
 
 
+@lru_cache(maxsize=4096)
 def is_named_extra(name: str) -> bool:
     return bool(_EXTRA_NAME.search(name)) and not is_named_title(name)
 
 
 def is_call_to_action(text: str) -> bool:
     """Return whether *text* says only to click, or what kind of file a link opens."""
-    return len(text) <= 40 and bool(_CALL_TO_ACTION.fullmatch(text))
+    return len(text) <= 40 and _is_call_to_action(text)
+
+
+@lru_cache(maxsize=1024)
+def _is_call_to_action(text: str) -> bool:
+    return bool(_CALL_TO_ACTION.fullmatch(text))
 
 
 def _without_extras(tree: Tree, node: int) -> str:

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..kernels import strings
+
 if TYPE_CHECKING:
     from ..document.tree import Ints, Tree
 
@@ -34,7 +36,7 @@ def value_slots(tree: Tree) -> ValueSlots:
     digits = tree.measures.digits
     own_digits = digits - np.bincount(tree.parent[1:], digits[1:], tree.size)
     slots = (own_digits > 0)[tree.slot_node].nonzero()[0]
-    texts = [" ".join(tree.slots[slot].split(None, 20)) for slot in slots.tolist()]
+    texts = strings.joined_runs(tree.slots, slots, slots + 1)
     texts = [text if len(text) <= _LONGEST_STAMP else "" for text in texts]
     # One search of the joined texts costs far less than one search of each.
     joined = "\0".join(texts)

@@ -99,8 +99,8 @@ def _can_be_clicked(tree: Tree, link: PagerLink) -> bool:
     )
 
 
-def _ids(tree: Tree) -> set[str | None]:
-    return set(tree.column("id"))
+def _ids(tree: Tree) -> set[str]:
+    return set(tree.with_attr("id").values())
 
 
 def _could_lead_on(here: Address, group: list[PagerLink], following: dict[int, int]) -> bool:

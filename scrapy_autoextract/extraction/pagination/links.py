@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,7 +62,11 @@ def find_pager_links(tree: Tree) -> list[PagerLink]:
     links = [PagerLink(node, _resolve(tree, tree.attr(node, "href")), is_rel_next=True) for node in declared]
     inputs = [node for node in tree.find("input") if tree.attr(node, "type").lower() in _BUTTON_TYPES]
     is_control = tree.tagged("a", "button") | tree.mask(
-        [*inputs, *tree.once(page_links).node.tolist(), *compress(range(tree.size), tree.column("onclick"))]
+        [
+            *inputs,
+            *tree.once(page_links).node.tolist(),
+            *(node for node, script in tree.with_attr("onclick").items() if script),
+        ]
     )
     size, length = tree.end - np.arange(tree.size), tree.measures.length
     is_control &= (size <= _LARGEST_CONTROL) & (length <= _LONGEST_LABEL)

@@ -63,10 +63,8 @@ def _anchor(tree: Tree, node: int) -> str:
     return (tree.attr(node, "id") or (tree.attr(node, "name") if tree.tags[node] == "a" else ""))[:200]
 
 
-def _anchor_counts(tree: Tree) -> Counter[str | None]:
-    return Counter(tree.column("id")) | Counter[str | None](
-        tree.attr(node, "name") for node in tree.find("a")
-    )
+def _anchor_counts(tree: Tree) -> Counter[str]:
+    return Counter(tree.with_attr("id").values()) | Counter(tree.attr_of_each(tree.find("a"), "name"))
 
 
 def _is_unique(tree: Tree, name: str) -> bool:

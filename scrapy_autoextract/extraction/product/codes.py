@@ -69,7 +69,7 @@ def _named_codes(tree: Tree, headline: int) -> Iterator[str]:
         return
     found = {node: tree.short_text(node, 40) for node in np.flatnonzero(called(tree, "sku"))[:50].tolist()}
     for name in _SKU_ATTRIBUTES:
-        found |= {node: value for node, value in enumerate(tree.column(name)) if value}
+        found |= {node: value for node, value in tree.with_attr(name).items() if value}
     fields = (
         node for node in tree.find("input") if "sku" in name_words(tree.attr(node, "name")[:60]).split()
     )

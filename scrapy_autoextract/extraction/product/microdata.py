@@ -21,7 +21,7 @@ def item_types(tree: Tree) -> dict[int, set[str]]:
     return {
         node: {local_name(name.rstrip("/")).lower() for name in names[:300].split()}
         for attribute in ("typeof", "itemtype")
-        for node, names in enumerate(tree.column(attribute))
+        for node, names in tree.with_attr(attribute).items()
         if names
     }
 
@@ -31,8 +31,8 @@ def properties_of(tree: Tree) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for name, nodes in tree.once(item_properties).items():
         found.setdefault(local_name(name), []).extend(nodes)
-    if any(tree.column("typeof")):
-        for node, names in enumerate(tree.column("property")):
+    if any(tree.with_attr("typeof").values()):
+        for node, names in tree.with_attr("property").items():
             for name in (names or "")[:200].lower().split():
                 if not name.startswith(_OPEN_GRAPH):
                     found.setdefault(_GOOD_RELATIONS.get(key := local_name(name), key), []).append(node)

@@ -124,7 +124,7 @@ def _amounts(tree: Tree, text: str, *, is_named: bool) -> list[Amount]:
 
 def _masks(tree: Tree, headline: int, is_price: Mask) -> dict[str, Mask]:
     length = tree.measures.length
-    styled = (node for node, style in enumerate(tree.column("style")) if style and "line-through" in style)
+    styled = (node for node, style in tree.with_attr("style").items() if "line-through" in style)
     masks = {
         name: tree.inside(called(tree, words) & (length < _SMALL_BOX)) for name, words in _SMALL_NAMES.items()
     }

@@ -17,14 +17,14 @@ _ADDRESS_PROPERTIES = frozenset({"url", "image", "contentUrl", "thumbnailUrl", "
 
 def microdata(tree: Tree) -> list[dict[str, Any]]:
     """Return the top-level items. Each value is an object that also has its element, under `NODE`."""
-    scopes = [node for node, scope in enumerate(tree.column("itemscope")) if scope is not None]
+    scopes = list(tree.with_attr("itemscope"))
     if not scopes:
         return []
     owner = tree.nearest(tree.mask(scopes))
     things: dict[int, dict[str, Any]] = {
         node: {"@type": tree.attr(node, "itemtype").split(), NODE: node} for node in scopes
     }
-    properties = [(node, names) for node, names in enumerate(tree.column("itemprop")) if names]
+    properties = [(node, names) for node, names in tree.with_attr("itemprop").items() if names]
     nested = set()
     for node, names in properties[:_MOST_PROPERTIES]:
         holder = things.get(int(owner[tree.parents[node]]))

@@ -20,7 +20,7 @@ def tab_labels(tree: Tree) -> dict[int, int]:
     if not panels:
         return {}
     is_label = called(tree, "tabbed labels").take(tree.parent) & tree.tagged("label")
-    is_label |= tree.mask(node for node, role in enumerate(tree.column("role")) if role == "tab")
+    is_label |= tree.mask(node for node, role in tree.with_attr("role").items() if role == "tab")
     labels = np.flatnonzero(is_label & (tree.measures.length < _LONGEST_LABEL)).tolist()
     if len(labels) == len(panels):
         return dict(zip(panels, labels, strict=True))

@@ -1,11 +1,18 @@
 """The compiled form of `plain.arrays`, where the functions are described."""
 
+import os
+
 cimport numpy as cnp
-from numpy cimport NPY_BOOL, NPY_FLOAT32, NPY_FLOAT64, NPY_INT64, NPY_UINT32, int64_t, ndarray, uint32_t
+from libc.math cimport INFINITY
+from numpy cimport NPY_BOOL, NPY_FLOAT32, NPY_FLOAT64, NPY_INT32, NPY_INT64, NPY_UINT32
+from numpy cimport int32_t, int64_t, ndarray, uint32_t, uint64_t
 
 from .buffers cimport checked, contiguous, contiguous_table, doubles, flags, floats, ints, zero_table, zeros
 
 cnp.import_array()
+
+# Random, so that no page can be made whose keys all fall in one slot. Results do not depend on it.
+cdef uint64_t _MULTIPLIER = int.from_bytes(os.urandom(8), "big") | 1
 
 
 def mask(Py_ssize_t size, indices):
@@ -120,18 +127,110 @@ def shifted(values, int by):
     return moved
 
 
+def span_totals(running, start, stop):
+    cdef ndarray table = contiguous_table(running, NPY_INT32), starts = contiguous(start, NPY_INT64)
+    cdef Py_ssize_t rows = table.shape[0], bounds = table.shape[1], count = starts.shape[0], row, at
+    cdef ndarray stops = contiguous(stop, NPY_INT64, count), found = zero_table(rows, count, NPY_INT64)
+    cdef int32_t *totals = <int32_t *> cnp.PyArray_DATA(table)
+    cdef int64_t *first = ints(starts)
+    cdef int64_t *last = ints(stops)
+    cdef int64_t *target = ints(found)
+    for at in range(count):
+        checked(first[at], bounds)
+        checked(last[at], bounds)
+    for row in range(rows):
+        for at in range(count):
+            target[at] = <int64_t> totals[last[at]] - totals[first[at]]
+        totals, target = totals + bounds, target + count
+    return found
+
+
+def lowest_between(minima, start, stop):
+    cdef ndarray table = contiguous_table(minima, NPY_INT64), starts = contiguous(start, NPY_INT64)
+    cdef Py_ssize_t count = starts.shape[0], width = table.shape[1], at, first, last, power
+    cdef ndarray stops = contiguous(stop, NPY_INT64, count), found = zeros(count, NPY_INT64)
+    cdef int64_t *row
+    for at in range(count):
+        last = checked(ints(stops)[at], width + 1)
+        first, power = checked(ints(starts)[at], last), 0
+        while (last - first) >> (power + 1):
+            power += 1
+        row = ints(table) + width * checked(power, table.shape[0])
+        ints(found)[at] = min(row[first], row[last - (<Py_ssize_t> 1 << power)])
+    return found
+
+
+def group_numbers(keys):
+    cdef ndarray own = contiguous(keys, NPY_INT64)
+    cdef Py_ssize_t count = own.shape[0], groups = 0, at
+    cdef int bits = 4
+    while count >> (bits - 1):
+        bits += 1
+    # A hash table of the places at which each key first occurs. They count from 1, and 0 marks a free slot.
+    cdef ndarray table = zeros(<Py_ssize_t> 1 << bits, NPY_INT64), numbers = zeros(count, NPY_INT64)
+    cdef ndarray counts = zeros(count, NPY_INT64), sizes = zeros(count, NPY_INT64)
+    cdef int64_t *key = ints(own)
+    cdef int64_t *first = ints(table)
+    cdef int64_t *number = ints(numbers)
+    cdef uint64_t slot
+    for at in range(count):
+        slot = (<uint64_t> key[at] * _MULTIPLIER) >> (64 - bits)
+        while first[slot] and key[first[slot] - 1] != key[at]:
+            slot = (slot + 1) & ((<uint64_t> 1 << bits) - 1)
+        if first[slot]:
+            number[at] = number[first[slot] - 1]
+        else:
+            first[slot], number[at], groups = at + 1, groups, groups + 1
+        ints(counts)[number[at]] += 1
+    for at in range(count):
+        ints(sizes)[at] = ints(counts)[number[at]]
+    return numbers, sizes
+
+
 def group_totals(group, values):
     cdef ndarray groups = contiguous(group, NPY_INT64)
-    cdef Py_ssize_t count = groups.shape[0], size = 0, at
-    cdef ndarray own = contiguous(values, NPY_FLOAT64, count), found = zeros(count, NPY_FLOAT64)
-    for at in range(count):
-        size = max(size, ints(groups)[at] + 1)
-    cdef ndarray totals = zeros(size, NPY_FLOAT64)
-    for at in range(count):
-        doubles(totals)[checked(ints(groups)[at], size)] += doubles(own)[at]
-    for at in range(count):
-        doubles(found)[at] = doubles(totals)[ints(groups)[at]]
+    cdef Py_ssize_t count = groups.shape[0], size = _group_count(groups), at
+    cdef bint is_table = values.ndim == 2
+    cdef ndarray own = contiguous_table(values, NPY_FLOAT64) if is_table else contiguous(values, NPY_FLOAT64)
+    if own.shape[is_table] != count:
+        raise ValueError("expected a value for each member")
+    cdef ndarray found = cnp.PyArray_ZEROS(own.ndim, own.shape, NPY_FLOAT64, 0), sums = zeros(size, NPY_FLOAT64)
+    cdef int64_t *number = ints(groups)
+    cdef double *totals = doubles(sums)
+    cdef double *source = doubles(own)
+    cdef double *target = doubles(found)
+    for _ in range(own.shape[0] if is_table else 1):
+        for at in range(size):
+            totals[at] = 0
+        for at in range(count):
+            totals[number[at]] += source[at]
+        for at in range(count):
+            target[at] = totals[number[at]]
+        source, target = source + count, target + count
     return found
+
+
+def group_highest(group, values):
+    cdef ndarray groups = contiguous(group, NPY_INT64)
+    cdef Py_ssize_t count = groups.shape[0], size = _group_count(groups), at
+    cdef ndarray own = contiguous(values, NPY_FLOAT64, count), found = zeros(count, NPY_FLOAT64)
+    cdef ndarray by_group = zeros(size, NPY_FLOAT64)
+    cdef int64_t *number = ints(groups)
+    cdef double *highest = doubles(by_group)
+    for at in range(size):
+        highest[at] = -INFINITY
+    for at in range(count):
+        highest[number[at]] = max(highest[number[at]], doubles(own)[at])
+    for at in range(count):
+        doubles(found)[at] = highest[number[at]]
+    return found
+
+
+cdef Py_ssize_t _group_count(ndarray groups) except -1:
+    cdef Py_ssize_t size = 0, at
+    for at in range(groups.shape[0]):
+        size = max(size, checked(ints(groups)[at], 0x7FFFFFFF) + 1)
+    return size
 
 
 def look_up(keys, wanted):

@@ -119,6 +119,35 @@ def joined_runs(list texts not None, start, stop):
     return found
 
 
+def keyed_runs(list texts not None, keys, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t limit):
+    cdef ndarray key = contiguous(keys, NPY_INT64, len(texts))
+    cdef list runs = []
+    cdef _Line line = _Line()
+    cdef Py_ssize_t first = -1, end = 0, index
+    for index in range(max(start, 0), min(stop, key.shape[0])):
+        if _is_blank(texts[index]):
+            continue
+        if first >= 0 and ints(key)[first] != ints(key)[index]:
+            runs.append((_run_text(line, texts, first, end, limit), first, end))
+            first = -1
+        first, end = index if first < 0 else first, index + 1
+    if first >= 0:
+        runs.append((_run_text(line, texts, first, end, limit), first, end))
+    return runs
+
+
+cdef str _run_text(_Line line, list texts, Py_ssize_t first, Py_ssize_t end, Py_ssize_t room):
+    cdef Py_ssize_t index
+    cdef str text
+    for index in range(first, end):
+        text = texts[index]
+        if len(text) > room:
+            text = text[:room]
+        line.add(text)
+        room -= len(text)
+    return line.take()
+
+
 def only_letters(str text not None):
     cdef _Line line = _Line()
     cdef Py_UCS4 character

@@ -79,9 +79,36 @@ def shifted(values: NDArray[Any], by: int) -> NDArray[np.float32]:
     return moved
 
 
+def span_totals(running: NDArray[np.int32], start: Ints, stop: Ints) -> Ints:
+    """Return, for each row of *running* totals, the difference between each pair of bounds."""
+    return (running.take(stop, axis=1) - running.take(start, axis=1)).astype(np.int64)
+
+
+def lowest_between(minima: Ints, start: Ints, stop: Ints) -> Ints:
+    """Return the lowest value of each span, which is not empty. Row k of *minima* has that of each 2**k values."""
+    power = np.frexp(stop - start)[1] - 1
+    lowest: Ints = np.minimum(minima[power, start], minima[power, stop - (1 << power)])
+    return lowest
+
+
+def group_numbers(keys: Ints) -> tuple[Ints, Ints]:
+    """Number *keys* as `numbered` does. Also return for each how many are equal to it."""
+    _, first, rank, count = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    return first.argsort().argsort().take(rank), count.take(rank)
+
+
 def group_totals(group: Ints, values: NDArray[Any]) -> NDArray[np.float64]:
-    """Return for each member the sum of *values* over its group."""
+    """Return for each member the sum of *values* over its group. *values* may have several rows."""
+    if values.ndim == 2:
+        return np.array([group_totals(group, row) for row in values]).reshape(values.shape)
     return np.bincount(group, values).take(group).astype(np.float64, copy=False)
+
+
+def group_highest(group: Ints, values: NDArray[Any]) -> NDArray[np.float64]:
+    """Return for each member the highest of *values* in its group."""
+    highest = np.full(group.max(initial=0) + 1, -np.inf)
+    np.maximum.at(highest, group, values.astype(np.float64))
+    return highest.take(group)
 
 
 def look_up(keys: NDArray[np.uint32], wanted: NDArray[np.uint32]) -> Ints:

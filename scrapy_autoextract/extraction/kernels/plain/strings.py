@@ -55,6 +55,24 @@ def joined_runs(texts: list[str], start: Ints, stop: Ints) -> list[str]:
     return [" ".join("".join(texts[first:end]).split()) for first, end in runs]
 
 
+def keyed_runs(texts: list[str], keys: Ints, start: int, stop: int, limit: int) -> list[tuple[str, int, int]]:
+    """Return the text, start and stop of each run of ``texts[start:stop]`` with one key. Blank texts end no run.
+
+    A run's text is its first *limit* characters, with all white space made one space.
+    """
+    runs: list[list[int]] = []
+    for index in range(start, min(stop, len(texts))):
+        if texts[index] and not texts[index].isspace():
+            if runs and keys[runs[-1][0]] == keys[index]:
+                runs[-1][1] = index + 1
+            else:
+                runs.append([index, index + 1])
+    return [
+        (" ".join("".join([text[:limit] for text in texts[first:end]])[:limit].split()), first, end)
+        for first, end in runs
+    ]
+
+
 def only_letters(text: str) -> str:
     """Return the letters and digits of *text*."""
     return _NOT_LETTERS.sub("", text)
