@@ -80,7 +80,8 @@ def country_of(url: str | None) -> str:
 def _language(tree: Tree) -> str | None:
     declared = _declared(tree)
     longest = np.argsort(-tree.lines.measures.length, kind="stable")[:_SAMPLE_LINES]
-    sample = " ".join(tree.line_text(line)[:200] for line in longest.tolist())
+    lines = [tree.line_text(line)[:200] for line in longest.tolist()]
+    sample = " ".join(lines)
     code = (declared or "").partition("-")[0]
     if possible := _languages_of_script(sample):
         if code in possible:
@@ -90,10 +91,9 @@ def _language(tree: Tree) -> str | None:
         return declared
     # Themes declare English whatever is written in them, so enough prose overrules that.
     words = sample.lower().split()
-    english = sum(word in _ENGLISH_WORDS for word in words)
+    english = sum(map(_ENGLISH_WORDS.__contains__, words))
     if english > _ENGLISH_SHARE * len(words):
         return declared or ("en" if english > 1 else None)
-    lines = (tree.line_text(line)[:200] for line in longest.tolist())
     # Headlines have few small words in any language, so only sentences can overrule.
     prose = " ".join(text for text in lines if _is_prose(text) and (not declared or "." in text))
     if len(prose.split()) < (_LEAST_TO_OVERRULE if declared else _LEAST_WORDS):

@@ -41,10 +41,11 @@ def box_pairs(tree: Tree) -> Iterator[Pair]:
     np.minimum.at(first, parent, filled)
     is_label = (length <= MAX_LABEL) & (measures.link_length == 0) & (measures.stops < 2)
     is_label &= ~tree.tagged("td", "th", "dt", "li", "option", "button", "h1", "h2", "time")
-    is_named = named(tree, "label", "key", "term") | tree.tagged("label")
-    is_bold = tree.tagged("b", "strong")
     is_row = (children == 2) & (held == length) & (length < MAX_VALUE) & is_label.take(first)
     rows = np.flatnonzero(is_row & ~tree.in_link).tolist()
+    if not rows:
+        return
+    is_named, is_bold = named(tree, "label", "key", "term") | tree.tagged("label"), tree.tagged("b", "strong")
     last = np.zeros(tree.size, np.int64)
     last[parent] = filled
     is_value = named(tree, "value", "data")
@@ -54,6 +55,8 @@ def box_pairs(tree: Tree) -> Iterator[Pair]:
         is_short = length[label] <= _LONGEST_PLAIN[0] and length[value] <= _LONGEST_PLAIN[1]
         is_plain = is_short and not measures.digits[label] and len(tree.lines_in(value)) == 1
         is_repeated = is_plain and alike[_shape(tree, row, label)] >= _LEAST_ROWS
+        if not (is_repeated or is_named[label] or is_value[value]):
+            continue
         is_apart = is_bold[label] or not tree.tags[label].startswith("h")
         is_called_so = (is_named[label] and is_value[value]) or (
             is_plain and (is_named[label] or is_value[value])

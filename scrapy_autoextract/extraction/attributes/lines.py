@@ -25,10 +25,12 @@ _LONGEST_PLAIN_VALUE = 160
 def line_pairs(tree: Tree) -> Iterator[Pair]:
     texts, lines = tree.line_texts, tree.lines
     is_code = tree.inside(tree.tagged("pre", "code", "select", "button")).take(lines.node)
-    for line, text in enumerate(texts):
-        if not (":" in text[: MAX_LABEL + 2] or "：" in text[: MAX_LABEL + 2]) or is_code[line]:
-            continue
-        if len(text) > MAX_VALUE or lines.measures.link_length[line] == lines.measures.length[line]:
+    is_possible = (
+        (lines.measures.link_length < lines.measures.length) & (lines.measures.symbols > 0) & ~is_code
+    )
+    for line in is_possible.nonzero()[0].tolist():
+        text = texts[line]
+        if len(text) > MAX_VALUE or not (":" in text[: MAX_LABEL + 2] or "：" in text[: MAX_LABEL + 2]):
             continue
         if text.endswith(COLONS) and len(_COLON.findall(text)) == 1:
             yield from _with_value_below(tree, line)

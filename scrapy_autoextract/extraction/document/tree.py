@@ -217,7 +217,7 @@ class Tree:
         return self.span_text(self.opening[node], self.closing[node])
 
     def line_text(self, line: int) -> str:
-        return " ".join("".join(self.slots[self.lines.start[line] : self.lines.stop[line]]).split())
+        return self.span_text(self.lines.start[line], self.lines.stop[line])
 
     @cached_property
     def line_texts(self) -> list[str]:
@@ -235,7 +235,7 @@ class Tree:
 
     def lines_in(self, node: int) -> range:
         """Return the lines that have text inside *node*."""
-        return range(self.line_at[node], np.searchsorted(self.lines.start, self.closing[node]))
+        return range(self.line_at[node], self.lines.start.searchsorted(self.closing[node]))
 
     # Measures
 

@@ -10,6 +10,7 @@ from ..detail.body.cues import cue_counts
 from ..detail.body.declared import page_kind_signs
 from ..kernels import arrays
 from ..names import in_named
+from .plain_articles import may_have_posts
 from .signals import COMMENT_NAMES, chances_of, group_mean, profile_links, time_lines, user_named
 from .span_features import span_features, thread_features
 from .spans import Spans, peer_numbers, propose_spans
@@ -29,6 +30,8 @@ _LEAST_LONE_CHANCE = 0.05
 
 def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
     """Return the page's posts in page order, and whether they are a thread and not comments."""
+    if not may_have_posts(body):
+        return Spans(*np.zeros((6, 0), np.int64)), False
     spans = propose_spans(body.tree)
     _, _, is_forum, *_, is_forum_address = body.tree.once(page_kind_signs)
     # Where every span is a wrapper round the page's one headline, there is only the article, and nothing to score.

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .. import forest
 from ..detail.headline import title_tag
+from ..kernels import strings
 from ..names import named
 
 if TYPE_CHECKING:
@@ -30,8 +31,23 @@ _LOOKS_LIKE_TIME = re.compile(
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
     r"|\d (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 )
-_TIME_IN_WORDS = re.compile(r"(?: ago|yesterday|today|just now|gestern|heute|вчера|昨天|前天|刚刚|昨日)$")
-_PROFILE_ADDRESS = re.compile(r"(?i)user|member|profil|author|people|space|/u/|/@|[?&]u(?:id)?=|mitglied")
+_TIME_ENDINGS = (
+    " ago",
+    "yesterday",
+    "today",
+    "just now",
+    "gestern",
+    "heute",
+    "вчера",
+    "昨天",
+    "前天",
+    "刚刚",
+    "昨日",
+)
+_PROFILE_ADDRESSES = (
+    *("user", "member", "profil", "author", "people", "space", "mitglied"),
+    *("/u/", "/@", "?u=", "&u=", "?uid=", "&uid="),
+)
 _LONGEST_TIME_LINE = 130
 
 
@@ -48,7 +64,7 @@ def time_lines(tree: Tree) -> Mask:
     numbered = np.flatnonzero(is_short & (measures.digits > 0)).tolist()
     is_timed[[line for line in numbered if _LOOKS_LIKE_TIME.search(texts[line].lower())]] = True
     worded = np.flatnonzero((measures.length < 40) & (measures.digits == 0)).tolist()
-    is_timed[[line for line in worded if _TIME_IN_WORDS.search(texts[line][-9:].lower())]] = True
+    is_timed[[line for line in worded if texts[line].lower().endswith(_TIME_ENDINGS)]] = True
     is_named = named(tree, "date", "time") & (tree.measures.length < 30) & (tree.measures.digits > 0)
     return is_timed | lines_with(tree, is_named | tree.tagged(*TIME_TAGS))
 
@@ -73,8 +89,9 @@ def profile_links(tree: Tree) -> Mask:
     """Return which elements are short links whose address looks like a user's page."""
     links = np.array(tree.find("a"), np.int64)
     length = tree.measures.length.take(links)
-    short = links[(length > 0) & (length < 32)].tolist()
-    return tree.mask(node for node in short if _PROFILE_ADDRESS.search(tree.attr(node, "href")[:200]))
+    short = links[(length > 0) & (length < 32)]
+    addresses = strings.Index([href[:200].lower() for href in tree.attr_of_each(short.tolist(), "href")])
+    return tree.mask(short[addresses.containing(_PROFILE_ADDRESSES)])
 
 
 def user_named(tree: Tree) -> Mask:
@@ -84,14 +101,7 @@ def user_named(tree: Tree) -> Mask:
 
 def subject_lines(tree: Tree) -> Mask:
     """Return which lines end as the page's title does, as "Re: ..." does above each post of some forums."""
-    title = title_tag(tree)
-    return np.array([len(text) > 8 and text[-14:-2] in title for text in tree.line_texts], np.bool_)
-
-
-def text_numbers(tree: Tree) -> Ints:
-    """Number the lines so that equal texts have the same number."""
-    seen: dict[str, int] = {}
-    return np.array([seen.setdefault(text, len(seen)) for text in tree.line_texts], np.int64)
+    return strings.found_in(title_tag(tree), tree.line_texts, -14, -2, 9)
 
 
 def group_mean(group: Ints, values: NDArray[Any]) -> NDArray[Any]:
@@ -105,4 +115,4 @@ def chances_of(model: str, features: Features) -> NDArray[np.float32]:
 
 
 def table_of(features: Features) -> NDArray[np.float32]:
-    return np.array(list(features.values()), np.float32)
+    return forest.as_table(features)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..detail.body.cues import cue_counts
 from ..detail.body.declared import page_kind_signs
-from ..detail.body.outline import outline_of
+from ..detail.body.outline import outline_of, text_numbers
 from ..detail.headline import heading_levels, likely_headline
 from ..kernels import arrays
 from ..names import named
@@ -21,7 +21,6 @@ from .signals import (
     lines_with,
     profile_links,
     subject_lines,
-    text_numbers,
     time_lines,
     user_named,
 )

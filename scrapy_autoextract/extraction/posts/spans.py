@@ -58,9 +58,7 @@ def markup_key(tree: Tree, node: int) -> str:
 
 def peer_numbers(tree: Tree, spans: Spans) -> Ints:
     """Number the spans so that those of one group at one depth have the same number."""
-    return np.unique(spans.group * (tree.depth.max() + 1) + tree.depth.take(spans.node), return_inverse=True)[
-        1
-    ]
+    return arrays.group_numbers(spans.group * tree.size + tree.depth.take(spans.node))[0]
 
 
 def propose_spans(tree: Tree) -> Spans:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..detail.body.cues import cue_counts
-from ..detail.body.outline import best_run, outline_of
+from ..detail.body.outline import best_run, outline_of, text_numbers
 from ..detail.headline import heading_levels
 from ..kernels import arrays
 from ..names import named
@@ -18,7 +18,6 @@ from .signals import (
     lines_with,
     profile_links,
     subject_lines,
-    text_numbers,
     time_lines,
     user_named,
 )

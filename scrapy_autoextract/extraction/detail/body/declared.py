@@ -40,7 +40,7 @@ def declared_features(tree: Tree) -> Rows:
     """The kind of page matters: comments are no part of an article, but all of a thread."""
     texts = tree.line_texts
     signs = tree.once(page_kind_signs)
-    rows = by_name(SIGN_NAMES, np.repeat(np.array(signs, np.float32)[:, None], len(texts), axis=1))
+    rows = by_name(SIGN_NAMES, signs)
     copies = (text for thing in tree.once(articles)[:2] for text in strings_of(thing.get("articleBody")))
     copy, is_copied = next(copies, "")[:_LONGEST_BODY], np.zeros(len(texts))
     if len(copy) > 300:

@@ -51,6 +51,11 @@ def outline_of(tree: Tree) -> Outline:
     return Outline(first, stop, np.array(groups), prose)
 
 
+def text_numbers(tree: Tree) -> Ints:
+    """Number the lines so that equal texts have the same number."""
+    return arrays.numbered(tree.line_texts)
+
+
 def best_run(gains: Floats) -> tuple[int, int]:
     """Return where the run of *gains* with the highest sum starts and stops.
 

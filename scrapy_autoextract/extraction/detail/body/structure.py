@@ -13,16 +13,15 @@ from ..headline import heading_levels, likely_headline
 from .cues import cue_counts
 from .declared import declared_features
 from .lexicon import line_words, name_words
-from .outline import meeting_points, outline_of
+from .outline import meeting_points, outline_of, text_numbers
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from ...document.tree import Ints, Tree
     from .lexicon import Lexicon
     from .outline import Floats
 
-    Rows = dict[str, NDArray[Any]]
+    Rows = dict[str, Any]
+    """By feature: its value for each line, or one number for them all."""
 
 _BLOCK_KINDS = (("p",), ("li", "dd", "dt"), ("td", "th"), ("div",))
 _INLINE_KINDS = (("b", "strong"), ("i", "em"), ("small", "time", "label", "cite"), ("span",))
@@ -57,13 +56,9 @@ def structure_features(tree: Tree, lexicon: Lexicon) -> Rows:
 def peer_groups(tree: Tree) -> Ints:
     """Number the lines so that those which the template dresses alike have the same number."""
     block = tree.lines.block
-    tags: dict[str, int] = {}
-    tag = np.array([tags.setdefault(tree.tags[node], len(tags)) for node in block.tolist()])
-    name = tree.once(names_of).of_node
-    key = ((tree.depth.take(block) * 1009 + tag) * 1009 + name.take(block)) * 1009 + name.take(
-        tree.parent[block]
-    )
-    return np.unique(key, return_inverse=True)[1]
+    tag, name = arrays.numbered(map(tree.tags.__getitem__, block.tolist())), tree.once(names_of).of_node
+    key = (tree.depth.take(block) * 1009 + tag) * 1009 + name.take(block)
+    return arrays.group_numbers(key * 1009 + name.take(tree.parent.take(block)))[0]
 
 
 def _own(tree: Tree) -> Rows:
@@ -89,8 +84,8 @@ def _own(tree: Tree) -> Rows:
         rows |= {f"length{by:+}": arrays.shifted(length, by), f"linked{by:+}": arrays.shifted(linked, by)}
     rows |= by_name("prose_above prose_below", arrays.window_totals(tree.once(outline_of).prose, 5))
     rows |= by_name("linked_above linked_below", arrays.window_totals(linked, 5))
-    pictures = np.searchsorted(tree.opening.take(tree.find("img")), np.append(0, lines.start))
-    return rows | {"pictures_above": np.diff(pictures)}
+    pictures = tree.opening[tree.tagged("img")].searchsorted(np.concatenate(((0,), lines.start)))
+    return rows | {"pictures_above": pictures[1:] - pictures[:-1]}
 
 
 def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
@@ -100,7 +95,7 @@ def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     rows: Rows = {"words": mean, "worst_word": words.highest(-lean)}
     rows |= {"words-1": arrays.shifted(mean, -1), "words+1": arrays.shifted(mean, 1)}
     cues = tree.once(cue_counts)
-    furniture = np.sum(list(cues.values()), axis=0) / (words.total() + 1)
+    furniture = sum(cues.values()) / (words.total() + 1)
     rows |= {f"cue_{kind}": count for kind, count in cues.items()}
     rows |= {"cues": furniture, "cues-1": arrays.shifted(furniture, -1)}
     outline = tree.once(outline_of)
@@ -131,8 +126,7 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     is_part, is_small = share < 0.6, outline.stop - outline.first <= 4
     table = np.full((len(_SURROUNDINGS) + 9, tree.size), 2, np.float32)
     for row, tags in enumerate(_SURROUNDINGS):
-        if nodes := tree.find(*tags):
-            table[row, nodes] = share.take(nodes)
+        np.copyto(table[row], share, where=tree.tagged(*tags))
     against = -worst * is_part, -worst * (share < 0.95), -worst * is_small, mean * is_part, mean * is_small
     table[-9:] = arrays.stack(
         (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), tree.size
@@ -174,7 +168,7 @@ def _groups(tree: Tree) -> Rows:
         rows[f"group{level}_lines_below"] = outline.stop.take(group) - line
     rows |= _beside(tree, int(credit.argmax()), share, "most_prose")
     of_page = {"page_prose": prose[0], "page_lines": len(line), "page_credit": credit.max() / prose[0]}
-    return rows | {name: np.full(len(line), value) for name, value in of_page.items()}
+    return rows | of_page
 
 
 def _beside(tree: Tree, container: int, share: Floats, name: str) -> Rows:
@@ -182,7 +176,8 @@ def _beside(tree: Tree, container: int, share: Floats, name: str) -> Rows:
     outline, block = tree.once(outline_of), tree.lines.block
     line, meeting = np.arange(len(block)), meeting_points(tree, container).take(block)
     return {
-        f"{name}_distance": line - np.clip(line, outline.first[container], outline.stop[container] - 1),
+        f"{name}_distance": line
+        - np.minimum(np.maximum(line, outline.first[container]), outline.stop[container] - 1),
         f"{name}_growth": share.take(meeting) - share[container],
         f"{name}_levels": tree.depth.take(block) - tree.depth.take(meeting),
     }
@@ -198,7 +193,7 @@ def _place(tree: Tree) -> Rows:
         "position": line / len(line),
         "prose_position": before[:-1] / before[-1],
         "prose_share": outline.prose / before[-1],
-        "headline_sureness": np.full(len(line), sureness),
+        "headline_sureness": sureness,
         "after_headline": line - headline,
         "prose_after_headline": before[:-1] - before[headline],
         "share_after_headline": (before[:-1] - before[headline]) / before[-1],
@@ -213,13 +208,12 @@ def _peers(tree: Tree) -> Rows:
     group, prose, measures = tree.once(peer_groups), tree.once(outline_of).prose, tree.lines.measures
     count, amount = np.bincount(group), np.bincount(group, prose)
     linked = np.bincount(group, measures.link_length) / np.bincount(group, measures.length)
-    seen: dict[str, int] = {}
-    original = np.array([seen.setdefault(text, line) for line, text in enumerate(tree.line_texts)])
+    text, line = tree.once(text_numbers), np.arange(len(group))
     return {
         "peers": count.take(group),
         "peers_prose": (amount / amount.max()).take(group),
         "peers_mean_prose": (amount / count).take(group),
         "peers_linked": linked.take(group),
-        "copies": np.bincount(original).take(original),
-        "after_original": np.arange(len(original)) - original,
+        "copies": np.bincount(text).take(text),
+        "after_original": line + arrays.group_highest(text, -line),
     }
