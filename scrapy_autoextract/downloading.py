@@ -16,7 +16,7 @@ from .crawling.guards.backoff import LONGEST_PAUSE
 from .crawling.guards.private_network import Refused
 from .crawling.url_keys import site_of
 from .extraction.urls import is_route
-from .rendering.job import RENDERING_HEADER, job_of
+from .rendering.job import RENDERING_HEADER, Interrupted, job_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -95,7 +95,7 @@ class DownloadHandler(Component):
         try:
             while self._backoff.until_turn(host) or self._engine.aborted:
                 if self._engine.stopping:
-                    raise Refused("interrupted", "the crawl is stopping")
+                    raise Interrupted
                 if self._backoff.is_too_long(host):
                     raise Refused(
                         "retry_after", f"the server asked for pauses of more than {LONGEST_PAUSE:.0f} s"

@@ -170,6 +170,11 @@ async def playwright_loop(handler: Any) -> asyncio.AbstractEventLoop:
     return loop
 
 
+def disable_playwright_retries(handler: Any) -> None:
+    """When its browser closes under a page, *handler* would start another, even as the crawl stops."""
+    handler.config.target_closed_max_retries = 0
+
+
 async def playwright_download(handler: Any, request: Request) -> None:
     """Open *request*. Call it on the handler's own loop, where it can be cancelled."""
     await handler._download_request(request)

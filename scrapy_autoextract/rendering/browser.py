@@ -1,4 +1,4 @@
-"""Owns the browser: starts it late, gives each render a context of its own, and replaces it when it dies."""
+"""Owns the browser: starts it late, runs each render in a clean context, and replaces it when it dies."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import logging
 import uuid
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+from urllib.parse import urlsplit
 
 from scrapy import Request, signals
 from scrapy.http import Response
@@ -20,33 +20,40 @@ from ..crawling.guards.scope import host_of
 from ..crawling.url_keys import site_of
 from ..scrapy_internals import (
     close_playwright_browser,
+    disable_playwright_retries,
     forget_playwright_browser,
     playwright_download,
     playwright_loop,
 )
+from .contexts import CLOSING_SECONDS, Context, Contexts
 from .cookies import cookies_for, set_cookie_headers
 from .crawl_link import CrawlLink, run_on
 from .guard_proxy import GuardProxy, upstream_for
-from .job import RENDERING_HEADER, NoBrowser, RenderFailed, pack
+from .job import RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, pack
 from .launching import first_line, has_own_proxy, is_remote, playwright_settings
 from .paging import BrowserWalk
 from .tab import Tab
 from .traffic import TRANSFER_HEADERS, Traffic
 
 if TYPE_CHECKING:
-    from collections.abc import Awaitable
+    from collections.abc import Coroutine
 
     from playwright.async_api import Page
 
     from .cookies import Cookie
+    from .guard_proxy import Upstream
     from .job import BrowserNeeds, RenderJob
 
 logger = logging.getLogger(__name__)
 
-_PAGE_SCRIPT = (Path(__file__).parent / "page.js").read_text(encoding="utf-8")
+T = TypeVar("T")
+
 _ATTEMPTS = 3
 _STARTING_SECONDS = 30
-_CLOSING_SECONDS = 10
+# Once the crawl is stopping, a list has this long to hand over the rows that it has.
+_STOPPING_SECONDS = 2
+_POLL_SECONDS = 0.25
+_LOADED: Any = {"wait_until": "domcontentloaded", "timeout": 0}
 
 
 class Browser:
@@ -57,7 +64,9 @@ class Browser:
         self._loop = asyncio.get_running_loop()
         """The event loop that Playwright runs on."""
         self._discarded: list[Any] = []
-        self._tabs = asyncio.Semaphore(self._config.render_tabs)
+        tabs = self._config.render_tabs
+        self._most_tabs = min(tabs, self._settings.getint("PLAYWRIGHT_MAX_CONTEXTS") or tabs)
+        self._tabs, self._contexts = asyncio.Semaphore(self._most_tabs), Contexts(self._most_tabs)
         self._lock = asyncio.Lock()
         self._handler: Any = None
         self._missing: str | None = None
@@ -66,34 +75,55 @@ class Browser:
     async def render(self, request: Request, job: RenderJob) -> Response:
         async with self._tabs:
             for attempt in range(_ATTEMPTS):
-                handler = await self._started()
-                pages: list[Page] = []
+                handler, contexts = await self._unless_stopping(self._started())
+                new = Context(self._reuse_key(request), GuardProxy(self._crawl))
+                context = await run_on(self._loop, contexts.take(new, may_reuse=not attempt))
                 try:
                     cookies = cookies_for(self._engine, request)
-                    return await run_on(self._loop, self._attempt(handler, request, job, cookies, pages))
+                    attempting = self._attempt(handler, request, job, cookies, context)
+                    return await run_on(self._loop, self._unless_stopping(attempting))
                 except Exception as error:
+                    context.retire()
                     # A launch also fails when another tab closes the handler of a browser that was killed.
-                    if isinstance(error, NoBrowser) and not self._has_started:
+                    if isinstance(error, NoBrowser) and not (self._has_started or self._crawl.stopping):
                         self._missing = str(error)
                         await self._discard(handler)
                         raise
                     cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
                 finally:
-                    healthy = await run_on(self._loop, _close_contexts(pages))
-                if self._crawl.stopping or (
-                    healthy and (attempt or not self._settings.getbool("RETRY_ENABLED"))
-                ):
+                    healthy = await run_on(
+                        self._loop, contexts.give_back(context, is_last=self._crawl.stopping)
+                    )
+                if self._crawl.stopping:
+                    raise Interrupted  # the signal that stops the crawl may have ended the browser too
+                if healthy and (attempt or not self._settings.getbool("RETRY_ENABLED")):
                     break  # the fault is the page's own
                 if not healthy:
                     await self._discard(handler, restarting=True)
         raise RenderFailed(cause)
+
+    async def _unless_stopping(self, work: Coroutine[Any, Any, T]) -> T:
+        """A driver that got the crawl's signal may never answer, and its timeouts would add up to minutes."""
+        if self._crawl.stopping:
+            work.close()
+            raise Interrupted
+        task = asyncio.ensure_future(work)
+        try:
+            while not (task.done() or self._crawl.stopping):
+                await asyncio.wait([task], timeout=_POLL_SECONDS)
+            await asyncio.wait([task], timeout=_STOPPING_SECONDS)
+            if not task.done():
+                raise Interrupted
+            return task.result()
+        finally:
+            task.cancel()
 
     async def close(self) -> None:
         await self._discard(self._handler)
         for handler in self._discarded:
             await handler.close()
 
-    async def _started(self) -> Any:
+    async def _started(self) -> tuple[Any, Contexts]:
         async with self._lock:
             if self._missing:
                 raise NoBrowser(self._missing)
@@ -103,6 +133,7 @@ class Browser:
                 crawler = copy.copy(self._crawler)
                 crawler.settings, crawler.signals = self._settings, SignalManager(crawler)
                 handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
+                disable_playwright_retries(handler)
                 for _, result in await crawler.signals.send_catch_log_async(signals.engine_started):
                     if result is not None:
                         self._missing = (
@@ -110,7 +141,8 @@ class Browser:
                         )
                         raise NoBrowser(self._missing)
                 self._handler, self._loop = handler, await playwright_loop(handler)
-            return self._handler
+                self._contexts = Contexts(self._most_tabs)
+            return self._handler, self._contexts
 
     async def _discard(self, handler: Any, *, restarting: bool = False) -> None:
         async with self._lock:
@@ -120,40 +152,23 @@ class Browser:
             if restarting:
                 self._crawl.count("restarts")
                 logger.warning("The browser stopped answering; starting another")
-            await run_on(self._loop, _close_browser(handler))
+            await run_on(self._loop, _close_browser(handler, self._contexts))
             self._discarded.append(handler)
 
     async def _attempt(
-        self, handler: Any, request: Request, job: RenderJob, cookies: list[Cookie], pages: list[Page]
+        self, handler: Any, request: Request, job: RenderJob, cookies: list[Cookie], context: Context
     ) -> Response:
-        upstream = partial(
-            upstream_for, request, from_environment=self._crawler.settings.getbool("HTTPPROXY_ENABLED")
-        )
-        traffic = Traffic(self._crawl, request, job.document)
-        guard_proxy = GuardProxy(self._crawl, upstream, traffic.refused)
-
-        async def prepare(page: Page, _: Request) -> None:
-            self._has_started = True
-            pages.append(page)
-            await traffic.install(page)
-            await page.add_init_script(_PAGE_SCRIPT)
-            await page.context.add_cookies(cookies)  # type: ignore[arg-type]
-
-        try:
-            options = self._context_options(request)
-            proxy = upstream(request.url)
-            own_proxy = "proxy" in options or has_own_proxy(self._crawler.settings)
-            if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
-                options["proxy"] = proxy.for_playwright()
-            elif proxy or not (own_proxy or is_remote(self._settings)):
-                options["proxy"] = await guard_proxy.open()
-            opening = playwright_download(handler, self._playwright_request(request, options, prepare))
-            await self._loaded_or_left(opening, traffic)
-            walk = BrowserWalk(self._crawl, Tab(self._crawl, pages[-1], traffic, job), traffic, job)
-            view = None if traffic.left_for else await walk.read()
-            kept = await asyncio.wait_for(pages[-1].context.cookies(), self._config.render_timeout)
-        finally:
-            guard_proxy.close()
+        traffic = context.traffic = Traffic(self._crawl, request, job.document)
+        context.proxy.serve(partial(self._upstream, request), traffic.refused)
+        page = await self._open(handler, request, cookies, context, traffic)
+        walk = BrowserWalk(self._crawl, Tab(self._crawl, page, traffic, job), traffic, job)
+        view = None if traffic.left_for else await walk.read()
+        if view and view.rendering.stop == "interrupted":
+            request.meta["dont_cache"], kept = True, []
+        else:
+            kept = await asyncio.wait_for(page.context.cookies(), self._config.render_timeout)
+            if self._crawl.stopping:
+                raise Interrupted  # the page's requests may have failed with the browser's network process
         if view and not traffic.left_for and site_of(view.response.url) == site_of(request.url):
             response: Response = view.response
             for name in set(job.document.headers).difference(TRANSFER_HEADERS):
@@ -161,26 +176,73 @@ class Browser:
             response.headers["Content-Type"] = "text/html; charset=utf-8"
             response.headers[RENDERING_HEADER] = pack(view.rendering)
         else:
-            response = Response(
-                request.url, status=302, headers={"Location": traffic.left_for or pages[-1].url}
-            )
+            response = Response(request.url, status=302, headers={"Location": traffic.left_for or page.url})
         own = [dict(c) for c in kept if c["domain"].startswith(".") or c["domain"] == host_of(request.url)]
         if set_cookies := set_cookie_headers(cookies, own):
             response.headers.setlist("Set-Cookie", set_cookies)
         return response
 
-    async def _loaded_or_left(self, opening: Awaitable[None], traffic: Traffic) -> None:
-        loading, timeout = asyncio.ensure_future(opening), self._config.render_timeout
+    async def _open(
+        self, handler: Any, request: Request, cookies: list[Cookie], context: Context, traffic: Traffic
+    ) -> Page:
+        """Return the page once it has loaded, or a script has left it."""
+        prepared = asyncio.Event()
+
+        async def prepare(page: Page, _: Request) -> None:
+            self._has_started = True
+            if page is not context.page:
+                await context.adopt(page)
+            prepared.set()
+            if cookies:
+                await page.context.add_cookies(cookies)  # type: ignore[arg-type]
+
+        async def load() -> None:
+            if context.page:
+                await prepare(context.page, request)
+                await context.page.goto(request.url, **_LOADED)
+            else:
+                options = self._context_options(request) | await self._proxy_option(request, context.proxy)
+                await playwright_download(handler, self._playwright_request(request, options, prepare))
+
+        loading, timeout = asyncio.ensure_future(load()), self._config.render_timeout
         try:
             # The time that a browser takes to start is not the page's.
-            await _until(loading, traffic.installed, max(timeout, _STARTING_SECONDS))
+            await _until(loading, prepared, max(timeout, _STARTING_SECONDS))
             # A page that a script leaves while it is parsed never finishes loading.
             await _until(loading, traffic.left, timeout)
         finally:
-            loading.cancel()
+            if loading.cancel():
+                context.retire()
+        return cast("Page", context.page)
+
+    def _upstream(self, request: Request, url: str) -> Upstream | None:
+        return upstream_for(request, url, from_environment=self._settings.getbool("HTTPPROXY_ENABLED"))
+
+    async def _proxy_option(self, request: Request, guard_proxy: GuardProxy) -> dict[str, Any]:
+        proxy = self._upstream(request, request.url)
+        own_proxy = "proxy" in self._context_options(request) or has_own_proxy(self._crawler.settings)
+        if proxy and (is_remote(self._settings) or not proxy.server.startswith("http")):
+            return {"proxy": proxy.for_playwright()}
+        if proxy or not (own_proxy or is_remote(self._settings)):
+            return {"proxy": await guard_proxy.open()}
+        return {}
+
+    def _reuse_key(self, request: Request) -> str | None:
+        """Return what renders must share to use one context, or ``None`` if this one needs its own."""
+        options = self._context_options(request)
+        if (
+            self._settings.get("PLAYWRIGHT_BROWSER_TYPE", "chromium") != "chromium"  # clearing needs CDP
+            or self._settings["PLAYWRIGHT_PROCESS_REQUEST_HEADERS"]  # it is bound to a page's first request
+            or request.meta.get("playwright_page_methods")
+            or any(name == "storage_state" or name.startswith("record_") for name in options)
+        ):
+            return None
+        proxy = self._upstream(request, request.url)
+        # The browser remembers a login that an address held, and nothing makes it forget.
+        login = request.headers.get("Authorization"), request.meta.get("cookiejar")
+        return repr((urlsplit(request.url)[:2], login, options, proxy))
 
     def _context_options(self, request: Request) -> dict[str, Any]:
-        """A context for each render keeps cookie jars and proxies apart, and frees all that the page held."""
         headers = request.headers.to_unicode_dict()
         contexts = self._crawler.settings.getdict("PLAYWRIGHT_CONTEXTS")
         options = {
@@ -202,7 +264,7 @@ class Browser:
             "playwright_context": uuid.uuid4().hex,
             "playwright_context_kwargs": options,
             "playwright_page_init_callback": prepare,
-            "playwright_page_goto_kwargs": {"wait_until": "domcontentloaded", "timeout": 0},
+            "playwright_page_goto_kwargs": dict(_LOADED),
             "playwright_page_methods": request.meta.get("playwright_page_methods"),
         }
         return Request(request.url, headers=request.headers, meta=meta)
@@ -221,23 +283,11 @@ async def _until(task: asyncio.Future[Any], event: asyncio.Event, timeout: float
         task.result()
 
 
-async def _close_browser(handler: Any) -> None:
+async def _close_browser(handler: Any, contexts: Contexts) -> None:
+    contexts.forget()
     try:
-        await asyncio.wait_for(close_playwright_browser(handler), _CLOSING_SECONDS)
+        await asyncio.wait_for(close_playwright_browser(handler), CLOSING_SECONDS)
     except Exception:
         with suppress(Exception):  # it no longer answers; closing the driver ends the browser too
-            await asyncio.wait_for(handler.browser_provider.close(), _CLOSING_SECONDS)
+            await asyncio.wait_for(handler.browser_provider.close(), CLOSING_SECONDS)
     forget_playwright_browser(handler)
-
-
-async def _close_contexts(pages: list[Page]) -> bool:
-    """Return whether the browser is still well."""
-    try:
-        for page in pages:
-            await asyncio.wait_for(page.context.close(), _CLOSING_SECONDS)
-        browser = pages[-1].context.browser if pages else None
-        if browser is None:
-            return False
-    except Exception:
-        return False
-    return browser.is_connected()

@@ -1,4 +1,4 @@
-"""A loopback proxy that lives for one render.
+"""A loopback proxy that lives as long as one browser context.
 
 Playwright's routes miss redirects, workers and WebSockets. Every connection of the page comes
 through here, where its address is checked and the user's proxy is applied.
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from scrapy import Request
 
     from .crawl_link import CrawlLink
+
+    UpstreamFor = Callable[[str], "Upstream | None"]
+    OnRefusal = Callable[[str], None]
 
 _END_OF_HEAD = b"\r\n\r\n"
 _HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-")
@@ -60,10 +63,9 @@ def upstream_for(request: Request, url: str, *, from_environment: bool) -> Upstr
 
 
 class GuardProxy:
-    def __init__(
-        self, crawl: CrawlLink, upstream: Callable[[str], Upstream | None], refused: Callable[[str], None]
-    ) -> None:
-        self._crawl, self._upstream, self._refused = crawl, upstream, refused
+    def __init__(self, crawl: CrawlLink) -> None:
+        self._crawl = crawl
+        self._render: tuple[UpstreamFor, OnRefusal] | None = None
         self._server: asyncio.Server | None = None
         self._connections: set[asyncio.Task[None]] = set()
 
@@ -75,29 +77,46 @@ class GuardProxy:
             "bypass": "<-loopback>",
         }
 
-    def close(self) -> None:
-        if self._server:
-            self._server.close()
+    def serve(self, upstream: UpstreamFor, refused: OnRefusal) -> None:
+        self._render = upstream, refused
+
+    def rest(self) -> None:
+        """Drop every connection, and take none until the next render."""
+        self._render = None
         for connection in self._connections:
             connection.cancel()
 
+    def close(self) -> None:
+        self.rest()
+        if self._server:
+            self._server.close()
+
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        connection = asyncio.create_task(self._serve(reader, writer))
+        if self._render is None:
+            writer.close()
+            return
+        connection = asyncio.create_task(self._serve(reader, writer, *self._render))
         self._connections.add(connection)
         connection.add_done_callback(self._connections.discard)
         connection.add_done_callback(lambda _: writer.close())
 
-    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _serve(
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        upstream_of: UpstreamFor,
+        refused: OnRefusal,
+    ) -> None:
         with suppress(*_BROKEN):  # the browser sees the connection drop, as it would with no proxy
             first, *headers = (await reader.readuntil(_END_OF_HEAD)).rstrip().split(b"\r\n")
             method, target, version = first.decode("latin-1").split(" ")
             tunnel = method == "CONNECT"
             url = f"{'http' if target.endswith(':80') else 'https'}://{target}/" if tunnel else target
-            upstream = self._upstream(url)
+            upstream = upstream_of(url)
             try:
                 far_reader, far_writer = await self._connect(url, upstream)
             except Refused:
-                self._refused(url)
+                refused(url)
                 return
             if tunnel and not upstream:
                 writer.write(b"HTTP/1.1 200 Connected" + _END_OF_HEAD)

@@ -8,6 +8,7 @@ import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..crawling.guards.private_network import Refused
 from ..crawling.reader import Rendering
 
 if TYPE_CHECKING:
@@ -37,6 +38,13 @@ class RenderFailed(Exception):
 
 class NoBrowser(RenderFailed):
     pass
+
+
+class Interrupted(Refused):
+    """The crawl is stopping, so the page is left for the next run."""
+
+    def __init__(self) -> None:
+        super().__init__("interrupted", "the crawl is stopping")
 
 
 @dataclass(frozen=True)

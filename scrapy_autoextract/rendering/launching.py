@@ -30,6 +30,8 @@ _ADVICE = (
 _DISABLED_FEATURES = (
     # A full Chromium starts processes for these with every context, which doubles the cost of a render.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,SpareRendererForSitePerProcess,"
+    # With these, a tab would get a new frame or process for every page.
+    "RenderDocument,ProactivelySwapBrowsingInstance,"
     # The flag replaces Playwright's own, so it repeats what that switches off.
     "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,"
     "DestroyProfileOnBrowserClose,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter,"

@@ -23,7 +23,7 @@ from ..crawling.url_keys import shape_of
 from ..extraction.document.page import MAX_BYTES
 from ..extraction.json_api.values import parse_json
 from ..extraction.urls import is_route
-from .job import JOB_KEY, RENDERING_HEADER, NoBrowser, RenderFailed, RenderJob, job_of, unpack
+from .job import JOB_KEY, RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, RenderJob, job_of, unpack
 from .mode import render_mode
 from .need import Verdicts, has_gained, is_same_article, is_unfinished, may_be_frame, needs_browser
 from .replay import Replay
@@ -69,6 +69,15 @@ class RenderMiddleware(Component):
         self._said_no_browser = False
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
+        try:
+            return await self._process(request, response)
+        except Interrupted:
+            if page_of(request) or request.callback is NO_CALLBACK:
+                raise
+            # The store does not know a request that the user made. The scheduler keeps it for a resumed job.
+            return request.replace(dont_filter=True)
+
+    async def _process(self, request: Request, response: Response) -> Request | Response:
         meta, reader = meta_of(request), self._reader
         if not meta or job_of(request) or meta.kind == "feed" or not _is_renderable(response):
             return response
@@ -165,6 +174,8 @@ class RenderMiddleware(Component):
         return self._engine.redirect(request, rendered) or plain
 
     async def _render(self, request: Request, plain: Response, asked: ExtractionRequest) -> Response | None:
+        if self._engine.stopping:
+            raise Interrupted  # without waiting for the host's download delay
         inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
         inner.meta.pop("cached_response", None)
         for name in "If-None-Match", "If-Modified-Since":
@@ -178,9 +189,9 @@ class RenderMiddleware(Component):
                 self._said_no_browser = True
                 logger.warning("%s", error)
             return None
+        except Interrupted:
+            raise
         except (RenderFailed, IgnoreRequest) as error:
-            if isinstance(error, Refused) and error.reason == "interrupted":
-                raise
             self._report.failed(start_of(request), request.url, "render", f"could not be rendered ({error})")
             return None
         if packed := response.headers.get(RENDERING_HEADER):

@@ -1,11 +1,12 @@
 // Runs in every frame before the page's own scripts.
 (() => {
   const SHORT_TIMER_MS = 2000;
+  const WATCH_MS = 40;
   const LEAST_NEW_TEXT = 40;
   const VOID = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
   const RAW = new Set(["script", "style"]);
   const LEFT_OUT = new Set(["noscript", "template", "noembed", "noframes", "xmp", "plaintext"]);
-  const NEVER_DRAWN = new Set("script style meta link title base source track area option".split(" "));
+  const NEVER_DRAWN = new Set("html head script style meta link title base source track area option".split(" "));
   const NAME = /^[a-z][^\s"'<>\/=]*$/i;
   const CONSENT = /cookie|consent|gdpr|privacy|datenschutz|confidentialit|クッキー|隐私|쿠키/i;
   const DECLINE = /^(reject|decline|refuse|deny|(alle )?ablehnen|(tout )?refuser|rechazar|rifiuta|拒绝|拒否)|necessary|essential/i;
@@ -13,17 +14,24 @@
 
   // A short timer may still bring content. One that keeps setting itself is a clock or a poll.
   const timers = new Set();
-  let timesSet = new Map();
+  let timesSet = new Map(), lastTimerEnded = 0;
+  const now = performance.now.bind(performance), { Promise } = window;
+  const endTimer = (id) => timers.delete(id) && (lastTimerEnded = now());
   const { setTimeout: set, clearTimeout: clear } = window;
   window.setTimeout = function (callback, delay, ...rest) {
     if (typeof callback !== "function") return set(callback, delay, ...rest);
-    const id = set((...given) => (timers.delete(id), callback.apply(window, given)), delay, ...rest);
+    const id = set((...given) => (endTimer(id), callback.apply(window, given)), delay, ...rest);
     const source = `${delay} ${String(callback).slice(0, 200)}`;
     timesSet.set(source, (timesSet.get(source) || 0) + 1);
     if (!(delay > SHORT_TIMER_MS) && timesSet.get(source) <= 2) timers.add(id);
     return id;
   };
-  window.clearTimeout = (id) => (timers.delete(id), clear(id));
+  window.clearTimeout = (id) => (endTimer(id), clear(id));
+
+  // A tab is used for one page after another, and this storage cannot be cleared once its frame has gone.
+  try {
+    if (location.ancestorOrigins?.length && [...location.ancestorOrigins].at(-1) !== origin) sessionStorage.clear();
+  } catch {} // a sandboxed frame has none
 
   // scrapy-playwright would take a download that starts during loading for the page itself.
   window.navigation?.addEventListener("navigate", (event) => event.downloadRequest !== null && event.preventDefault());
@@ -43,57 +51,80 @@
       return null;
     }
   };
-  const escape = (text) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const escape = (text) => (/[&<>"]/.test(text) ? text.replace(/[&<>"]/g, (one) => `&#${one.charCodeAt(0)};`) : text);
+  // A name that is looked up on `window` is slow to find.
+  const { getComputedStyle, parseFloat } = window, { round } = Math, { TEXT_NODE, ELEMENT_NODE } = Node;
   let byTag = new Map();
 
   // The page as HTML, with open shadow roots and same-origin frames in place, and a box for each start tag.
   function snapshot() {
     const part = isFocused ? newPart() : null;
-    const html = ["<!DOCTYPE html>"], boxes = [];
+    let html = "<!DOCTYPE html>";
+    const boxes = [];
     byTag = new Map();
-    const work = [[document.documentElement, scrollX, scrollY]];
+    const work = [[document.documentElement, scrollX, scrollY, false]];
     while (work.length) {
-      const [node, left, top] = work.pop();
-      if (typeof node === "string") { html.push(node); continue; }
-      if (node.nodeType === Node.TEXT_NODE) { html.push(escape(node.data)); continue; }
-      if (node.nodeType !== Node.ELEMENT_NODE || LEFT_OUT.has(node.localName)) continue;
+      const next = work.pop();
+      if (typeof next === "string") { html += next; continue; }
+      const node = next[0], left = next[1], top = next[2], framed = next[3], name = node.localName;
+      if (LEFT_OUT.has(name)) continue;
       if (part && !part.contains(node) && !node.contains(part) && node.getRootNode() === document) continue;
-      const frame = frameBody(node);
+      const frame = name === "iframe" ? frameBody(node) : null;
       const inlined = Boolean(frame?.textContent.trim());
-      const tag = inlined || !NAME.test(node.localName) ? "div" : node.localName.toLowerCase();
-      const style = getComputedStyle(node), box = node.getBoundingClientRect();
-      const drawn = document.body !== node && !NEVER_DRAWN.has(tag) && tag !== "head" && tag !== "html";
-      const hidden = drawn && (style.display === "none" || style.visibility === "hidden");
-      const place = [box.left + left, box.top + top, box.width, box.height, parseFloat(style.fontSize) || 0];
-      boxes.push([tag, ...place.map(Math.round), hidden]);
+      const tag = inlined || !NAME.test(name) ? "div" : name.toLowerCase();
+      const style = getComputedStyle(node), { x, y, width, height } = node.getBoundingClientRect();
+      const drawn = !NEVER_DRAWN.has(tag) && (tag !== "body" || document.body !== node);
+      const hidden = drawn && ((!width && !height && style.display === "none") || style.visibility === "hidden");
+      boxes.push([tag, round(x + left), round(y + top), round(width), round(height), round(parseFloat(style.fontSize) || 0), hidden]);
       if (!byTag.has(tag)) byTag.set(tag, []);
       byTag.get(tag).push(node);
 
-      const framed = node.ownerDocument !== document;
-      html.push(`<${tag}`);
-      for (const { name, value } of inlined ? [] : node.attributes) {
-        const absolute = framed && (name === "href" || name === "src") && typeof node[name] === "string";
-        if (NAME.test(name)) html.push(` ${name}="${escape(absolute ? node[name] : value)}"`);
+      // Names and siblings are read, because `attributes` and `childNodes` make objects that cost more than the rest.
+      html += `<${tag}`;
+      for (const key of inlined ? [] : node.getAttributeNames()) {
+        const absolute = framed && (key === "href" || key === "src") && typeof node[key] === "string";
+        if (NAME.test(key)) html += ` ${key}="${escape(absolute ? node[key] : node.getAttribute(key) ?? "")}"`;
       }
-      html.push(">");
+      html += ">";
       if (VOID.has(tag)) continue;
-      work.push([`</${tag}>`]);
-      if (RAW.has(tag)) { html.push(node.textContent.replace(/<(?=\/(script|style)|!--)/gi, "\\u003c")); continue; }
-      const assigned = tag === "slot" && node.assignedNodes ? node.assignedNodes() : [];
-      const children = assigned.length ? assigned : (inlined ? frame : node.shadowRoot || node).childNodes;
-      const origin = inlined ? place : [left, top];
-      for (let i = children.length - 1; i >= 0; i--) work.push([children[i], origin[0], origin[1]]);
+      work.push(`</${tag}>`);
+      if (RAW.has(tag)) { html += node.textContent.replace(/<(?=\/(script|style)|!--)/gi, "\\u003c"); continue; }
+      const add = (child) => {
+        const type = child.nodeType;
+        if (type === TEXT_NODE) work.push(escape(child.data));
+        else if (type === ELEMENT_NODE) work.push(inlined ? [child, x + left, y + top, true] : [child, left, top, framed]);
+      };
+      const assigned = tag === "slot" ? node.assignedNodes?.() : null;
+      if (assigned?.length) assigned.reverse().forEach(add);
+      else for (let child = (inlined ? frame : node.shadowRoot || node).lastChild; child; child = child.previousSibling) add(child);
     }
     // One string crosses to Python far faster than nested arrays do.
-    return JSON.stringify([location.href, html.join(""), boxes]);
+    return JSON.stringify([location.href, html, boxes]);
   }
 
   // Digits are left out, so that a ticking clock is no change.
-  function state() {
+  function signature() {
     const frames = [...document.querySelectorAll("iframe")].map(frameBody);
     const roots = [document.body, ...frames, ...shadowRoots].filter(Boolean);
     const sizes = roots.map((root) => `${root.querySelectorAll("*").length}:${root.textContent.replace(/\d/g, "").length}`);
-    return [sizes.join(), timers.size];
+    return sizes.join();
+  }
+
+  // Answers when the page differs from *known*, or after *most* milliseconds. Waiting here spares many calls.
+  function watch(known, most) {
+    const end = now() + most;
+    return new Promise((resolve, reject) => {
+      const look = () => {
+        try {
+          const current = signature();
+          if (current === known && now() < end) return set(look, Math.min(WATCH_MS, Math.ceil(end - now())));
+          resolve([current, timers.size ? 0 : now() - lastTimerEnded]);
+        } catch (error) {
+          reject(error);
+        }
+      };
+      set(look, Math.min(WATCH_MS, most));
+    });
   }
 
   function act(action, [tag, ordinal]) {
@@ -179,6 +210,6 @@
   }
 
   const focus = () => void (isFocused = true), reload = () => location.reload();
-  const commands = { snapshot, state, act, open, opened, focus, back, reload, answerConsent };
+  const commands = { snapshot, watch, act, open, opened, focus, back, reload, answerConsent };
   Object.defineProperty(window, "__autoextract", { value: Object.freeze(commands) });
 })();

@@ -14,7 +14,7 @@ from ..crawling.request_spec import RequestSpec, opening_steps, row_names
 from ..crawling.url_keys import url_key
 from ..extraction.json_api.rows import learn_layout
 from .clicking import Openings, sample_openings
-from .job import RenderFailed
+from .job import Interrupted, RenderFailed
 
 if TYPE_CHECKING:
     from ..extraction.entries import Row
@@ -88,10 +88,10 @@ class BrowserWalk:
             rendering.stop = await self._limit(rendering.pages, rendering.rows, rows, first.response.url)
             try:
                 more = None if rendering.stop else await self._more(view)
-            except (Error, asyncio.TimeoutError):
-                if self._tab.is_closed:
+            except (Error, asyncio.TimeoutError, Interrupted):
+                if self._tab.is_closed and not self._crawl.stopping:
                     raise  # the browser died: the whole render is tried again
-                more, rendering.stop = None, "failed"
+                more, rendering.stop = None, "interrupted" if self._crawl.stopping else "failed"
             if more is None:
                 # A "more" control may stay when there is no more. If it asked the server, that was the answer.
                 rendering.has_more &= bool(rendering.stop) or not self._traffic.was_answered
@@ -136,7 +136,7 @@ class BrowserWalk:
         reaches_known = self._job.reaches_known
         if reaches_known is not None and bool(await self._crawl.call(reaches_known, listed)):
             return "known"
-        return "interrupted" if self._crawl.stopping else None
+        return None
 
     async def _more(self, view: View) -> View | None:
         return await self._tab.more(view, lambda rows: any(_key(row) not in self._seen for row in rows))

@@ -16,7 +16,7 @@ from ..crawling.reader import Rendering
 from ..crawling.url_keys import url_key
 from ..extraction.document.page import MAX_BYTES
 from ..extraction.urls import absolute_url
-from .job import RenderFailed
+from .job import Interrupted, RenderFailed
 from .need import is_unfinished
 
 if TYPE_CHECKING:
@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from .job import RenderJob
     from .traffic import Traffic
 
-_POLL = 0.04
 _QUIET = 0.15
-_ROUND = 1.0
+# A page that is not quiet is read after this many seconds and looks. A busy machine takes fewer looks a second.
+_ROUND, _LOOKS = 1.0, 6
 _DIGITS = re.compile(r"\d")
 
 
@@ -91,7 +91,7 @@ class Tab:
         await self._call("open", place)
         deadline = time.monotonic() + self._crawl.config.render_wait
         while True:
-            is_quiet = await self._quiet(min(deadline, time.monotonic() + _QUIET + 2 * _POLL))
+            is_quiet = await self._quiet(deadline, 1.5 * _QUIET, 2)
             url, has_text = await self._call("opened") or (None, False)
             url = self._traffic.left_for or self._traffic.popup or url
             if url or is_quiet or time.monotonic() >= deadline:
@@ -130,11 +130,13 @@ class Tab:
         """
         deadline = time.monotonic() + self._crawl.config.render_wait
         previous, steady_rounds, consent_answered = None, 0, not insist
+        snapshot, view = None, None
         while True:
-            quiet = await self._quiet(min(deadline, time.monotonic() + _ROUND))
+            quiet = await self._quiet(deadline, _ROUND, _LOOKS)
             if not consent_answered and (consent_answered := bool(await self._call("answerConsent"))):
                 continue
-            view = await self._view(asked)
+            if (latest := await self._call("snapshot")) != snapshot:
+                snapshot, view = latest, await self._view(latest, asked) if latest else None
             late = time.monotonic() >= deadline or self._traffic.left_for
             if view is None:
                 if late:
@@ -148,32 +150,38 @@ class Tab:
             if quiet:
                 await self._changed(deadline)
 
-    async def _quiet(self, deadline: float) -> bool:
-        since = time.monotonic()
-        while (now := time.monotonic()) < deadline:
-            changed, timers = await self._poll()
-            if changed or timers or self._traffic.busy:
-                since = time.monotonic()
-            elif now - since >= _QUIET:
+    async def _quiet(self, deadline: float, seconds: float, looks: int) -> bool:
+        """Return whether the page went a while with no change, request or short timer.
+
+        Give up at *deadline*, or once both *seconds* and *looks* are used up.
+        """
+        since = began = time.monotonic()
+        while (now := time.monotonic()) < deadline and (looks > 0 or now < began + seconds):
+            looks -= 1
+            changed, calm = await self._watch(min(since + _QUIET, deadline) - now)
+            now = time.monotonic()
+            since = now if changed or self._traffic.busy else max(since, now - calm, self._traffic.idle_since)
+            if now - since >= _QUIET:
                 return True
-            await asyncio.sleep(_POLL)
         return False
 
     async def _changed(self, deadline: float) -> None:
-        while time.monotonic() < deadline and not self._traffic.left_for and not (await self._poll())[0]:
-            await asyncio.sleep(3 * _POLL)
+        while time.monotonic() < deadline and not self._traffic.left_for:
+            if (await self._watch(_QUIET))[0]:
+                return
 
-    async def _poll(self) -> tuple[bool, int]:
-        signature, timers = await self._call("state") or (None, 1)
+    async def _watch(self, seconds: float) -> tuple[bool, float]:
+        """Wait up to *seconds* for a change. Also return for how long no short timer has been set."""
+        state = await self._call("watch", self._signature, 1000 * seconds)
+        if state is None:
+            await asyncio.sleep(_QUIET / 4)
+        signature, calm = state or (None, 0)
         if changed := signature != self._signature:
             self._signature = signature
             self._traffic.page_changed()
-        return changed, timers
+        return changed, calm / 1000
 
-    async def _view(self, asked: ExtractionRequest) -> View | None:
-        snapshot = await self._call("snapshot")
-        if snapshot is None:
-            return None
+    async def _view(self, snapshot: str, asked: ExtractionRequest) -> View:
         if len(snapshot) > 2 * MAX_BYTES:
             raise RenderFailed("the rendered page is too large")
         url, html, boxes = json.loads(snapshot)
@@ -184,6 +192,8 @@ class Tab:
 
     async def _call(self, function: str, *arguments: object) -> Any:
         """Return ``None`` while the page is between documents. A script that never yields meets the timeout."""
+        if self._crawl.stopping:
+            raise Interrupted
         call = self._page.evaluate(f"given => window.__autoextract?.{function}(...given)", list(arguments))
         try:
             return await asyncio.wait_for(call, self._crawl.config.render_timeout)

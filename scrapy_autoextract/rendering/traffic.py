@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import re
+import time
 from collections import Counter, deque
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -21,9 +22,9 @@ from ..crawling.request_spec import RequestSpec
 from ..extraction.json_api.values import parse_json
 
 if TYPE_CHECKING:
-    from playwright.async_api import Page, Route
     from playwright.async_api import Request as BrowserRequest
     from playwright.async_api import Response as BrowserResponse
+    from playwright.async_api import Route
     from scrapy.http import Response
 
     from .crawl_link import CrawlLink
@@ -32,6 +33,8 @@ logger = logging.getLogger(__name__)
 
 TRANSFER_HEADERS = (b"Content-Encoding", b"Content-Length", b"Transfer-Encoding", b"Set-Cookie", b"Refresh")
 _CONTENT_BEARING = ("document", "script", "xhr", "fetch")
+_POLICY_HEADER = "Content-Security-Policy"
+_POLICIES = {"image": "img-src data: blob:", "font": "font-src data: blob:", "media": "media-src data: blob:"}
 _DIGITS = re.compile(r"\d+")
 _MOST_REDIRECTS = 5
 _MOST_RESPONSES = 20
@@ -59,16 +62,8 @@ class Traffic:
         self.popup: str | None = None
         self._responses: deque[BrowserResponse] = deque(maxlen=_MOST_RESPONSES)
         self.left = asyncio.Event()
-        self.installed = asyncio.Event()
-
-    async def install(self, page: Page) -> None:
-        page.on("request", self._began)
-        page.on("requestfinished", lambda request: self._pending.discard(request))
-        page.on("requestfailed", lambda request: self._pending.discard(request))
-        page.on("response", self._answered)
-        page.on("popup", self._close_popup)
-        await page.route("**", self._route)
-        self.installed.set()
+        self.idle_since = 0.0
+        """When the last request that may bring content ended."""
 
     @property
     def busy(self) -> bool:
@@ -107,33 +102,27 @@ class Traffic:
                     )
         return found
 
-    def _answered(self, response: BrowserResponse) -> None:
+    def answered(self, response: BrowserResponse) -> None:
         if response.request.resource_type in ("xhr", "fetch") and response.ok:
             self._responses.append(response)
-
-    async def _close_popup(self, popup: Page) -> None:
-        self.popup = popup.url
-        await popup.close()
 
     def page_changed(self) -> None:
         self._asked.clear()
 
-    def _began(self, request: BrowserRequest) -> None:
+    def began(self, request: BrowserRequest) -> None:
         # Asking the same thing again and again while nothing changes is polling.
         pattern = _DIGITS.sub("", request.url)
         self._asked[pattern] += 1
         if request.resource_type in _CONTENT_BEARING and self._asked[pattern] <= 2:
             self._pending.add(request)
 
-    async def _route(self, route: Route, request: BrowserRequest) -> None:
-        try:
-            await self._answer(route, request)
-        except Error:
-            with suppress(Error):  # the page has closed
-                await route.abort()
+    def ended(self, request: BrowserRequest) -> None:
+        if request in self._pending:
+            self._pending.remove(request)
+            self.idle_since = time.monotonic()
 
-    async def _answer(self, route: Route, request: BrowserRequest) -> None:
-        own = _origin(request.url) == _origin(self._request.url)
+    async def answer(self, route: Route, request: BrowserRequest) -> None:
+        own = origin_of(request.url) == origin_of(self._request.url)
         may_change = (
             ("POST", "PUT", "PATCH", "DELETE")
             if request.is_navigation_request()
@@ -150,6 +139,10 @@ class Traffic:
                     for k, v in document.headers.items()
                     if v and k not in TRANSFER_HEADERS
                 }
+                # The page then refuses these by itself, which is much cheaper than asking us about each.
+                skipped = (_POLICIES[kind] for kind in self._crawl.config.render_skip if kind in _POLICIES)
+                if policies := ", ".join(filter(None, [headers.get(_POLICY_HEADER), "; ".join(skipped)])):
+                    headers[_POLICY_HEADER] = policies
                 await route.fulfill(headers={"Content-Type": "text/html", **headers}, body=document.body)
                 return
             reload = canonicalize_url(request.url) == canonicalize_url(self._request.url)
@@ -158,9 +151,7 @@ class Traffic:
                 await route.fulfill(status=204)  # the browser stays on the page
                 self.left.set()
                 return
-        if request.resource_type in self._crawl.config.render_skip or not await self._is_allowed(
-            request, own
-        ):
+        if _kind(request) in self._crawl.config.render_skip or not await self._is_allowed(request, own):
             await route.abort()
         elif own and self._credentials and request.resource_type != "eventsource":
             await self._fetch_with_credentials(route, request)
@@ -196,11 +187,17 @@ class Traffic:
             followed = (
                 300 < response.status < 400 and request.method == "GET" and "location" in response.headers
             )
-            if not followed or _origin(url) != _origin(request.url):
+            if not followed or origin_of(url) != origin_of(request.url):
                 break
         await route.fulfill(response=response)
 
 
-def _origin(url: str) -> tuple[str, str]:
+def _kind(request: BrowserRequest) -> str:
+    """Chromium files a page's icon under "other"."""
+    is_icon = request.resource_type == "other" and request.headers.get("accept", "").startswith("image/")
+    return "image" if is_icon else request.resource_type
+
+
+def origin_of(url: str) -> tuple[str, str]:
     parts = urlsplit(url)
     return parts.scheme, parts.netloc.rpartition("@")[2].lower()

@@ -284,6 +284,55 @@ def test_killed_process_is_replaced_and_none_outlives_the_crawl(serve, run, vict
     wait_until(lambda: not any(map(is_alive, family)))
 
 
+@pytest.mark.parametrize("memory", [["--state", "state.db"], ["-s", "JOBDIR=job"]])
+def test_signal_to_every_process_leaves_unfinished_pages_for_the_next_run(serve, run, memory):
+    released = threading.Event()
+    held = {f"/data/story/{n}.html": lambda _, n=n: released.wait(90) and article(n) for n in range(1, 7)}
+    site = serve(shells(news(6, size=6)) | held)
+    flags = site.url + "/news/", *memory, "--render-wait", "60", "--render-tabs", "2"
+    with run.start_crawl(*flags, "-v", stderr=subprocess.PIPE, text=True) as crawl:
+        wait_until(lambda: sum(path in held for path in site.paths) == 2)
+        (driver,) = psutil.Process(crawl.pid).children()
+        family = [driver, *driver.children(recursive=True)]
+        for process in crawl, *family:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        log = crawl.communicate(timeout=60)[1]
+    released.set()
+
+    assert (crawl.returncode, run.stored(), log.count("Browser chromium launched")) == (130, [], 1)
+    wait_until(lambda: not any(map(is_alive, family)))
+    assert run.start_crawl(*flags).wait() == 0
+    assert sorted(item["content"] for item in run.stored()) == sorted(
+        "\n".join(paragraphs(n)) for n in range(1, 7)
+    )
+
+
+def test_reused_tab_keeps_nothing_of_the_page_before(serve, run):
+    report_and_store = """<script>
+    const found = [Object.keys(localStorage), Object.keys(sessionStorage), name, history.length - 2];
+    if (window === top) found.push(document.cookie);  // the frame differs by its port alone, so it shares them
+    const store = () => { localStorage.a = sessionStorage.a = name = "left"; document.cookie = "a=left"; };
+    store(); addEventListener("pagehide", store); setInterval(store, 5);
+    const done = Promise.all([indexedDB.databases(), caches.keys()]).then(async (more) => {
+      await Promise.all([new Promise((opened) => indexedDB.open("left").onsuccess = opened), caches.open("left")]);
+      await fetch(`/found/${[...found, ...more].flat().filter(Boolean)}`);
+    });</script>"""
+    other = serve({"/frame": report_and_store + "<script>done.then(() => top.postMessage('', '*'))</script>"})
+    rest = f'<link rel="icon" href="/icon.png"><iframe src="{other.url}/frame"></iframe><div id="app"></div>'
+    show = "<script>onmessage = () => done.then(() => app.innerHTML = `{}`)</script>"
+    pages = {f"/story/{n}.html": report_and_store + show.format(story(n)) + rest for n in (1, 2, 3)}
+    site = serve(news(3) | pages)
+    settings = "-s", "COOKIES_ENABLED=0", "-s", "AUTOEXTRACT_PRIVATE_HOSTS=127.0.0.1"
+
+    result = run.crawl(site.url + "/news/", "--render-tabs", "1", "-v", *settings)
+
+    assert result.numbers == [1, 2, 3] and "'playwright/context_count': 1," in result.log
+    for server in site, other:
+        assert [path for path in server.paths if "found" in path] == ["/found/"] * 3
+    assert "/icon.png" not in site.paths
+
+
 def test_cookies_and_credentials_reach_their_own_site_alone(serve, run):
     other = serve({"*": Reply("hello", headers={"Access-Control-Allow-Origin": "*"})})
     away = f"http://other.test:{other.server_port}"
