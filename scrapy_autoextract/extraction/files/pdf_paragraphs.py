@@ -24,6 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’」』)）]?$")
 _COMPOUND = re.compile(r"(?<![^\W\d])[^\W\d]{1,30}-[^\W\d]{1,30}")
 _HEADING_SIZE = 1.15
 _LONGEST_HEADING = 250
+_SHORT_LINE = 12  # in heights of a line
 
 
 class _Row(NamedTuple):
@@ -91,15 +92,15 @@ def _continues(previous: _Row, row: _Row, spacing: float, *, is_heading: bool) -
     needed = row.width * (len(word[0]) + 1 if word else 1) / max(len(row.text), 1)
     if previous.room > 1.3 * needed + row.size and (has_ended or not row.text[0].islower()):
         return False
-    if (
-        previous.width < 12 * previous.size
-        and previous.room < 1
-        and not row.text[0].islower()
-        and row.room > row.size
-    ):
+    if _is_short(previous) and previous.room < 1 and not row.text[0].islower() and row.room > row.size:
         return False
     is_indented = row.indent > previous.indent + 0.7 * row.size and not _ITEM.match(previous.text)
     return not (has_ended and (is_indented or (row.step is None and not row.text[0].islower())))
+
+
+def _is_short(row: _Row) -> bool:
+    # Chinese and Japanese fonts differ much in their height of line, so their square characters are counted too.
+    return row.width < _SHORT_LINE * row.size and len(_IS_UNSPACED.findall(row.text)) < _SHORT_LINE
 
 
 def _joined(rows: list[_Row], compounds: set[str]) -> str:
