@@ -78,9 +78,21 @@ def probability_of(name: str, features: Mapping[str, float]) -> float:
 
 
 def as_table(features: Mapping[str, Any]) -> NDArray[np.float32]:
-    """Return a row for each feature."""
+    """Return a row for each feature. Beside arrays, a single number stands for a row of equal values."""
     rows = list(features.values())
-    return arrays.stack(rows, len(rows[0])) if rows and np.ndim(rows[0]) else np.array(rows, np.float32)
+    width = next((len(row) for row in rows if isinstance(row, np.ndarray) and row.ndim), None)
+    return np.array(rows, np.float32) if width is None else arrays.stack(rows, width)
+
+
+def as_tables(parts: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[NDArray[np.float32]]]:
+    """Return the features' names and a table for each part. A huge page then holds one part at a time in full."""
+    names: list[str] = []
+    tables = []
+    for part in parts:
+        names += part
+        tables.append(as_table(part))
+        del part
+    return names, tables
 
 
 def by_name(names: str, values: Iterable[Any], prefix: str = "") -> dict[str, Any]:

@@ -35,10 +35,10 @@ class LinkTable:
 
         self.same_target = Groups(self.addresses.target)
         self.same_shape = Groups(self.addresses.shape)
-        self.same_tags = self.ancestors.by_tags()
-        self.same_column = self.ancestors.by_column()
-        self.same_local_style = self.ancestors.by_local_style()
-        self.same_style = self.ancestors.by_style() if one_list is None else Groups(one_list)
+        self.same_tags = self.ancestors.by_tags(tree)
+        self.same_column = self.ancestors.by_column(tree)
+        self.same_local_style = self.ancestors.by_local_style(tree)
+        self.same_style = self.ancestors.by_style(tree) if one_list is None else Groups(one_list)
         self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
         """Like links whose records are siblings."""

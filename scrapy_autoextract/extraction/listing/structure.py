@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -32,7 +31,8 @@ class Ancestors:
     """The links and their ancestors: the only elements whose names are read."""
 
     def __init__(self, tree: Tree, links: Ints) -> None:
-        self._tree, self.links, self._depth = tree, links, tree.depth.take(links)
+        # The tree keeps this object, so a reference back to it would leave both to the garbage collector.
+        self.links, self._depth = links, tree.depth
         self.link_count: Ints = tree.total(tree.mask(links))
         """For each node of the tree."""
         self._nodes = nodes = self.link_count.nonzero()[0]
@@ -50,10 +50,11 @@ class Ancestors:
         self.roles: Ints = np.zeros(tree.size, np.int64)
         """For each node of the tree."""
         self.roles[nodes] = (self._tag | self._class | self._id) & ((1 << ROLE_BITS) - 1)
+        self._columns = self._columns_in(tree)
 
     def ancestor(self, nodes: Ints, depth: Ints) -> Ints:
         """Return each node's ancestor at *depth*, or itself if it is not that deep."""
-        level = np.minimum(depth, self._tree.depth[nodes]) * self._tree.size
+        level = np.minimum(depth, self._depth.take(nodes)) * len(self._depth)
         found: Ints = self._by_level[self._by_level.searchsorted(level + nodes, side="right") - 1] - level
         return found
 
@@ -61,41 +62,40 @@ class Ancestors:
         """Return the depth of the closest common ancestor of pairs of links, given by their positions."""
         low, high = np.minimum(one, other), np.maximum(one, other)
         depth = arrays.lowest_between(self._forks, low, np.maximum(high, low + 1))
-        own = self._depth.take(low)
+        own = self._depth.take(self.links.take(low))
         return np.where(low == high, own, np.minimum(depth, own))
 
-    def by_tags(self) -> Groups:
+    def by_tags(self, tree: Tree) -> Groups:
         """Group the links that have the same tags above them."""
-        return Groups(self._path(self._tag >> ROLE_BITS) + self._columns)
+        return Groups(self._path(tree, self._tag >> ROLE_BITS) + self._columns)
 
-    def by_style(self) -> Groups:
+    def by_style(self, tree: Tree) -> Groups:
         """Group the links that have the same tags and classes above them."""
         named = (self._id >> ROLE_BITS) * (self.link_count[self._nodes] > 8) * (self._class == 0)
         styles = np.where(self._tag, (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS) + named, 0)
-        return Groups(self._path(styles) + self._columns)
+        return Groups(self._path(tree, styles) + self._columns)
 
-    def by_local_style(self) -> Groups:
+    def by_local_style(self, tree: Tree) -> Groups:
         """Group the links that are alike in themselves and their parents, wherever they are."""
-        styles = np.zeros(self._tree.size, np.int64)
+        styles = np.zeros(tree.size, np.int64)
         styles[self._nodes] = (self._tag >> ROLE_BITS) + (self._class >> ROLE_BITS)
-        parents = self._tree.parent[self.links]
-        return Groups(styles[self.links] + 3 * styles[parents] + 7 * styles[self._tree.parent[parents]])
+        parents = tree.parent[self.links]
+        return Groups(styles[self.links] + 3 * styles[parents] + 7 * styles[tree.parent[parents]])
 
-    def by_column(self) -> Groups:
+    def by_column(self, tree: Tree) -> Groups:
         """Group the links in one column of a table, or in the items of one list, whatever is round them there."""
-        holder = self._tree.nearest(self._tree.tagged("table", "ul", "ol", "dl"))[self.links]
-        return Groups(np.where(holder, holder, -self._tree.parent[self.links])).split(self._columns)
+        holder = tree.nearest(tree.tagged("table", "ul", "ol", "dl"))[self.links]
+        return Groups(np.where(holder, holder, -tree.parent[self.links])).split(self._columns)
 
-    def _path(self, codes: Ints) -> Ints:
-        tree, steps = self._tree, np.zeros(2 * self._tree.size, np.int64)
+    def _path(self, tree: Tree, codes: Ints) -> Ints:
+        steps = np.zeros(2 * tree.size, np.int64)
         codes = codes * _SCRAMBLE
         steps[tree.opening[self._nodes]], steps[tree.closing[self._nodes]] = codes, -codes
         return steps.cumsum()[tree.opening[self.links]]
 
-    @cached_property
-    def _columns(self) -> Ints:
+    def _columns_in(self, tree: Tree) -> Ints:
         """Return each link's column in a table of records. A grid of like cells counts as one column."""
-        tree, columns = self._tree, np.zeros(self._tree.size, np.int64)
+        columns = np.zeros(tree.size, np.int64)
         cells = np.array(tree.find("td"), np.int64)
         if not len(cells):
             return columns[self.links]

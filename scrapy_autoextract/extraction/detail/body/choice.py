@@ -15,8 +15,8 @@ from .column import with_layout
 from .keep_together import keep_together
 from .lexicon import load_lexicon
 from .outline import meeting_points, outline_of
-from .second_pass_features import container_fit, second_pass_features
-from .structure import structure_features
+from .second_pass_features import container_fit, second_pass_parts
+from .structure import structure_parts
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -113,14 +113,13 @@ def body_in_region(tree: Tree, region: Sequence[int]) -> Body:
 
 
 def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
-    features = structure_features(tree, load_lexicon())
-    names, structure = list(features), forest.as_table(features)
-    scores = forest.load("body_structure").require(names).score(structure)
+    names, structure = forest.as_tables(structure_parts(tree, load_lexicon()))
+    scores = forest.load("body_structure").require(names).score(*structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
     hopeful = np.flatnonzero(first > _HOPELESS * first.max())
-    features = second_pass_features(tree, first)
-    model = forest.load("body_second_pass").require([*names, *features])
-    scores[hopeful] = model.score(structure, forest.as_table(features), only=hopeful)
+    more_names, context = forest.as_tables(second_pass_parts(tree, first))
+    model = forest.load("body_second_pass").require(names + more_names)
+    scores[hopeful] = model.score(*structure, *context, only=hopeful)
     return forest.sigmoid(with_layout(tree, layout, scores))
 
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from ...document.markup import meta_tags
 from ...forest import by_name
-from ...kernels import arrays
+from ...kernels import arrays, strings
 from ..headline import heading_levels, likely_headline
 from .outline import meeting_points, outline_of
 from .structure import peer_groups
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ...document.tree import Tree
     from .outline import Floats
     from .structure import Rows
@@ -21,7 +23,12 @@ if TYPE_CHECKING:
 
 def second_pass_features(tree: Tree, chance: Floats) -> Rows:
     """Return each feature's value for each line, given each line's first *chance*."""
-    return _neighbours(tree, chance) | _relatives(tree, chance) | _main_container(tree, chance)
+    return {name: row for part in second_pass_parts(tree, chance) for name, row in part.items()}
+
+
+def second_pass_parts(tree: Tree, chance: Floats) -> Iterator[Rows]:
+    """Yield the `second_pass_features` a few at a time."""
+    return (part(tree, chance) for part in (_neighbours, _relatives, _main_container))
 
 
 def container_fit(tree: Tree, chance: Floats) -> Floats:
@@ -57,13 +64,13 @@ def _neighbours(tree: Tree, chance: Floats) -> Rows:
         "mass_above": before[:-1],
         "mass_below": before[-1] - before[1:],
         "mass_position": before[:-1] / (before[-1] + 1),
-        "page_mass": np.full(len(line), before[-1]),
+        "page_mass": before[-1],
         "mass_after_headline": before[:-1] - before[tree.once(likely_headline)[0]],
         "after_sure": line - arrays.shifted(np.maximum.accumulate(np.where(is_sure, line, -999)), -1),
         "before_sure": arrays.shifted(next_sure, 1) - line,
         "section_chance": (np.bincount(section, mass) / (np.bincount(section, length) + 1)).take(section),
         "heading_chance": chance.take(np.maximum.accumulate(np.where(is_heading, line, 0))),
-        "in_summary": np.array([len(text) > 24 and text[:24] in summary for text in tree.line_texts]),
+        "in_summary": strings.found_in(summary, tree.line_texts, 0, 24, 25),
     }
 
 
@@ -92,7 +99,7 @@ def _main_container(tree: Tree, chance: Floats) -> Rows:
     meeting = meeting_points(tree, container).take(block)
     depth, mass = tree.depth.take(block), chance * tree.lines.measures.length
     return {
-        "container_fit": np.full(len(line), fit[container]),
+        "container_fit": fit[container],
         "fit_with_container": fit.take(meeting) / (fit[container] + 1e-6),
         "after_container_start": line - outline.first[container],
         "before_container_end": outline.stop[container] - line,

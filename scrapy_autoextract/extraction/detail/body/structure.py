@@ -16,6 +16,8 @@ from .lexicon import line_words, name_words
 from .outline import meeting_points, outline_of, text_numbers
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ...document.tree import Ints, Tree
     from .lexicon import Lexicon
     from .outline import Floats
@@ -49,8 +51,17 @@ _SENTENCE_ENDS = (
 
 def structure_features(tree: Tree, lexicon: Lexicon) -> Rows:
     """Return each feature's value for each line."""
-    own = _own(tree) | _wording(tree, lexicon) | _naming(tree, lexicon)
-    return own | _groups(tree) | _place(tree) | _peers(tree) | declared_features(tree)
+    return {name: row for part in structure_parts(tree, lexicon) for name, row in part.items()}
+
+
+def structure_parts(tree: Tree, lexicon: Lexicon) -> Iterator[Rows]:
+    """Yield the `structure_features` a few at a time."""
+    yield _own(tree)
+    yield _wording(tree, lexicon)
+    yield _naming(tree, lexicon)
+    yield _groups(tree)
+    yield _place(tree)
+    yield _peers(tree) | declared_features(tree)
 
 
 def peer_groups(tree: Tree) -> Ints:
