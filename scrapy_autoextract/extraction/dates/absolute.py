@@ -48,6 +48,7 @@ _BARE = re.compile(
     r"|^[\[(（【]?(?P<lone>\d\d[-/]\d\d)[\])）】]?$"
 )
 _TWO_MARKS = re.compile(r"\d ?[-/.年년] ?\d")
+_ASCII_WORD = re.compile("[a-z]{3,}")
 _THREE_LETTERS = re.compile(r"[^\W\d]{3}|[月\u0900-\u097f\u0e00-\u0e7f]")
 
 
@@ -83,7 +84,7 @@ def written_days(text: str, language: str | None) -> Iterator[Written]:
         yield from filter(None, (_year_last(match, language) for match in _YEAR_LAST.finditer(text)))
     if "月" in text or "월" in text:
         yield from map(_han, _HAN.finditer(text))
-    if _THREE_LETTERS.search(text):
+    if _may_name_month(text):
         named = [day for pattern in _NAMED for match in pattern.finditer(text) if (day := _named(match))]
         yield from sorted(named, key=lambda day: day.year is None)
     if has_numbers:
@@ -93,6 +94,13 @@ def written_days(text: str, language: str | None) -> Iterator[Written]:
             )
             in_order = _month_and_day(int(first), int(second), match["mark"] or "-", language or "zh")
             yield Written(*match.span(), None, *in_order)
+
+
+def _may_name_month(text: str) -> bool:
+    if not text.isascii():
+        return bool(_THREE_LETTERS.search(text))
+    # An ordinal's ending may run into the name: "5thJuly".
+    return any(word in MONTHS or word[2:] in MONTHS for word in _ASCII_WORD.findall(text.lower()))
 
 
 def _year_last(match: re.Match[str], language: str | None) -> Written | None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from datetime import date, datetime, timezone
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..digits import ascii_digits
@@ -64,7 +64,11 @@ def find_moments(text: str, now: datetime | None, language: str | None) -> list[
 
 def machine_moment(value: str, language: str | None = None) -> Moment | None:
     """Return the full date in a markup value, which may also be a Unix time or have no separators."""
-    value = " ".join(value[:100].split())
+    return _machine_moment(" ".join(value[:100].split()), language)
+
+
+@lru_cache(maxsize=64)  # a page often gives one value in several tags
+def _machine_moment(value: str, language: str | None) -> Moment | None:
     if match := _TIMESTAMP.fullmatch(value):
         instant = datetime.fromtimestamp(int(match[1]), timezone.utc)
         return Moment(instant.date(), instant.timetz())
@@ -102,7 +106,7 @@ def _common_moments(text: str, now: datetime, language: str | None) -> list[Mome
         taken.append((moment.start, stop))
         if clock is not None and clock.tzinfo is None and moment.form != "full" and now.tzinfo:
             clock = clock.replace(tzinfo=timezone(now.utcoffset() or now - now))
-        kept.append(replace(moment, clock=moment.clock or clock, start=start, stop=stop))
+        kept.append(Moment(moment.day, moment.clock or clock, moment.form, start, stop))
     return sorted(kept, key=lambda moment: moment.start)
 
 

@@ -40,8 +40,7 @@ _CUES = {
 
 def cue_counts(tree: Tree) -> dict[str, NDArray[np.float32]]:
     """Return for each kind of cue how many of its words each line starts with."""
-    words = tree.once(line_words)
-    return dict(zip(_CUES, map(words.total, _cue_table().look_up(words)), strict=True))
+    return dict(zip(_CUES, _cue_table().look_up(tree.once(line_words))[0].copy(), strict=True))
 
 
 @cache

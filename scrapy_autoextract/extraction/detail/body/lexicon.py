@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -31,11 +31,12 @@ class Table:
     """A row for each kind of value, and a column for each word."""
 
     def look_up(self, words: Words) -> NDArray[np.float32]:
-        """Return the values of each word; 0 for one that is not known."""
-        place = arrays.look_up(self.hashes, words.hashes)
-        values = self.values.take(place, axis=1).astype(np.float32)
-        values *= place >= 0
-        return values
+        """Return the sums, the highest and the lowest of the words' values, each by kind of value and string."""
+        return arrays.look_up(self.hashes, self._wide_values, words.hashes, words.owner, words.strings)
+
+    @cached_property
+    def _wide_values(self) -> NDArray[np.float32]:
+        return self.values.astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -101,12 +101,12 @@ def _own(tree: Tree) -> Rows:
 
 def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     words = tree.once(line_words)
-    lean = lexicon.text.look_up(words)[0]
-    mean = words.total(lean) / (words.total() + 1)
-    rows: Rows = {"words": mean, "worst_word": words.highest(-lean)}
+    lean, _, lowest = lexicon.text.look_up(words)[:, 0]
+    mean = lean / (words.counts + 1)
+    rows: Rows = {"words": mean, "worst_word": -lowest}
     rows |= {"words-1": arrays.shifted(mean, -1), "words+1": arrays.shifted(mean, 1)}
     cues = tree.once(cue_counts)
-    furniture = sum(cues.values()) / (words.total() + 1)
+    furniture = sum(cues.values()) / (words.counts + 1)
     rows |= {f"cue_{kind}": count for kind, count in cues.items()}
     rows |= {"cues": furniture, "cues-1": arrays.shifted(furniture, -1)}
     outline = tree.once(outline_of)
@@ -128,9 +128,9 @@ def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
 def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     names, outline, node = tree.once(names_of), tree.once(outline_of), tree.lines.node
     words = tree.once(name_words)
-    lean, match = lexicon.names.look_up(words)
-    mean = (words.total(lean) / (words.total() + 0.5)).take(names.of_node)
-    worst, best, matching = (words.highest(row).take(names.of_node) for row in (-lean, lean, match))
+    (lean, _), highest, (lowest, _) = lexicon.names.look_up(words)
+    mean, worst = (lean / (words.counts + 0.5)).take(names.of_node), (-lowest).take(names.of_node)
+    best, matching = highest.take(names.of_node, axis=1)
     prose = outline.total(outline.prose)
     share = prose / prose[0]
     # A name on a wrapper of most of the page ("has-sidebar") says little about any one line.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,15 +35,10 @@ class Words:
     """For each word, the index of the string that it is from."""
     strings: int
 
-    def total(self, values: NDArray[np.generic] | None = None) -> NDArray[np.float32]:
-        """Return the sum of *values*, one for each word, over each string."""
-        return np.bincount(self.owner, values, self.strings).astype(np.float32)
-
-    def highest(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Return the highest of *values* in each string, or 0 if that is higher."""
-        found = np.zeros(self.strings, np.float32)
-        np.maximum.at(found, self.owner, values)
-        return found
+    @cached_property
+    def counts(self) -> NDArray[np.float32]:
+        """How many words each string has."""
+        return np.bincount(self.owner, None, self.strings).astype(np.float32)
 
 
 def words_of(strings: list[str]) -> Words:

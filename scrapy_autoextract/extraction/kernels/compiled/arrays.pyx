@@ -233,21 +233,34 @@ cdef Py_ssize_t _group_count(ndarray groups) except -1:
     return size
 
 
-def look_up(keys, wanted):
+def look_up(keys, values, wanted, owner, Py_ssize_t owners):
     cdef ndarray known = contiguous(keys, NPY_UINT32), asked = contiguous(wanted, NPY_UINT32)
-    cdef ndarray found = zeros(asked.shape[0], NPY_INT64)
-    cdef uint32_t *table = <uint32_t *> cnp.PyArray_DATA(known)
-    cdef uint32_t key
-    cdef Py_ssize_t at, low, span, half
-    checked(0, known.shape[0])
+    cdef ndarray table = contiguous_table(values, NPY_FLOAT32), by = contiguous(owner, NPY_INT64, asked.shape[0])
+    cdef Py_ssize_t rows = table.shape[0], columns = table.shape[1], at, row, place, cell
+    if not columns or known.shape[0] != columns:
+        raise ValueError("expected a column for each key")
+    cdef ndarray found = zero_table(3 * rows, owners, NPY_FLOAT32), sums = zero_table(rows, owners, NPY_FLOAT64)
+    cdef float *highest = floats(found) + rows * owners
+    cdef float *lowest = highest + rows * owners
+    cdef float value
     for at in range(asked.shape[0]):
-        key, low, span = (<uint32_t *> cnp.PyArray_DATA(asked))[at], 0, known.shape[0]
-        while span > 1:
-            half = span >> 1
-            low += half * (table[low + half - 1] < key)
-            span -= half
-        ints(found)[at] = low if table[low] == key else -1
-    return found
+        place = _place(<uint32_t *> cnp.PyArray_DATA(known), columns, (<uint32_t *> cnp.PyArray_DATA(asked))[at])
+        for row in range(rows if place >= 0 else 0):
+            cell, value = row * owners + checked(ints(by)[at], owners), floats(table)[row * columns + place]
+            doubles(sums)[cell] += value
+            highest[cell], lowest[cell] = max(highest[cell], value), min(lowest[cell], value)
+    for cell in range(rows * owners):
+        floats(found)[cell] = <float> doubles(sums)[cell]
+    return found.reshape(3, rows, owners)
+
+
+cdef inline Py_ssize_t _place(uint32_t *keys, Py_ssize_t span, uint32_t key) noexcept:
+    cdef Py_ssize_t low = 0, half
+    while span > 1:
+        half = span >> 1
+        low += half * (keys[low + half - 1] < key)
+        span -= half
+    return low if keys[low] == key else -1
 
 
 def numbered(keys):

@@ -111,10 +111,27 @@ def group_highest(group: Ints, values: NDArray[Any]) -> NDArray[np.float64]:
     return highest.take(group)
 
 
-def look_up(keys: NDArray[np.uint32], wanted: NDArray[np.uint32]) -> Ints:
-    """Return where each of *wanted* is among the sorted *keys*, or -1."""
+def look_up(
+    keys: NDArray[np.uint32],
+    values: NDArray[np.float32],
+    wanted: NDArray[np.uint32],
+    owner: Ints,
+    owners: int,
+) -> NDArray[np.float32]:
+    """Return three tables: the sum, the highest and the lowest of the *values* that each owner has *wanted*.
+
+    *keys* are sorted, and *values* has a column for each. An unknown key counts as 0, and so does having none.
+    """
     place = np.searchsorted(keys[:-1], wanted)
-    return np.where(keys.take(place) == wanted, place, -1)
+    is_known = keys.take(place) == wanted
+    place, owner = place[is_known], owner[is_known]
+    found = np.zeros((3, len(values), owners), np.float32)
+    for row, of_key in enumerate(values):
+        of_wanted = of_key.take(place)
+        found[0, row] = np.bincount(owner, of_wanted, owners)
+        np.maximum.at(found[1, row], owner, of_wanted)
+        np.minimum.at(found[2, row], owner, of_wanted)
+    return found
 
 
 def numbered(keys: Iterable[object]) -> Ints:
