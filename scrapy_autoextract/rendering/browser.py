@@ -30,7 +30,7 @@ from .cookies import cookies_for, set_cookie_headers
 from .crawl_link import CrawlLink, run_on
 from .guard_proxy import GuardProxy, upstream_for
 from .job import RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, pack
-from .launching import first_line, has_own_proxy, is_remote, playwright_settings
+from .launching import first_line, has_own_proxy, is_own_and_headless, is_remote, playwright_settings
 from .paging import BrowserWalk
 from .tab import Tab
 from .traffic import TRANSFER_HEADERS, Traffic
@@ -192,6 +192,8 @@ class Browser:
             self._has_started = True
             if page is not context.page:
                 await context.adopt(page)
+                if context.key and is_own_and_headless(self._settings):
+                    await context.hide_toolbar(page)
             prepared.set()
             if cookies:
                 await page.context.add_cookies(cookies)  # type: ignore[arg-type]

@@ -51,6 +51,15 @@ class Context:
         await page.route("**", self._route)
         await page.add_init_script(_PAGE_SCRIPT)
 
+    async def hide_toolbar(self, page: Page) -> None:
+        """A headless Chromium still draws its tabs and address bar for each page, except on a full screen."""
+        with suppress(Error):  # a build with no windows has nothing to hide
+            session = self._session = await page.context.new_cdp_session(page)
+            window = (await session.send("Browser.getWindowForTarget"))["windowId"]
+            await session.send(
+                "Browser.setWindowBounds", {"windowId": window, "bounds": {"windowState": "fullscreen"}}
+            )
+
     def retire(self) -> None:
         self.key = None
 

@@ -98,5 +98,11 @@ def is_remote(settings: Settings) -> bool:
     return bool(settings["PLAYWRIGHT_CDP_URL"] or settings["PLAYWRIGHT_CONNECT_URL"])
 
 
+def is_own_and_headless(settings: Settings) -> bool:
+    return not is_remote(settings) and bool(
+        settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS").get("headless", True)
+    )
+
+
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0][:200] or type(error).__name__
