@@ -127,7 +127,7 @@ def _name_votes(page: LabelledPage) -> Votes:
     is_part = (known > 0) & (outline.stop - outline.first < 0.8 * len(length))
     lean = np.where(is_part, body / np.maximum(known, 1) - 0.4, 0)
     match = (2 * body / (known + body[0] + 1)) ** 4
-    count = np.bincount(names.of_node, known > 0, words.strings)
+    count = np.bincount(names.of_node, known > 0, len(words.counts))
     by_name = [np.bincount(names.of_node, row, len(count)) / np.maximum(count, 1) for row in (lean, match)]
     kept = count[words.owner] > 0
     return _means(words.hashes[kept], np.array(by_name)[:, words.owner[kept]])

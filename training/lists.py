@@ -148,7 +148,7 @@ class Trainer:
 
 def first_pass_of(first: Forest, page: Prepared) -> FirstPass:
     return FirstPass(
-        page.table, page.link_features, first.probability(page.link_features), page.feature_names
+        page.table, [page.link_features], first.probability(page.link_features), page.feature_names
     )
 
 
@@ -161,7 +161,7 @@ def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
             context = second_pass_features(page.example.tree, page.table, scored.probability)
             samples.append(
                 (
-                    np.vstack((scored.features, as_matrix(context)))[:, sample],
+                    np.vstack((*scored.features, as_matrix(context)))[:, sample],
                     labels.is_entry[sample],
                     labels.weight[kept],
                 )

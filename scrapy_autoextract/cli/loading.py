@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.document.page import MAX_BYTES, parse
+from ..extraction.document.limits import MAX_BYTES
+from ..extraction.document.page import parse
 from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest
 from ..logins import redacted

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..extraction.document.page import MAX_BYTES
+from ..extraction.document.limits import MAX_BYTES
 from .crawl_meta import page_of
 from .discovery.feeds import MAX_FEED_BYTES
 from .guards.request_defaults import is_home

@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from scrapy.http import TextResponse
 
-from ..extraction.document.page import MAX_BYTES, tree_of
+from ..extraction.document.limits import MAX_BYTES
+from ..extraction.document.page import tree_of
 from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail

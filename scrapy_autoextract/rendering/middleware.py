@@ -20,7 +20,7 @@ from ..crawling.reader import REPLAYED
 from ..crawling.request_spec import RequestSpec
 from ..crawling.roles import role_of
 from ..crawling.url_keys import shape_of
-from ..extraction.document.page import MAX_BYTES
+from ..extraction.document.limits import MAX_BYTES
 from ..extraction.json_api.values import parse_json
 from ..extraction.urls import is_route
 from .job import JOB_KEY, RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, RenderJob, job_of, unpack

@@ -14,7 +14,7 @@ from scrapy.http import HtmlResponse
 
 from ..crawling.reader import Rendering
 from ..crawling.url_keys import url_key
-from ..extraction.document.page import MAX_BYTES
+from ..extraction.document.limits import MAX_BYTES
 from ..extraction.urls import absolute_url
 from .job import Interrupted, RenderFailed
 from .need import is_unfinished

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from scrapy.http.request import NO_CALLBACK
 
-from ...extraction.document.page import MAX_BYTES
+from ...extraction.document.limits import MAX_BYTES
 from ..failures import cause_of, http_cause
 from ..request_spec import RequestSpec
 from ..url_keys import url_key

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from scrapy.exceptions import StopDownload
 
-from ...extraction.document.page import MAX_BYTES
+from ...extraction.document.limits import MAX_BYTES
 from ..crawl_meta import meta_of
 from ..reader import DOCUMENT_TYPE, is_html_type
 from ..roles import role_of

@@ -9,13 +9,10 @@ from lxml import etree
 
 from .excess_attributes import without_excess_attributes
 from .formulas import write_formulas
+from .limits import MAX_BYTES, is_too_large_to_parse, is_too_large_to_read
 from .misnesting import repair
 from .tree import Refusal, Tree
 
-MAX_BYTES = 32 * 1024 * 1024
-MAX_ELEMENTS = 500_000
-
-_START_TAG = re.compile(rb"<[A-Za-z]")
 _FONT_TAG = re.compile(rb"</?font(?:\s[^<>]*)?>", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(
     rb"%PDF-|PK\x03\x04|\x89PNG|GIF8[79]a|\xff\xd8\xff|\xd0\xcf\x11\xe0|\x1f\x8b|Rar!"
@@ -69,12 +66,14 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
         html = html_to_unicode(encoding and f"text/html; charset={encoding}", html)[1]
     # A browser drops NUL, where libxml2 would show a replacement character.
     data = html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
-    if len(data) > MAX_BYTES or _has_too_many_elements(data):
+    if is_too_large_to_parse(data):
         return _blank(url, "too_large")
     data = without_excess_attributes(data)
     tree = _tree(data, url)
     # Unclosed <font> tags nest a long table past the parser's limit.
-    return _tree(_FONT_TAG.sub(b"", data), url) if tree.truncated and tree.find("font") else tree
+    if tree.truncated and tree.find("font"):
+        tree = _tree(_FONT_TAG.sub(b"", data), url)
+    return _blank(url, "too_large") if is_too_large_to_read(tree) else tree
 
 
 def _tree(data: bytes, url: str | None) -> Tree:
@@ -92,12 +91,6 @@ def _tree(data: bytes, url: str | None) -> Tree:
         if change(tree):
             tree = Tree(root, url, truncated=truncated)
     return tree
-
-
-def _has_too_many_elements(data: bytes) -> bool:
-    if len(data) < 3 * MAX_ELEMENTS or data.count(b"<") <= MAX_ELEMENTS:
-        return False
-    return _START_TAG.subn(b"", data, MAX_ELEMENTS + 1)[1] > MAX_ELEMENTS
 
 
 def _blank(url: str | None, refusal: Refusal | None) -> Tree:

@@ -14,13 +14,14 @@ from .roles import ROLES
 from .value_slots import count_between, value_slots
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ..document.tree import Ints, Mask, Tree
     from .link_table import LinkTable
 
 Features: TypeAlias = dict[str, NDArray[Any]]
 
 _WRAPPER_SHARE = 0.8
-_ROLE_MASKS = np.array(list(ROLES.values()))[:, None]
 _ASIDE_HEADING = re.compile(
     r"relat|recommend|popular|trending|most |recent|also |may like|similar|categor|archives|tags|links"
     r"|comments|more from|best ?sell|top |相关|相關|推荐|推薦|热|熱|排行|最新文章|最近|分类|标签|链接"
@@ -32,15 +33,25 @@ url_external url_taxon url_entry url_dated url_in_section anchored target_links 
 target_images record_length record_plain record_links record_images record_headings record_dated record_priced
 record_nodes record_lead record_repeats is_longest shape_size url_document record_cells record_place
 record_documents""".split()  # noqa: SIM905
+_MEAN_NAMES = [f"mean_{name}" for name in _AVERAGED]
 _RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
 
 
 def link_features(tree: Tree, table: LinkTable) -> Features:
-    features = table.addresses.features | _own(tree, table)
-    features |= _of_target(table, features)
-    features |= _of_record(tree, table, features)
-    features |= _of_ancestors(tree, table) | _of_place(tree, table)
-    return features | _of_groups(tree, table, features)
+    return {name: row for part in link_feature_parts(tree, table) for name, row in part.items()}
+
+
+def link_feature_parts(tree: Tree, table: LinkTable) -> Iterator[Features]:
+    """Yield the `link_features` a few at a time."""
+    own = table.addresses.features | _own(tree, table)
+    own |= _of_target(table, own)
+    own |= _of_record(tree, table, own)
+    own |= _of_ancestors(tree, table)
+    yield own
+    yield _of_place(tree, table)
+    means = _means(table, own)
+    yield means
+    yield _of_groups(tree, table, own | means)
 
 
 def as_matrix(features: Features) -> NDArray[np.float32]:
@@ -137,9 +148,8 @@ def _of_ancestors(tree: Tree, table: LinkTable) -> Features:
         roles = roles | roles.take(above)
         above = above.take(above)
         reaches.append(roles.take(table.node))
-    nearness = (np.array([*reaches[:3], reaches[-1]])[:, None, :] & _ROLE_MASKS > 0).sum(
-        axis=0, dtype=np.int8
-    )
+    packed = np.array([*reaches[:3], reaches[-1]], "<u4").view(np.uint8).reshape(4, -1, 4)
+    nearness = np.unpackbits(packed, axis=2, count=len(ROLES), bitorder="little").sum(axis=0, dtype=np.int8).T
     features: Features = {f"in_{name}_role": row for name, row in zip(ROLES, nearness, strict=True)}
     features["page_has_main"] = np.full(len(table.node), features["in_main_role"].astype(np.bool_).mean())
     return features
@@ -205,10 +215,16 @@ def _of_line_above(tree: Tree, table: LinkTable) -> Features:
     return {"above_says_aside": says_aside[above], "above_length": length, "above_is_link": is_link}
 
 
+def _means(table: LinkTable, own: Features) -> Features:
+    style = table.same_style
+    means = style.sum(arrays.stack([own[name] for name in _AVERAGED], len(table.node)))
+    means /= style.size
+    return dict(zip(_MEAN_NAMES, means.astype(np.float32), strict=True))
+
+
 def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     style, total = table.same_style, tree.measures.length[0] + 1
-    means = style.mean(arrays.stack([own[name] for name in _AVERAGED], len(table.node)))
-    features: Features = {f"mean_{name}": row for name, row in zip(_AVERAGED, means, strict=True)}
+    features: Features = {}
     once = 1 / style.split(table.addresses.target).size
     is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
     # In a register, the title may stand beside a link that says only "PDF".
@@ -242,10 +258,9 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
         "style_to_page": style.sum(own["record_length"] * once) / total,
         "look_size": table.same_local_style.size,
         "shape_agreement": style.split(table.addresses.shape).size / style.size,
-        "length_spread": style.mean(abs(own["length"] - features["mean_length"]))
-        / (features["mean_length"] + 1),
-        "length_to_mean": (own["length"] + 1) / (features["mean_length"] + 1),
-        "record_to_mean": (own["record_length"] + 1) / (features["mean_record_length"] + 1),
+        "length_spread": style.mean(abs(own["length"] - own["mean_length"])) / (own["mean_length"] + 1),
+        "length_to_mean": (own["length"] + 1) / (own["mean_length"] + 1),
+        "record_to_mean": (own["record_length"] + 1) / (own["mean_record_length"] + 1),
         "style_variety": style.mean(once),
         "same_length_share": style.split(own["length"]).size / style.size,
         "shape_in_run": table.same_shape.max(table.same_run.size),

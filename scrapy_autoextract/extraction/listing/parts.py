@@ -22,6 +22,7 @@ _MOST_SLOTS = 600
 _MOST_PARTS = 100
 _LONGEST_PART = 5000
 _SAMPLE = 20
+_MOST_KEPT = 2000  # rows; those of a longer list are read again when they are needed, to bound the memory
 _PROSE_LINE = 120
 _LABEL = re.compile(r"([^\W\d_][^\d:：]{0,29}?) ?(?:：|:(?!//|\d\d)) ?")
 _HAN_LABEL_AHEAD = re.compile(r" (?=[\u4e00-\u9fff]{2,6}[:：])")
@@ -53,21 +54,22 @@ class PartReader:
         return self._columns.cells(record.node) if is_whole else []
 
     def of(self, record: Record) -> list[Part]:
-        if record.start not in self._labelled:
-            self._labelled[record.start] = self._with_labels(self._unlabelled(record))
-        return self._labelled[record.start]
+        if (parts := self._labelled.get(record.start)) is None:
+            parts = self._with_labels(self._unlabelled(record))
+            if len(self._labelled) < _MOST_KEPT:
+                self._labelled[record.start] = parts
+        return parts
 
     def _unlabelled(self, record: Record) -> list[Part]:
-        if record.start not in self._raw:
-            tree, cells = self._tree, self.cells(record)
-            parts = [
-                part
-                for cell in cells
-                for part in _split(tree, tree.opening[cell.node], tree.closing[cell.node], cell)
-            ]
+        if (parts := self._raw.get(record.start)) is None:
+            tree, cells, parts = self._tree, self.cells(record), []
+            for cell in cells:
+                parts += _split(tree, tree.opening[cell.node], tree.closing[cell.node], cell)
             parts += _split(tree, tree.closing[record.node] if cells else record.start, record.stop, None)
-            self._raw[record.start] = parts[:_MOST_PARTS]
-        return self._raw[record.start]
+            del parts[_MOST_PARTS:]
+            if len(self._raw) < _MOST_KEPT:
+                self._raw[record.start] = parts
+        return parts
 
     @cached_property
     def _repeated(self) -> tuple[set[str], set[str]]:

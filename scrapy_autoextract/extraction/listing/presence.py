@@ -64,6 +64,6 @@ def presence_features(tree: Tree, scored: FirstPass) -> dict[str, float]:
         "empty_tables": (tables & (tree.total(tree.tagged("td")) < 2)).sum(),
         "table_share": (length - tree.measures.link_length)[tables].max(initial=0) / (length[0] + 1),
     }
-    best = scored.features[:, scored.probability.argmax()].tolist()
+    best = np.concatenate([table[:, scored.probability.argmax()] for table in scored.features]).tolist()
     of_link = {f"link_{name}": value for name, value in zip(scored.names, best, strict=True)}
     return tree.once(page_features) | list_features(tree, scored) | signs | of_link

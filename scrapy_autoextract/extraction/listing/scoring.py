@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import forest
-from .features import as_matrix, link_features
+from .features import as_matrix, link_feature_parts
 from .link_table import page_link_table
 from .second_pass_features import second_pass_features
 
@@ -24,7 +24,8 @@ _LEAST_SHARE_OF_BEST = 0.01
 @dataclass(frozen=True, eq=False)
 class FirstPass:
     table: LinkTable
-    features: NDArray[np.float32]
+    features: list[NDArray[np.float32]]
+    """Tables that together have a row for each feature."""
     probability: NDArray[np.float32]
     names: tuple[str, ...]
     """Of the features."""
@@ -35,11 +36,9 @@ def first_pass(tree: Tree) -> FirstPass | None:
     table = tree.once(page_link_table)
     if table is None:
         return None
-    named = link_features(tree, table)
-    features = as_matrix(named)
-    return FirstPass(
-        table, features, forest.load("list_first").require(named).probability(features), tuple(named)
-    )
+    names, features = forest.as_tables(link_feature_parts(tree, table))
+    probability = forest.sigmoid(forest.load("list_first").require(names).score(*features))
+    return FirstPass(table, features, probability, tuple(names))
 
 
 def second_pass_links(scored: FirstPass) -> Mask:
@@ -62,5 +61,5 @@ def second_pass(tree: Tree, scored: FirstPass, model: forest.Forest) -> NDArray[
     probability, kept = scored.probability.copy(), second_pass_links(scored)
     named = second_pass_features(tree, scored.table, scored.probability)
     model, context = model.require([*scored.names, *named]), as_matrix(named)
-    probability[kept] = forest.sigmoid(model.score(scored.features, context, only=np.flatnonzero(kept)))
+    probability[kept] = forest.sigmoid(model.score(*scored.features, context, only=np.flatnonzero(kept)))
     return probability

@@ -32,7 +32,7 @@ class Table:
 
     def look_up(self, words: Words) -> NDArray[np.float32]:
         """Return the sums, the highest and the lowest of the words' values, each by kind of value and string."""
-        return arrays.look_up(self.hashes, self._wide_values, words.hashes, words.owner, words.strings)
+        return arrays.look_up(self.hashes, self._wide_values, words.hashes, words.counts)
 
     @cached_property
     def _wide_values(self) -> NDArray[np.float32]:

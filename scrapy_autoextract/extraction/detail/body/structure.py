@@ -102,11 +102,12 @@ def _own(tree: Tree) -> Rows:
 def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     words = tree.once(line_words)
     lean, _, lowest = lexicon.text.look_up(words)[:, 0]
-    mean = lean / (words.counts + 1)
+    counts = words.counts.astype(np.float32) + 1
+    mean = lean / counts
     rows: Rows = {"words": mean, "worst_word": -lowest}
     rows |= {"words-1": arrays.shifted(mean, -1), "words+1": arrays.shifted(mean, 1)}
     cues = tree.once(cue_counts)
-    furniture = sum(cues.values()) / (words.counts + 1)
+    furniture = sum(cues.values()) / counts
     rows |= {f"cue_{kind}": count for kind, count in cues.items()}
     rows |= {"cues": furniture, "cues-1": arrays.shifted(furniture, -1)}
     outline = tree.once(outline_of)
@@ -129,7 +130,10 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     names, outline, node = tree.once(names_of), tree.once(outline_of), tree.lines.node
     words = tree.once(name_words)
     (lean, _), highest, (lowest, _) = lexicon.names.look_up(words)
-    mean, worst = (lean / (words.counts + 0.5)).take(names.of_node), (-lowest).take(names.of_node)
+    mean, worst = (
+        (lean / (words.counts.astype(np.float32) + 0.5)).take(names.of_node),
+        (-lowest).take(names.of_node),
+    )
     best, matching = highest.take(names.of_node, axis=1)
     prose = outline.total(outline.prose)
     share = prose / prose[0]

@@ -31,14 +31,13 @@ for _first, _last, _kind in (
 @dataclass(frozen=True, eq=False)
 class Words:
     hashes: NDArray[np.uint32]
-    owner: Ints
-    """For each word, the index of the string that it is from."""
-    strings: int
+    counts: Ints
+    """How many words each string has."""
 
     @cached_property
-    def counts(self) -> NDArray[np.float32]:
-        """How many words each string has."""
-        return np.bincount(self.owner, None, self.strings).astype(np.float32)
+    def owner(self) -> Ints:
+        """For each word, the index of the string that it is from."""
+        return np.arange(len(self.counts)).repeat(self.counts)
 
 
 def words_of(strings: list[str]) -> Words:
@@ -48,4 +47,4 @@ def words_of(strings: list[str]) -> Words:
     >>> words.owner.tolist(), bool(words.hashes[1] == words.hashes[2])
     ([0, 0, 1], True)
     """
-    return Words(*kernels.strings.hash_words(strings, _KINDS), len(strings))
+    return Words(*kernels.strings.hash_words(strings, _KINDS))

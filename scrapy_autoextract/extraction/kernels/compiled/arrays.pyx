@@ -233,25 +233,29 @@ cdef Py_ssize_t _group_count(ndarray groups) except -1:
     return size
 
 
-def look_up(keys, values, wanted, owner, Py_ssize_t owners):
+def look_up(keys, values, wanted, counts):
     cdef ndarray known = contiguous(keys, NPY_UINT32), asked = contiguous(wanted, NPY_UINT32)
-    cdef ndarray table = contiguous_table(values, NPY_FLOAT32), by = contiguous(owner, NPY_INT64, asked.shape[0])
-    cdef Py_ssize_t rows = table.shape[0], columns = table.shape[1], at, row, place, cell
+    cdef ndarray table = contiguous_table(values, NPY_FLOAT32), lengths = contiguous(counts, NPY_INT64)
+    cdef Py_ssize_t rows = table.shape[0], columns = table.shape[1], runs = lengths.shape[0]
     if not columns or known.shape[0] != columns:
         raise ValueError("expected a column for each key")
-    cdef ndarray found = zero_table(3 * rows, owners, NPY_FLOAT32), sums = zero_table(rows, owners, NPY_FLOAT64)
-    cdef float *highest = floats(found) + rows * owners
-    cdef float *lowest = highest + rows * owners
+    cdef ndarray found = zero_table(3 * rows, runs, NPY_FLOAT32), sums = zeros(rows, NPY_FLOAT64)
+    cdef uint32_t *key = <uint32_t *> cnp.PyArray_DATA(asked)
+    cdef float *highest = floats(found) + rows * runs
+    cdef float *lowest = highest + rows * runs
     cdef float value
-    for at in range(asked.shape[0]):
-        place = _place(<uint32_t *> cnp.PyArray_DATA(known), columns, (<uint32_t *> cnp.PyArray_DATA(asked))[at])
-        for row in range(rows if place >= 0 else 0):
-            cell, value = row * owners + checked(ints(by)[at], owners), floats(table)[row * columns + place]
-            doubles(sums)[cell] += value
-            highest[cell], lowest[cell] = max(highest[cell], value), min(lowest[cell], value)
-    for cell in range(rows * owners):
-        floats(found)[cell] = <float> doubles(sums)[cell]
-    return found.reshape(3, rows, owners)
+    cdef Py_ssize_t at = 0, run, row, place, cell
+    for run in range(runs):
+        for _ in range(ints(lengths)[run]):
+            place = _place(<uint32_t *> cnp.PyArray_DATA(known), columns, key[checked(at, asked.shape[0])])
+            at += 1
+            for row in range(rows if place >= 0 else 0):
+                cell, value = row * runs + run, floats(table)[row * columns + place]
+                doubles(sums)[row] += value
+                highest[cell], lowest[cell] = max(highest[cell], value), min(lowest[cell], value)
+        for row in range(rows):
+            floats(found)[row * runs + run], doubles(sums)[row] = <float> doubles(sums)[row], 0
+    return found.reshape(3, rows, runs)
 
 
 cdef inline Py_ssize_t _place(uint32_t *keys, Py_ssize_t span, uint32_t key) noexcept:

@@ -112,10 +112,14 @@ def joined_runs(list texts not None, start, stop):
     cdef _Line line = _Line()
     cdef list found = []
     cdef Py_ssize_t run, index
+    cdef str text = "", joined
     for run in range(starts.shape[0]):
         for index in range(ints(starts)[run], min(ints(stops)[run], len(texts))):
-            line.add(texts[index])
-        found.append(line.take())
+            if texts[index]:
+                text = texts[index]
+                line.add(text)
+        joined = line.take()
+        found.append(text if joined == text else joined)
     return found
 
 
@@ -171,7 +175,7 @@ def hash_words(list texts not None, kinds):
     cdef str text
     for text in texts:
         room += len(text)
-    cdef ndarray hashes = zeros(room, NPY_UINT32), owners = zeros(room, NPY_INT64)
+    cdef ndarray hashes = zeros(room, NPY_UINT32), counts = zeros(len(texts), NPY_INT64)
     cdef uint32_t *word_hash = <uint32_t *> cnp.PyArray_DATA(hashes)
     cdef uint8_t *table = flags(kind_of)
     cdef uint32_t code, code_before = 0
@@ -189,12 +193,12 @@ def hash_words(list texts not None, kinds):
                 follows = kind == _WIDE if before == _WIDE else kind != _GAP and not begins
                 word_hash[words - 1] += _mixed(code_before + ((code * follows) << 16))
             if kind != _GAP and begins:
-                ints(owners)[words] = index
+                ints(counts)[index] += 1
                 words += 1
             before, code_before = kind, code
         if before != _GAP:
             word_hash[words - 1] += _mixed(code_before)
-    return hashes[:words].copy(), owners[:words].copy()
+    return hashes[:words].copy(), counts
 
 
 cdef inline uint32_t _mixed(uint32_t pair) noexcept:

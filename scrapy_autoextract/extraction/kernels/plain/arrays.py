@@ -112,19 +112,16 @@ def group_highest(group: Ints, values: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def look_up(
-    keys: NDArray[np.uint32],
-    values: NDArray[np.float32],
-    wanted: NDArray[np.uint32],
-    owner: Ints,
-    owners: int,
+    keys: NDArray[np.uint32], values: NDArray[np.float32], wanted: NDArray[np.uint32], counts: Ints
 ) -> NDArray[np.float32]:
-    """Return three tables: the sum, the highest and the lowest of the *values* that each owner has *wanted*.
+    """Return three tables: the sum, the highest and the lowest of the *values* of each run of *wanted* keys.
 
-    *keys* are sorted, and *values* has a column for each. An unknown key counts as 0, and so does having none.
+    *counts* are the runs' lengths. *keys* are sorted, and *values* has a column for each. Each table starts at 0.
     """
     place = np.searchsorted(keys[:-1], wanted)
     is_known = keys.take(place) == wanted
-    place, owner = place[is_known], owner[is_known]
+    owners = len(counts)
+    place, owner = place[is_known], np.arange(owners).repeat(counts)[is_known]
     found = np.zeros((3, len(values), owners), np.float32)
     for row, of_key in enumerate(values):
         of_wanted = of_key.take(place)

@@ -52,7 +52,9 @@ def one_line(texts: list[str], is_apart: Mask, start: int, stop: int) -> str:
 def joined_runs(texts: list[str], start: Ints, stop: Ints) -> list[str]:
     """Join each run of *texts*, and make all white space one space."""
     runs = zip(start.tolist(), stop.tolist(), strict=True)
-    return [" ".join("".join(texts[first:end]).split()) for first, end in runs]
+    wholes = ("".join(filter(None, texts[first:end])) for first, end in runs)
+    # A text that needed no change is shared, which spares a huge page's memory.
+    return [whole if (line := " ".join(whole.split())) == whole else line for whole in wholes]
 
 
 def keyed_runs(texts: list[str], keys: Ints, start: int, stop: int, limit: int) -> list[tuple[str, int, int]]:
@@ -79,14 +81,13 @@ def only_letters(text: str) -> str:
 
 
 def hash_words(texts: list[str], kinds: NDArray[np.uint8]) -> tuple[NDArray[np.uint32], Ints]:
-    """Return the hash of each word, and the index of its text.
+    """Return the hash of each word, and how many words each text has.
 
     A word ends at a `GAP`, and where an `UPPER` follows a `LOWER`. Each pair of `WIDE` characters is a word.
     """
     starts = range(0, len(texts) or 1, _BATCH)
     parts = [_hash_batch(texts[start : start + _BATCH], kinds) for start in starts]
-    owners = [owner + start for (_, owner), start in zip(parts, starts, strict=True)]
-    return np.concatenate([hashes for hashes, _ in parts]), np.concatenate(owners)
+    return np.concatenate([hashes for hashes, _ in parts]), np.concatenate([counts for _, counts in parts])
 
 
 def _hash_batch(texts: list[str], table: NDArray[np.uint8]) -> tuple[NDArray[np.uint32], Ints]:
@@ -98,7 +99,7 @@ def _hash_batch(texts: list[str], table: NDArray[np.uint8]) -> tuple[NDArray[np.
     begins = (before == GAP) | (before == WIDE) | is_wide | ((kind == UPPER) & (before == LOWER))
     starts = np.flatnonzero(begins)
     if not len(starts):
-        return np.zeros(0, np.uint32), starts
+        return np.zeros(0, np.uint32), np.zeros(len(texts), np.int64)
     # Each letter is mixed with the one after it, which keeps their order and pairs CJK characters.
     lowered = codes | ((kinds == UPPER).astype(np.uint32) << 5)
     follows = np.where(is_wide, kinds.take(letters + 1) == WIDE, ~np.append(begins[1:], True))
@@ -106,7 +107,9 @@ def _hash_batch(texts: list[str], table: NDArray[np.uint8]) -> tuple[NDArray[np.
     mixed = (mixed ^ (mixed >> 15)) * np.uint32(0x85EBCA6B)
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     owner = np.searchsorted(ends, letters.take(starts))
-    return np.add.reduceat(mixed ^ (mixed >> 13), starts, dtype=np.uint32), owner
+    return np.add.reduceat(mixed ^ (mixed >> 13), starts, dtype=np.uint32), np.bincount(
+        owner, None, len(texts)
+    )
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
