@@ -6,12 +6,14 @@ from scrapy_autoextract import Page, extract_detail, extract_product, extract_re
 
 from .texts import texts
 
-_WORDS = """<h1>|</h1>|<p>|<div class="comment">|</div>|<article>|<a href="/user/1">ana</a>|<time datetime=|>|2024-03-05 10:15
-|<table>|<tr>|<th>|<td rowspan=|<td colspan=|<dt>|<dd>|<li>|<ol start=|<pre>|<sup>|<b>|<math>|<img src=|Salary: |£41,000|:
-|The pier is shut until Monday, while its deck is mended. |By Ana Ruiz|<span class="price">|$5|12.500|<button>Buy</button>
-|<select>|<option>|<div itemscope itemtype="https://schema.org/Product">|<i itemprop="price" content="|">|<i typeof=
-|<script type="application/ld+json">|</script>|{"@type":"Product",|{"@type":"JobPosting",|{"@type":"Recipe",|"offers":|"@id":
-|"hasVariant":|"price":|"name":|"baseSalary":|"totalTime":"PT|"a"|1e999|[|]|{|}|,|<meta property="og:type" content="article">
+_WORDS = """<h1>|</h1>|<p>|<div class="comment">|</div>|<article>|<a href="/user/1">ana</a>|<time datetime=|>
+|2024-03-05 10:15|<table>|<tr>|<th>|<td rowspan=|<td colspan=|<dt>|<dd>|<li>|<ol start=|<pre>|<sup>|<b>
+|<math>|<img src=|Salary: |£41,000|:|The pier is shut until Monday, while its deck is mended. |By Ana Ruiz
+|<span class="price">|$5|12.500|<button>Buy</button>|<select>|<option>
+|<div itemscope itemtype="https://schema.org/Product">|<i itemprop="price" content="|">|<i typeof=
+|<script type="application/ld+json">|</script>|{"@type":"Product",|{"@type":"JobPosting",|{"@type":"Recipe",
+|"offers":|"@id":|"hasVariant":|"price":|"name":|"baseSalary":|"totalTime":"PT|"a"|1e999|[|]|{|}|,
+|<meta property="og:type" content="article">
 """.replace("\n", "").split("|")
 _SCHEMA = {"salary": "decimal", "closing_date": "date", "count": int, "ingredients": list[str], "name": str}
 

@@ -9,8 +9,9 @@ from scrapy_autoextract.extraction.kernels.plain.elements import Elements
 from .kernels import is_same
 from .texts import texts
 
-_WORDS = """<p>|</p>|<div|<a href=|<x-y|<svg>|<o:p>|</html>|</body>|<body|<head>|<html |<table>|<td>|<li>|<script>|</script>
-|<style>|<title>|<textarea>|<!--|-->|<![CDATA[|<?|<!DOCTYPE | class=| id="| a b c |"|'|>|/>|&amp;|&#0;|&#x1F600;|<br>|text
+_WORDS = """<p>|</p>|<div|<a href=|<x-y|<svg>|<o:p>|</html>|</body>|<body|<head>|<html |<table>|<td>|<li>
+|<script>|</script>|<style>|<title>|<textarea>|<!--|-->|<![CDATA[|<?|<!DOCTYPE | class=| id="| a b c |"|'|>
+|/>|&amp;|&#0;|&#x1F600;|<br>|text
 """.replace("\n", "").split("|")
 _FEW_ATTRIBUTES = 3
 

@@ -2,24 +2,27 @@
 
 import io
 import zipfile
+from contextlib import suppress
 
 import docx
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.crawling.discovery.feeds import read_feed
+from scrapy_autoextract.crawling.discovery.feeds import BadFeed, read_feed
 
 from .texts import texts
 
-_DRAWING = """BT | ET |/F 10 Tf |/F 0 Tf |/F 1e9 Tf | Td | Tm | TL | T* | Tz | cm |60 700|0 -12|0 1 -1 0|9999 |-|(Pier shut) Tj
-|(5 July 2020) Tj |(1. Ferries leave-) Tj |(Page 1) Tj |<00> Tj """.replace("\n", "").split("|")
-_DOCUMENT = """<w:p>|</w:p>|<w:p><w:r><w:t>Pier shut</w:t></w:r></w:p>|<w:p><w:r><w:t>|</w:t></w:r></w:p>|<w:p/>|5 July 2020
-|<w:tbl><w:tr><w:tc>|</w:tc></w:tr></w:tbl>|</w:tc><w:tc>|</w:tc></w:tr><w:tr><w:tc>|<w:tcPr><w:gridSpan w:val="|"/></w:tcPr>
-|<w:tcPr><w:vMerge/></w:tcPr>|<w:p><w:pPr><w:pStyle w:val="|Heading1|"/></w:pPr></w:p>|<w:p><w:r><w:rPr><w:sz w:val="
-|"/></w:rPr><w:t>x</w:t></w:r></w:p>|<w:sdt><w:sdtContent>|</w:sdtContent></w:sdt>""".replace("\n", "").split(
-    "|"
-)
-_FEED = """<item>|</item>|<link>|</link>|<title>|</title>|<pubDate>|</pubDate>|<url><loc>|</loc>|</url>|<lastmod>|</lastmod>
-|https://a.example/|2024-03-05|Tue, 05 Mar 2024 |<![CDATA[|]]>|&amp;|&#xD800;""".replace("\n", "").split("|")
+_DRAWING = """BT | ET |/F 10 Tf |/F 0 Tf |/F 1e9 Tf | Td | Tm | TL | T* | Tz | cm |60 700|0 -12|0 1 -1 0
+|9999 |-|(Pier shut) Tj|(5 July 2020) Tj |(1. Ferries leave-) Tj |(Page 1) Tj |<00> Tj 
+""".replace("\n", "").split("|")
+_DOCUMENT = """<w:p>|</w:p>|<w:p><w:r><w:t>Pier shut</w:t></w:r></w:p>|<w:p><w:r><w:t>|</w:t></w:r></w:p>
+|<w:p/>|5 July 2020|<w:tbl><w:tr><w:tc>|</w:tc></w:tr></w:tbl>|</w:tc><w:tc>|</w:tc></w:tr><w:tr><w:tc>
+|<w:tcPr><w:gridSpan w:val="|"/></w:tcPr>|<w:tcPr><w:vMerge/></w:tcPr>|<w:p><w:pPr><w:pStyle w:val="|Heading1
+|"/></w:pPr></w:p>|<w:p><w:r><w:rPr><w:sz w:val="|"/></w:rPr><w:t>x</w:t></w:r></w:p>|<w:sdt><w:sdtContent>
+|</w:sdtContent></w:sdt>
+""".replace("\n", "").split("|")
+_FEED = """<item>|</item>|<link>|</link>|<title>|</title>|<pubDate>|</pubDate>|<url><loc>|</loc>|</url>
+|<lastmod>|</lastmod>|https://a.example/|2024-03-05|Tue, 05 Mar 2024 |<![CDATA[|]]>|&amp;|&#xD800;
+""".replace("\n", "").split("|")
 docx.Document().save(_BLANK := io.BytesIO())
 
 
@@ -31,7 +34,8 @@ def check(data: bytes) -> None:
         assert detail["status"] != "ok" or detail["content"]
     else:
         opening = "<rss><channel>" if kind == 2 else "<urlset>"
-        read_feed((opening + texts(rest, _FEED, 1)[0]).encode(), "https://a.example/feed")
+        with suppress(BadFeed):
+            read_feed((opening + texts(rest, _FEED, 1)[0]).encode(), "https://a.example/feed")
 
 
 def _pdf(drawing: str) -> bytes:

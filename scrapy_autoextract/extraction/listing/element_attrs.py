@@ -13,9 +13,9 @@ _LONGEST = 300
 def short_attrs(tree: Tree, node: int) -> dict[str, str]:
     """Return the start of each attribute, so that a huge one is not copied for every link below it."""
     known = tree.once(_known)
-    if node not in known:
-        known[node] = {name: value[:_LONGEST] for name, value in tree.attrs(node).items()}
-    return known[node]
+    if (attrs := known.get(node)) is None:
+        attrs = known[node] = {name: value[:_LONGEST] for name, value in tree.attrs(node).items()}
+    return attrs
 
 
 def class_of(tree: Tree, node: int) -> str:

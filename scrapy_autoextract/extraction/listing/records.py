@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from .element_attrs import class_of
 from .links import scripted_links
@@ -19,8 +18,7 @@ _MOST_LINKS = 40
 _MOST_LEVELS = 5
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     node: int
     """Its element; the first of them where it is several siblings."""
     start: int

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 
     from ..document.tree import Tree
 
+T = TypeVar("T")
+
 _LONGEST_LABEL = 45
 _LONGEST_PLAIN_LABEL = 20
 _LARGEST_CONTROL = 20  # elements
+_MOST_CONTROLS = 20_000
 _MOST_LINKS = 2000
 _DISABLED = re.compile(
     r"(?<![:\w])(?:\w{1,40}_|[a-z]{1,40}(?=(?-i:D)))?disabled?(?![:=\w])|unavailable", re.IGNORECASE
@@ -76,12 +79,16 @@ def find_pager_links(tree: Tree) -> list[PagerLink]:
     # Of a cell that holds a whole short pager, the items count; of one item, its outermost element.
     is_plain &= np.bincount(tree.parent[1:], length[1:] > 0, tree.size) < 2
     is_plain &= ~is_plain[tree.parent]
-    for node in np.flatnonzero((is_control | is_plain) & ~tree.unread).tolist():
+    for node in _at_ends(np.flatnonzero((is_control | is_plain) & ~tree.unread).tolist(), _MOST_CONTROLS):
         if link := _read_plain(tree, node) if is_plain[node] else _read(tree, node):
             links.append(link)
     links += _options(tree)
-    # Pagers stand above and below the list.
-    return links if len(links) <= _MOST_LINKS else links[: _MOST_LINKS // 2] + links[-_MOST_LINKS // 2 :]
+    return _at_ends(links, _MOST_LINKS)
+
+
+def _at_ends(things: list[T], most: int) -> list[T]:
+    """Return the first and the last of *things*, because pagers stand above and below the list."""
+    return things if len(things) <= most else things[: most // 2] + things[-most // 2 :]
 
 
 def is_disabled(tree: Tree, node: int) -> bool:
