@@ -9,7 +9,7 @@ from .texts import texts
 
 _VALUES = """"Ferry fares rise in March"|"/story/1.html"|"2024-03-05"|1700000000000|1e999|-1|null|true|[]|{}
 |"<p>Pier shut</p>"|["One line of text","Another line of text"]|{"rendered":"Mill reopens today"}|"\\ud800"
-|"http://[" 
+|"http://["
 """.replace("\n", "")
 _KEYS = "title", "url", "id", "date", "content", "image", "a.b", ""
 _MARKUP = "<h1>|</h1>|<p>|</p>|<a href=/story/1.html>|Ferry fares rise in March|Pier shut|One line of text|2024-03-05"
