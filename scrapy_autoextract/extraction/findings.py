@@ -21,7 +21,7 @@ class Candidate:
     """``None`` where the value is not from one element."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FoundEntry:
     entry: Entry
     score: float
