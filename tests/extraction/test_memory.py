@@ -38,3 +38,12 @@ def test_page_past_a_limit_is_refused(monkeypatch, limit, piece, count):
 
     assert auto.extract_detail(piece * 50)["status"] != "too_large"
     assert auto.extract_detail(piece * 51)["status"] == "too_large"
+
+
+def test_very_long_page_may_have_half_as_many_elements(monkeypatch):
+    page = "<b>A word</b> " * 30
+    monkeypatch.setattr(limits, "MAX_ELEMENTS", 50)
+    assert auto.extract_detail(page)["status"] != "too_large"
+
+    monkeypatch.setattr(limits, "MAX_BYTES", len(page) + 1)
+    assert auto.extract_detail(page)["status"] == "too_large"

@@ -22,25 +22,35 @@ _BEFORE_ATTRIBUTE = b" \t\n\r\f\v/\"'"
 
 
 def is_too_large_to_parse(data: bytes) -> bool:
-    return len(data) > MAX_BYTES or _has_too_many_elements(data) or _has_too_many_attributes(data)
+    return (
+        len(data) > MAX_BYTES
+        or _has_more_elements(data, _limit(MAX_ELEMENTS, data))
+        or _has_more_attributes(data, _limit(MAX_PAGE_ATTRIBUTES, data))
+    )
 
 
-def is_too_large_to_read(tree: Tree) -> bool:
-    if tree.size > MAX_LINKS:
+def is_too_large_to_read(tree: Tree, data: bytes) -> bool:
+    most_links, most_lines = _limit(MAX_LINKS, data), _limit(MAX_LINES, data)
+    if tree.size > most_links:
         ways_to_link = tree.find("a"), tree.with_attr("onclick"), tree.with_attr("data-href")
-        if len(set().union(*ways_to_link)) > MAX_LINKS:
+        if len(set().union(*ways_to_link)) > most_links:
             return True
     # Each element has a start and an end, and either may begin a line.
-    return 2 * tree.size > MAX_LINES and len(tree.lines.start) > MAX_LINES
+    return 2 * tree.size > most_lines and len(tree.lines.start) > most_lines
 
 
-def _has_too_many_elements(data: bytes) -> bool:
-    if len(data) < 3 * MAX_ELEMENTS or data.count(b"<") <= MAX_ELEMENTS:
+def _limit(most: int, data: bytes) -> int:
+    """The text of a very long page takes half of the memory, so such a page may have half as much else."""
+    return most // 2 if len(data) > MAX_BYTES // 2 else most
+
+
+def _has_more_elements(data: bytes, most: int) -> bool:
+    if len(data) < 3 * most or data.count(b"<") <= most:
         return False
-    return any(islice(_START_TAG.finditer(data), MAX_ELEMENTS, None))
+    return any(islice(_START_TAG.finditer(data), most, None))
 
 
-def _has_too_many_attributes(data: bytes) -> bool:
-    if len(data) < 2 * MAX_PAGE_ATTRIBUTES or sum(map(data.count, _BEFORE_ATTRIBUTE)) <= MAX_PAGE_ATTRIBUTES:
+def _has_more_attributes(data: bytes, most: int) -> bool:
+    if len(data) < 2 * most or len(data) - len(data.translate(None, _BEFORE_ATTRIBUTE)) <= most:
         return False
-    return any(count > MAX_PAGE_ATTRIBUTES for count in accumulate(attribute_counts(data)))
+    return any(count > most for count in accumulate(attribute_counts(data)))

@@ -73,7 +73,7 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
     # Unclosed <font> tags nest a long table past the parser's limit.
     if tree.truncated and tree.find("font"):
         tree = _tree(_FONT_TAG.sub(b"", data), url)
-    return _blank(url, "too_large") if is_too_large_to_read(tree) else tree
+    return _blank(url, "too_large") if is_too_large_to_read(tree, data) else tree
 
 
 def _tree(data: bytes, url: str | None) -> Tree:

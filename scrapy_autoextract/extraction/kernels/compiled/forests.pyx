@@ -9,13 +9,13 @@ cnp.import_array()
 
 cdef enum:
     LEAVES = 16
-    # Columns are scored this many at a time, in loops that a compiler turns into vector instructions.
-    LANES = 16
+    # Up to this many columns are scored at a time. The loops over them have no fixed length, because a compiler
+    # would then unroll them and not turn them into vector instructions.
+    LANES = 64
 
-# The lowest bit that is not set in each byte.
-cdef unsigned char[256] _FIRST_FREE
-for _byte in range(256):
-    _FIRST_FREE[_byte] = (~_byte & (_byte + 1)).bit_length() - 1
+cdef union _Number:
+    float value
+    int32_t bits
 
 
 def score(model, tables, only):
@@ -31,7 +31,7 @@ def score(model, tables, only):
     for start in range(0, count, LANES):
         lanes = min(<Py_ssize_t> LANES, count - start)
         _gather(parts, ints(wanted) + start, lanes, floats(batch))
-        run.test_all(floats(batch))
+        run.test_all(floats(batch), lanes)
         run.add_leaves(lanes, totals)
         for lane in range(lanes):
             floats(scores)[start + lane] = <float> totals[lane]
@@ -84,7 +84,7 @@ cdef class _Run:
             raise IndexError("the model reads a feature or a test that is not there")
         self.goes_right = zero_table(self.tests, LANES, NPY_UINT16)
 
-    cdef void test_all(self, float *batch) noexcept:
+    cdef void test_all(self, float *batch, Py_ssize_t lanes) noexcept:
         cdef int16_t *feature = <int16_t *> cnp.PyArray_DATA(self.feature)
         cdef uint16_t *outcome = <uint16_t *> cnp.PyArray_DATA(self.goes_right)
         cdef float *values
@@ -92,7 +92,7 @@ cdef class _Run:
         cdef Py_ssize_t test, lane
         for test in range(self.tests):
             values, threshold = batch + feature[test] * LANES, floats(self.threshold)[test]
-            for lane in range(LANES):
+            for lane in range(lanes):
                 outcome[lane] = <uint16_t> -(<int> (values[lane] > threshold))
             outcome += LANES
 
@@ -100,19 +100,37 @@ cdef class _Run:
         cdef int32_t *test = <int32_t *> cnp.PyArray_DATA(self.test)
         cdef uint16_t *ruled_out = <uint16_t *> cnp.PyArray_DATA(self.ruled_out)
         cdef uint16_t *goes_right = <uint16_t *> cnp.PyArray_DATA(self.goes_right)
-        cdef uint16_t *outcome
+        cdef uint16_t *right_a
+        cdef uint16_t *right_b
+        cdef uint16_t *right_c
         cdef uint16_t[LANES] gone
-        cdef uint16_t left
-        cdef Py_ssize_t tree, split, lane, low, high, trees = self.trees, splits = self.splits
-        for lane in range(LANES):
-            totals[lane] = 0
+        cdef uint16_t left_a, left_b, left_c
+        cdef _Number[LANES] first_free
+        cdef int32_t[LANES] leaf
+        cdef double[LANES] sums
+        cdef float *values = floats(self.value)
+        cdef Py_ssize_t tree, split, lane, a, b, c, last, trees = self.trees, splits = self.splits
+        for lane in range(lanes):
+            sums[lane] = 0
         for tree in range(trees):
-            for lane in range(LANES):
-                gone[lane] = 0
-            for split in range(splits):
-                outcome, left = goes_right + test[split * trees + tree] * LANES, ruled_out[split * trees + tree]
-                for lane in range(LANES):
-                    gone[lane] |= outcome[lane] & left
             for lane in range(lanes):
-                low, high = _FIRST_FREE[gone[lane] & 255], _FIRST_FREE[gone[lane] >> 8]
-                totals[lane] += floats(self.value)[tree * LEAVES + (low + (low >> 3) * high) % LEAVES]
+                gone[lane] = 0
+            for split in range(0, splits, 3):
+                # Three splits share a pass. Past the last one, it is taken again, which changes nothing.
+                a, last = split * trees + tree, (splits - 1) * trees + tree
+                b, c = min(a + trees, last), min(a + 2 * trees, last)
+                right_a, right_b = goes_right + test[a] * LANES, goes_right + test[b] * LANES
+                right_c = goes_right + test[c] * LANES
+                left_a, left_b, left_c = ruled_out[a], ruled_out[b], ruled_out[c]
+                for lane in range(lanes):
+                    gone[lane] |= (right_a[lane] & left_a) | (right_b[lane] & left_b) | (right_c[lane] & left_c)
+            # The number of the lowest bit that is not set is the exponent of that bit as a float.
+            for lane in range(lanes):
+                first_free[lane].value = <float> (<int32_t> (gone[lane] + 1) & ~(<int32_t> gone[lane]))
+            for lane in range(lanes):
+                leaf[lane] = ((first_free[lane].bits >> 23) - 127) & (LEAVES - 1)
+            for lane in range(lanes):
+                sums[lane] += values[leaf[lane]]
+            values += LEAVES
+        for lane in range(lanes):
+            totals[lane] = sums[lane]
