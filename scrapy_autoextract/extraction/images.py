@@ -15,36 +15,40 @@ data-echo data-url data-img data-image data-full-src data-hi-res-src lazy-src or
 _SET_ATTRIBUTES = ("data-srcset", "data-lazy-srcset", "srcset")
 _PLACEHOLDER = re.compile(
     r"(?:^|[/_.-])(?:blank|spacer|pixel|transparent|placeholder|loading|lazy|lazyload|1x1)"
-    r"[\w-]{0,12}\.(?:gif|png|svg)(?:\?|$)|/(?:grey|gray|none)\.gif",
-    re.IGNORECASE,
+    r"[\w-]{0,12}\.(?:gif|png|svg)(?:\?|$)|/(?:grey|gray|none)\.gif"
 )
 _LOOKS_LIKE_ADDRESS = re.compile(r"/|\.\w{3,4}(?:\?|$)")
 _SET_MEMBER = re.compile(r"(\S{1,2000}?)(?:\s{1,9}([\d.]{1,8})[wx]\s{0,9}(?:,|$)|,\s|\s{0,9}$)")
+_ICON_CLASS = re.compile("emoji|smiley|smilie|avatar")
 _ICON_PIXELS = 40
 
 
 def image_url(tree: Tree, node: int) -> str | None:
     """Return the absolute address of the ``<img>`` *node*, or ``None`` if it has only a placeholder."""
     for address in _addresses(tree, node):
-        if not _PLACEHOLDER.search(address[-200:]) and (url := tree.absolute(address)):
+        end = address[-200:].lower()
+        is_placeholder = (".gif" in end or ".png" in end or ".svg" in end) and _PLACEHOLDER.search(end)
+        if not is_placeholder and (url := tree.absolute(address)):
             return url
     return None
 
 
 def is_icon(tree: Tree, node: int) -> bool:
     """Return whether an ``<img>`` says that it is an emoji, an avatar or too small to be a picture."""
-    sizes = [tree.attr(node, name).removesuffix("px") for name in ("width", "height")]
+    sizes = tree.attr(node, "width").removesuffix("px"), tree.attr(node, "height").removesuffix("px")
     stated = [int(size) for size in sizes if size.isdecimal() and len(size) < 6]
-    is_lazy = any(tree.attr(node, name) for name in _LAZY_ATTRIBUTES[:4])
-    if stated and max(stated) <= _ICON_PIXELS and not (is_lazy and max(stated) <= 1):
-        return True
-    classes = tree.attr(node, "class").lower()
-    return any(word in classes for word in ("emoji", "smiley", "smilie", "avatar"))
+    if stated and max(stated) <= _ICON_PIXELS:
+        is_lazy = any(tree.attr(node, name) for name in _LAZY_ATTRIBUTES[:4])
+        if not (is_lazy and max(stated) <= 1):
+            return True
+    return bool(_ICON_CLASS.search(tree.attr(node, "class").lower()))
 
 
 def _addresses(tree: Tree, node: int) -> Iterator[str]:
     attrs = tree.attrs(node)
-    yield from (attrs[name] for name in _LAZY_ATTRIBUTES if _LOOKS_LIKE_ADDRESS.search(attrs.get(name, "")))
+    for name in _LAZY_ATTRIBUTES:
+        if name in attrs and _LOOKS_LIKE_ADDRESS.search(attrs[name]):
+            yield attrs[name]
     if attrs.get("src"):
         yield attrs["src"]
     yield from (_largest(attrs[name]) for name in _SET_ATTRIBUTES if attrs.get(name))

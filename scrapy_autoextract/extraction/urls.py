@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 MAX_URL_LENGTH = 8192
@@ -11,6 +12,9 @@ _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
 _BREAKS = re.compile(r"[\t\r\n]")
 _PLAIN_URL = re.compile(r"https?://[\w.-]+(?::[1-5]?\d{1,4})?(?:[/?#]|$)", re.ASCII)
+_PLAIN_PATH = re.compile(
+    r"((?:\.{1,2}/)*|/)((?:[\w%~-][\w%~.,+-]{0,300}(?:/|$|(?=\?)))+(?:\?[\w%&=+.,/-]+)?)"
+)
 _TRACKING_PARAMETER = re.compile(
     r"(?:utm_\w+|mc_[ce]id|[fg]b?clid|[gw]braid|dclid|msclkid|yclid|igshid|_ga|_gl|_hs\w+|mkt_tok|spm|pk_\w+"
     r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken|oscsid|zenid)(?:=.*)?"
@@ -34,6 +38,20 @@ def absolute_url(href: str, base: str | None) -> str | None:
     href = _BREAKS.sub("", href.strip(_EDGE_CHARACTERS))
     if _PLAIN_URL.match(href):
         return href
+    if base and (path := _PLAIN_PATH.fullmatch(href)):
+        folder = _folder(base, path[1])
+        return folder and folder + path[2]
+    return _joined(href, base)
+
+
+@lru_cache(maxsize=64)
+def _folder(base: str, start: str) -> str | None:
+    """Joining costs a lot, so the plain paths that start alike share one join."""
+    url = _joined(start + "x", base)
+    return url and url[:-1]
+
+
+def _joined(href: str, base: str | None) -> str | None:
     scheme = _SCHEME.match(href)
     if not href or (scheme and scheme[1].lower() not in ("http", "https")):
         return None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -28,9 +27,6 @@ _MOST_LINKS_OF_ROW = 6
 _SHORTEST_TITLE = 12
 _RUNNER_UP_GROUPS = 3
 _RUNNER_UP_LINKS = 10
-_PLAIN_PATH = re.compile(
-    r"((?:\.{1,2}/)*|/)((?:[\w%~-][\w%~.,+-]{0,300}(?:/|$|(?=\?)))+(?:\?[\w%&=+.,/-]+)?)"
-)
 
 
 def stands_out(probability: NDArray[np.float32]) -> bool:
@@ -61,17 +57,8 @@ def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> di
 def resolve(tree: Tree, table: LinkTable, positions: Iterable[int]) -> dict[str, int]:
     """Return the URL of each link with its first position, leaving out the page itself."""
     found: dict[str, int] = {}
-    folders: dict[str, str | None] = {}
     for position in positions:
-        href = table.links.href[position]
-        # Joining costs a lot, so the addresses that start alike share one join.
-        if plain := _PLAIN_PATH.fullmatch(href) if tree.base_url else None:
-            if plain[1] not in folders:
-                folders[plain[1]] = tree.absolute(plain[1] + "x")
-            url = (folder := folders[plain[1]]) and folder[:-1] + plain[2]
-        else:
-            url = tree.absolute(href)
-        if url:
+        if url := tree.absolute(table.links.href[position]):
             found.setdefault(url, position)
     found.pop(without_anchor(tree.url or ""), None)
     return found

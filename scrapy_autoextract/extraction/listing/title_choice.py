@@ -12,7 +12,7 @@ import numpy as np
 
 from .. import forest
 from ..document import characters
-from ..kernels import strings
+from ..kernels import arrays, strings
 from .element_attrs import class_of
 from .parts import joined, trimmed
 from .structure import HEADINGS
@@ -74,7 +74,7 @@ def choose_titles(
 
     places = [place for place, record in enumerate(records) if not record.is_link_only]
     # Most lists are titled by their links, which a few rows are enough to show.
-    sample = chosen(places[:: max(len(places) // _SAMPLE, 1)])
+    sample = chosen(places[:: len(places) // (_SAMPLE + 1) + 1])
     if all(records[place].url and best.text == defaults[place] for place, best in sample.items()):
         return titles
     batches = np.array_split(places, max(len(places) // _BATCH, 1))
@@ -103,6 +103,8 @@ def _is_plain(tree: Tree, record: Record, title: str) -> bool:
     """Return whether *title* is written as one text, with no brand or number joined to it, and names no file."""
     if _FILE_NAME.search(title[-12:]) or is_call_to_action(title):
         return False
+    if any(title in text for text in tree.slots[record.start : min(record.stop, record.start + _MOST_SLOTS)]):
+        return True
     slots = np.arange(record.start, min(record.stop, record.start + _MOST_SLOTS))
     return any(title in text for text in strings.joined_runs(tree.slots, slots, slots + 1))
 
@@ -126,7 +128,7 @@ def _best(rows: list[list[TitleOption]]) -> list[TitleOption | None]:
 
 
 def as_matrix(options: list[TitleOption]) -> NDArray[np.float32]:
-    return np.array([list(option.features.values()) for option in options], np.float32).T
+    return arrays.table_by_name([option.features for option in options], list(options[0].features))
 
 
 def title_options(
