@@ -74,7 +74,7 @@ def choose_titles(
 
     places = [place for place, record in enumerate(records) if not record.is_link_only]
     # Most lists are titled by their links, which a few rows are enough to show.
-    sample = chosen(places[:: len(places) // (_SAMPLE + 1) + 1])
+    sample = chosen(places[:: max(len(places) // _SAMPLE, 1)])
     if all(records[place].url and best.text == defaults[place] for place, best in sample.items()):
         return titles
     batches = np.array_split(places, max(len(places) // _BATCH, 1))
