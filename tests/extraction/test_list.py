@@ -48,6 +48,7 @@ def entries(main):
         '<div><a href="{url}" title="{title}">{title:.12}...</a><span>2025-03-0{n}</span></div>',
         """<div onclick="location.href='{url}'"><p>{title}</p><p>2025-03-0{n}</p></div>""",
         '<a href="{url}"><div>2025-03-0{n}</div><div>#harbour-and-coast #town-council</div><div>{title}</div></a>',
+        '<div><a href="{url}"><img src="/{n}.jpg"><span>Picture by the harbour board press office</span></a> <a href="{url}"><span>{title}</span></a> 2025-03-0{n}</div>',
         '<div data-href="{url}"><h3>{title}</h3><span>2025-03-0{n}</span></div>',
         '<article><a href="/author/{n}/">Ann</a><h2><a href="{url}">{title}</a></h2><time>2025-03-0{n}</time> <a href="{url}#comments">3 comments</a></article>',
     ],

@@ -75,10 +75,12 @@ def _by_promise(tree: Tree, links: Sequence[int]) -> Sequence[int]:
         return links
     length = tree.measures.length
 
-    def promise(link: int) -> tuple[bool, int]:
+    def promise(link: int) -> tuple[bool, int, bool]:
         names = f"{class_of(tree, link)} {class_of(tree, tree.parents[link])}"
+        # The text beside a linked picture is often its caption or credit.
+        has_picture = "img" in tree.tags[link : min(tree.ends[link], link + _MOST_PARTS)]
         # A summary may be a link too, and comes after the title.
-        return not _TITLE_NAME.search(names), -min(length[link], 20)
+        return not _TITLE_NAME.search(names), -min(length[link], 20), has_picture
 
     return sorted((link for link in links if length[link]), key=promise)
 
