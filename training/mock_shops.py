@@ -89,6 +89,13 @@ class _Shop:
         self.chance.shuffle(parts)
         parts.append(maybe(0.2, f"<p>{self.saving} {self._money(0.1, 0.5)}</p>"))
         parts.append(maybe(0.3, f"<p>{self.delivery} {self._money(0.05, 2)}</p>"))
+        for extra in self._range, self._points, self._extras, self._terms:
+            parts.insert(self.chance.choice((0, len(parts), len(parts))), maybe(0.12, extra()))
+        if self.chance.random() < 0.15:  # like rows, each with a link and a number, as cards are
+            rows = (
+                f'<div class="row">{part} <a href="#">{self._words(1)} 2</a></div>' for part in parts if part
+            )
+            parts = list(rows)
         button = self.chance.choice(("<button>{}</button>", '<input type="submit" value="{}">')).format(
             self.buy
         )
@@ -105,6 +112,7 @@ class _Shop:
             order = f"<a>{self.buy}</a>"
         picture = maybe(0.7, '<img src="/a.jpg">')
         return (
+            f"{maybe(0.3, f'<script>track({{price: {self.price}}})</script>')}"
             f"<div>{picture}<h1>{self.name}</h1>{maybe(0.3, self._prose(1))}{maybe(0.15, self._cards(3))}"
             f"<div>{''.join(parts)}</div>{maybe(0.2, f'<p>{self._words(3)}</p>' * 2)}{order}</div>"
             f"{self._prose(self.chance.randint(-1, 4))}{maybe(0.5, self._cards(self.chance.randint(1, 6)))}"
@@ -130,6 +138,26 @@ class _Shop:
             f"<tr><td>{self._words(3)}<td>{self._money(0.2, 5)}" for _ in range(self.chance.randint(2, 9))
         )
         return f"<h1>{self.name}</h1>{self._prose(self.chance.randint(0, 3))}<table>{''.join(rows)}</table>"
+
+    def _range(self) -> str:
+        return f"<p>{self._words(1)} {self._money(0.5, 1.2)} - {self._money(1.3, 3)}</p>"
+
+    def _points(self) -> str:
+        one = format_currency(1, self.currency, "¤#", self.locale, currency_digits=False)
+        return f"<p>{self._words(2)} {self.chance.randint(2, 90)} (1 = {one}) {self._words(1)}</p>"
+
+    def _extras(self) -> str:
+        rows = (
+            f'<li>{self._words(2)} <span class="extra-price">{self._money(0.05, 0.6)}</span></li>'
+            for _ in range(self.chance.randint(2, 6))
+        )
+        return f"<ul>{''.join(rows)}</ul>"
+
+    def _terms(self) -> str:
+        least = format_currency(
+            self.chance.choice((20, 50, 100, 500)), self.currency, "¤#", self.locale, currency_digits=False
+        )
+        return f"<p>{self._words(self.chance.randint(1, 6))} {least} {self._words(self.chance.randint(1, 6))}</p>"
 
     def _cards(self, count: int) -> str:
         button = self._maybe(0.5, f"<button>{self.buy}</button>")

@@ -35,12 +35,32 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.document.tree import Tree
 
 _MARKUP = re.compile(
-    rb"""ld\+json|\s(?:itemprop|itemtype|typeof|property)(?=\s?=)|(?<=name=["'])(?:og|product):""",
+    rb"""\s(?:itemprop|itemtype|typeof|property)(?=\s?=)|(?<=name=["'])(?:og|product):""",
     re.IGNORECASE,
 )
+_JSON_LD = re.compile(rb"<script[^<>]{0,300}ld\+json.*?</script", re.IGNORECASE | re.DOTALL)
 _GENERATED = 900
 _GENERATED_WEIGHT = 0.25
 _OPTIONS: dict[str, Any] = {"num_leaves": 8, "min_data_in_leaf": 10, "lambda_l2": 3.0, "learning_rate": 0.06}
+_FOR_PRICE = (
+    *("named_selling", "named_large", "named_price", "in_product", "bold", "heading", "signed", "repeats"),
+    *("former_near", "script_rank", "in_summary", "repeats_near", "is_named_elsewhere", "digits"),
+)
+_AGAINST_PRICE = (
+    *(
+        "named_former",
+        "named_unit",
+        "named_saving",
+        "named_other",
+        "in_frame",
+        "in_option",
+        "linked",
+        "hidden",
+    ),
+    *("in_card", "struck", "former_label", "other_label", "other_suffix", "bracketed", "before", "after"),
+    *("is_former", "order", "nearness_rank", "in_range", "like_prices", "in_pictured_card", "named_rank"),
+    "levels_to_headline",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +92,7 @@ def shop_pages(corpus: Path) -> Iterator[ShopPage]:
             is_product = source == "products" or (source == "mixed" and label["type"] == "product")
             if source == "lists" and not label["links"]:
                 continue
-            tree = parse(_MARKUP.sub(b" hidden-markup", html), *place)
+            tree = parse(_MARKUP.sub(b" hidden-markup", _JSON_LD.sub(b"<script></script", html)), *place)
             if not (is_product or tree.once(shown_prices)):
                 continue
             facts = declared_product(parse(html, *place)) if is_product and source == "mixed" else label
@@ -91,7 +111,10 @@ def shop_pages(corpus: Path) -> Iterator[ShopPage]:
 def fit(pages: list[ShopPage], folds: Folds) -> None:
     priced = [page for page in pages if page.tree.once(shown_prices)]
     rows = [found for page in priced if page.is_product and (found := _price_rows(page))]
-    folds.fit("product_price", rows, 200, names=FEATURES, **_OPTIONS)
+    # There are few real shops to learn from, so most features may only raise, or only lower, a price's chance.
+    signs = [(name in _FOR_PRICE) - (name in _AGAINST_PRICE) for name in FEATURES]
+    options = _OPTIONS | {"extra_trees": True, "feature_fraction": 0.4, "learning_rate": 0.12}
+    folds.fit("product_price", rows, 200, names=FEATURES, monotone_constraints=signs, **options)
     rows = []
     for fold in FOLDS:
         with boosting.using(folds.folders[fold]):

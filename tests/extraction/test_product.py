@@ -250,3 +250,29 @@ def test_button_of_a_recently_viewed_product_does_not_put_this_one_in_stock():
     <p>SKU: K-100</p><h2>Recently viewed</h2><div><a href="/toaster">Red toaster</a> £31.00 <button>Add to basket</button></div></main>"""
 
     assert extract_product(html, "https://shop.example/product/kettle")["availability"] == "OutOfStock"
+
+
+def test_sold_out_product_that_shows_no_price():
+    page = """<title>Copper kettle | Potshop</title><main class="{}"><h1>Copper kettle</h1><p>{}</p>
+    <p>It holds two litres, and whistles when the water boils.</p></main>"""
+
+    product = extract_product(page.format("product", "Currently unavailable"), URL)
+
+    assert (product["price"], product["availability"]) == (None, "OutOfStock")
+    assert extract_product(page.format("product", "The first batch sold out in an hour"), URL) is None
+    assert extract_product(page.format("story", "Sold out"), URL) is None
+
+
+@pytest.mark.parametrize(("name", "expected"), [("overflow-hidden", "OutOfStock"), ("hidden", None)])
+def test_notice_counts_unless_its_class_hides_it(name, expected):
+    page = (
+        f'{declared(price=39.5)}<h1>Copper kettle</h1><p>$39.50</p><div class="{name}"><p>Sold out</p></div>'
+    )
+
+    assert extract_product(page, URL)["availability"] == expected
+
+
+def test_declared_price_of_zero_is_not_replaced_by_the_cost_of_delivery():
+    page = f'{declared(price=0)}<h1>Copper kettle</h1><p>Ask us</p><p class="shipping-price">Parcel service: $4</p>'
+
+    assert extract_product(page, URL)["price"] is None

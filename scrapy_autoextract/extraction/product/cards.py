@@ -9,12 +9,18 @@ import numpy as np
 if TYPE_CHECKING:
     from ..document.tree import Mask, Tree
 
+_LONGEST_CARD = 600  # in characters; a card holds a name, a price and at most a short description
 
-def in_cards(tree: Tree, headline: int) -> Mask:
-    """Return which nodes are in a row of like boxes, each with a link and a number."""
+
+def in_cards(tree: Tree, headline: int, *, pictured: bool = False) -> Mask:
+    """Return which nodes are in a row of like boxes, each with a link and a number, and if *pictured* a picture."""
     measures, title = tree.measures, tree.lines.block[headline]
-    is_card = (measures.link_length > 0) & (measures.digits > 0) & (measures.length < 600) & tree.is_block
+    is_card = (
+        (measures.link_length > 0) & (measures.digits > 0) & (measures.length < _LONGEST_CARD) & tree.is_block
+    )
     is_card &= (np.arange(tree.size) > title) | (tree.end <= title)
+    if pictured:
+        is_card &= tree.total(tree.tagged("img")) > 0
     rows: dict[tuple[int, str, str], list[int]] = {}
     for node in np.flatnonzero(is_card).tolist():
         first_class = "".join(tree.attr(node, "class").split(None, 1)[:1])

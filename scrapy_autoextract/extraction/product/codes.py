@@ -30,12 +30,15 @@ _SKU_LABEL = (
 )
 _GTIN_LABEL = r"(?:gtin|ean|isbn)(?:-?1[034](?!\d))?|upc|jan|barcode|条形?码"
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku")
-_MOST_LINES = 1500
+_LINES_ABOVE = 5  # a code may stand above the headline, beside the breadcrumbs
+_MOST_LINES = 1500  # bounds the time on a huge page
+_LONGEST_SKU = 50  # in characters; markup with more holds a name or an address
+_LONGEST_CODE_LINE, _LONGEST_LABELLED_LINE = 60, 120  # in characters; a longer line is a sentence
 
 
 def sku(tree: Tree, declared: Properties, headline: int) -> str | None:
     stated = (value.removeprefix("sku:") for value in declared.get("sku", []))
-    if code := next((value for value in stated if len(value) < 50 and " " not in value), None):
+    if code := next((value for value in stated if len(value) < _LONGEST_SKU and " " not in value), None):
         return code
     codes = [*_labelled(tree, headline, _SKU_LABEL, _CODE), *_named_codes(tree, headline)]
     codes += (
@@ -57,8 +60,8 @@ def sku(tree: Tree, declared: Properties, headline: int) -> str | None:
 def _printed_and_addressed(tree: Tree, headline: int) -> Iterator[str]:
     """Yield each code that stands alone or after a label in any language, if the address has it too."""
     in_address = set(re.split(r"[\W_]+", "/".join((tree.url or "")[:2000].split("/")[3:])))
-    for text in tree.line_texts[max(0, headline - 5) : headline + _MOST_LINES]:
-        code = re.split("[:：#]", text)[-1].strip(" \u200e\u200f") if len(text) < 60 else ""
+    for text in _lines_from(tree, headline):
+        code = re.split("[:：#]", text)[-1].strip(" \u200e\u200f") if len(text) < _LONGEST_CODE_LINE else ""
         if len(code) > 4 and code in in_address and re.fullmatch(_CODE, code):
             yield code
 
@@ -94,12 +97,14 @@ def brand(tree: Tree, declared: Properties, headline: int) -> str | None:
 
 def _labelled(tree: Tree, headline: int, label: str, value: str) -> Iterator[str]:
     """Yield what follows *label*, in its line or the next."""
-    text = "\t".join(
-        line for line in tree.line_texts[max(0, headline - 5) : headline + _MOST_LINES] if len(line) < 120
-    )
+    text = "\t".join(line for line in _lines_from(tree, headline) if len(line) < _LONGEST_LABELLED_LINE)
     for match in re.finditer(rf"(?<![^\W\d])(?i:{label})[\s.:：#\u200e\u200f]{{0,6}}({value})", text):
         if not (text[match.start(1) - 1].isalpha() and match[1][0].isalpha() and match[1].isascii()):
             yield match[1].strip()
+
+
+def _lines_from(tree: Tree, headline: int) -> list[str]:
+    return tree.line_texts[max(0, headline - _LINES_ABOVE) : headline + _MOST_LINES]
 
 
 def _is_gtin(digits: str) -> bool:

@@ -25,8 +25,8 @@ _BUY = re.compile(
 )
 _BUY_NAME = re.compile(r"\b(?:add ?(?:to ?)?(?:cart|basket|bag)|buy ?(?:now|btn|button)|btn ?buy)\b")
 _QUANTITY_NAME = re.compile(r"\b(?:qty|quantity|quant|menge|anzahl|cantidad|quantidade)\b")
-_LONGEST_LABEL = 40
-_MOST_CONTROLS = 3000
+_LONGEST_LABEL = 40  # in characters; a longer line is a sentence about buying, and not a button
+_MOST_CONTROLS = 3000  # bounds the time on a huge page
 
 
 @dataclass(frozen=True)

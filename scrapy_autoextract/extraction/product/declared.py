@@ -29,7 +29,7 @@ _META_KEYS = {
 }
 _REGULAR_TYPES = ("listprice", "strikethroughprice", "msrp", "srp", "regularprice")
 _UNPAID_TYPES = ("invoiceprice", "minimumadvertisedprice")
-_MOST = 60
+_MOST = 60  # values of one property; this bounds the time on huge markup
 
 
 def declared_product(tree: Tree) -> Properties:

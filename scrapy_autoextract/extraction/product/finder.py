@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from .offer import Offer
     from .stock import StockSigns
 
-_MOST_IMAGES = 30
+_MOST_IMAGES = 30  # markup with more has taken in the pictures of other products
+_PICTURES_ABOVE, _PICTURES_BELOW = 3, 6  # in lines from the headline; a gallery has little text of its own
+_SHORTEST_DESCRIPTION = 30  # in characters; a shorter element is the label of the description's tab
 
 
 def find_product(tree: Tree, context: Context) -> Product | None:
@@ -102,7 +104,7 @@ def _images(tree: Tree, declared: Properties, headline: int) -> list[str]:
         near = (
             node
             for node in tree.find("img")
-            if -3 <= tree.line_at[node] - headline <= 6 and not is_frame[node]
+            if -_PICTURES_ABOVE <= tree.line_at[node] - headline <= _PICTURES_BELOW and not is_frame[node]
         )
         urls = [image_url(tree, node) for node in near if not is_icon(tree, node)]
     return list(dict.fromkeys(filter(None, urls)))[:_MOST_IMAGES]
@@ -112,6 +114,8 @@ def _description(tree: Tree, declared: Properties, headline: int) -> str | None:
     if stated := declared.get("description"):
         return plain(stated[0], 5000)
     boxes = np.flatnonzero(
-        called(tree, r"desc|\w*description\w*") & (tree.line_at > headline) & (tree.measures.length > 30)
+        called(tree, r"desc|\w*description\w*")
+        & (tree.line_at > headline)
+        & (tree.measures.length > _SHORTEST_DESCRIPTION)
     )
     return (tree.short_text(int(boxes[0]), 5000) if len(boxes) else None) or metadata.description(tree)

@@ -19,7 +19,7 @@ PRODUCT_TYPES = frozenset(
     {"product", "productgroup", "individualproduct", "productmodel", "someproducts", "vehicle", "car"}
 )
 _INHERITED = ("name", "brand", "description", "image")
-_MOST = 60
+_MOST = 60  # values of one property; this bounds the time on huge markup
 # References may form circles and fans, so resolving stops at a depth and at a number of values.
 _MAX_DEPTH = 8
 _MAX_VALUES = 50_000

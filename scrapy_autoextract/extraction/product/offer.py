@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 _MACHINE_NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,6})?")
 _LEAST_CHANCE = 0.05  # below it, no price is better than a guess
 _TRUSTED = 0.7  # above it, the page outranks its markup
-_LINES_TO_REGULAR = 3
+_LEAST_AGAINST_ZERO = 0.5  # where the markup says that there is no price, a shown one needs even odds
+_LINES_TO_REGULAR = 3  # a crossed-out price that is further from the selling price is another product's
+_MOST_STATED = 8  # markup that states more prices has taken in those of other products
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,17 @@ def find_offer(tree: Tree, declared: Properties) -> Offer:
     former = [each.value for _, each in rated if each.evidence["is_former"]]
     regular = list(filter(None, map(number_of, declared.get("regular", []))))
     stated = [
-        price for key in ("price", "lowprice") for price in map(number_of, declared.get(key, [])[:8]) if price
+        price
+        for key in ("price", "lowprice")
+        for price in map(number_of, declared.get(key, [])[:_MOST_STATED])
+        if price
     ]
     if stated:
         # The price of a related product or of delivery is no reason to doubt the markup.
         others = [each.value for _, each in rated if each.evidence["named_other"] or each.evidence["in_card"]]
         selling = [(chance, one) for chance, one in selling if one.price in stated or one not in others]
+    elif any(number_of(value) == 0 for value in declared.get("price", [])[:_MOST_STATED]):
+        selling = [(chance, one) for chance, one in selling if chance > _LEAST_AGAINST_ZERO]
     price = _price(stated, selling, {one.price for one in former}) or next(iter(regular), None)
     if price is None:
         return Offer()

@@ -13,7 +13,7 @@ from ..names import called
 from .codes import gtin, sku
 from .controls import controls_of, distance
 from .offer import rated_prices
-from .stock import stock_notices
+from .stock import is_bare_sold_out_notice, stock_notices
 
 if TYPE_CHECKING:
     from ..document.tree import Tree
@@ -30,14 +30,20 @@ _OF_PRICE = (
     *("named_price", "in_product", "before", "after", "signed", "rivals", "former_near", "other_suffix"),
 )
 _PRODUCT_ADDRESS = re.compile(r"(?i)(?<!/)/(?:produ[ckt]\w{0,4}|p|items?|goods|artikel)[/.]")
-_NEAR = 40
-_LONG_LINE = 150
-# A missed product costs more than a stray one, the more so where a basket button stands by the price.
+_NEAR = 40  # in lines; about the size of the box that holds a product's price and buttons
+_NOTICE_REACH = (
+    8  # in lines; a brand, a rating and a code may stand between the headline and the price's place
+)
+_LONG_LINE = 150  # in characters; a longer line is prose
+# Missing a product is worse than reporting a false one, so both are under even odds. A buy button near
+# the price lowers the bar further.
 _LEAST_CHANCE, _LEAST_WITH_BUTTON = 0.4, 0.1
 
 
 def looks_like_product(tree: Tree) -> bool:
-    """Return whether the page is there to sell one product. It has to show a price."""
+    """Return whether the page is there to sell one product. It has to show a price, or be sold out."""
+    if _is_sold_out_with_no_price(tree):
+        return True
     if not tree.once(rated_prices):
         return False
     features = page_features(tree)
@@ -45,6 +51,19 @@ def looks_like_product(tree: Tree) -> bool:
     return forest.probability_of("product_page", features) > (
         _LEAST_WITH_BUTTON if has_button else _LEAST_CHANCE
     )
+
+
+def _is_sold_out_with_no_price(tree: Tree) -> bool:
+    """Many shops put the notice where the price was, so the model has no price to judge the page by."""
+    headline, sureness = tree.once(likely_headline)
+    below = range(headline + 1, min(headline + 1 + _NOTICE_REACH, len(tree.line_texts)) if sureness else 0)
+    # A headline or a subheading may say that a concert is sold out; a shop's notice says little else.
+    lines = {line for line in below if is_bare_sold_out_notice(tree.line_texts[line])}
+    if not lines.intersection(tree.once(stock_notices).sold_out if lines else ()):
+        return False
+    if any(each.value.line in below for _, each in tree.once(rated_prices)):
+        return False
+    return bool(_levels_in_product(tree, headline) or sku(tree, {}, headline) or gtin(tree, {}, headline))
 
 
 def page_features(tree: Tree) -> dict[str, float]:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..detail.candidates import FieldCandidate
-from ..detail.headline import heading_levels, likely_headline
+from ..detail.headline import heading_levels, likely_headline, title_tag
 from ..digits import ascii_digits
+from ..document.markup import meta_tags
 from ..names import called
 from ..prices import Amount, amounts, decimal_string
 from .cards import in_cards
@@ -51,11 +52,21 @@ _OTHER_SUFFIX = re.compile(
     r"(?:k?g|kilo\w*|m?l|lit(?:re|er|ro)|m[²2]?|oz|lb|count|unit|mo(?:nth|nat|is)?|100|кг)(?![^\W\d])"
     r"|off\b|shipping|delivery|postage|versand|discount|rabatt|以上)"
 )
+_RANGE_START = re.compile(r" ?[-–~～] ?\D{0,4}[\d.,]{1,12}(?![\d.,]| ?%)")
+_RANGE_END = re.compile(r"\d\D{0,4} ?[-–~～] ?$")
+_SCRIPT_PRICE = re.compile(
+    r"""rice(?:_?[aA]mount|_?[vV]alue)?\\?["']? ?[:=] ?\\?["']?(\d{1,9}(?:\.\d{1,4})?)"""
+)
+_SIGN_AND_NUMBER = re.compile(r"(?:[A-Z]{3}|[€£$]) ?\d")
 _BARE_NUMBER = re.compile(r"\D{0,6}?(\d[\d.,' ]{0,12}\d)[^\d%]{0,6}")
 _MAYBE_MONEY = re.compile(r"[^\s\d.,:/()%-]")
-_SHORT_LINE = 120
-_SMALL_BOX = 60
-_MOST_LINES = 150
+_SHORT_LINE = 120  # in characters; a price in a longer line is part of a sentence
+_SMALL_BOX = 60  # in characters; the name of a larger element is not about one price
+# Shares of the page's text. A larger element wraps the page, whatever its name says.
+_PRICE_BOX_SHARE, _SIDE_SHARE = 0.2, 0.3
+_MOST_LEVELS = 20  # bounds the time on a deeply nested page
+_NEAR_HEADLINE = 60  # in lines; about the product's own box
+_MOST_LINES, _MOST_SCRIPTS, _LONGEST_SCRIPT = 150, 100, 100_000  # these bound the time on a huge page
 
 FEATURES = (
     *_SMALL_NAMES,
@@ -72,6 +83,8 @@ FEATURES = (
     ),
     *("share_with_headline", "to_buy", "to_button", "to_quantity", "is_former", "order", "repeats"),
     *("rivals", "nearness_rank", "to_highest_near", "to_lowest_near", "former_near", "to_median", "to_first"),
+    *("digits", "has_cents", "in_range", "like_prices", "in_pictured_card", "script_rank", "in_summary"),
+    *("repeats_near", "is_named_elsewhere", "named_rank"),
 )
 
 
@@ -85,7 +98,10 @@ class Shown:
 def shown_prices(tree: Tree) -> list[FieldCandidate[Shown]]:
     """Call it through `Tree.once`."""
     found = sorted(_candidates(tree), key=lambda candidate: candidate.value.line)
-    _compare(found)
+    if found:
+        _compare(found)
+        _compare_templates(tree, found)
+        _compare_with_source(tree, found)
     return found
 
 
@@ -95,7 +111,9 @@ def _candidates(tree: Tree) -> Iterator[FieldCandidate[Shown]]:
     if not len(short):
         return
     length = tree.measures.length
-    is_price = tree.inside(called(tree, _PRICE_NAME) & (length <= max(0.2 * length[0], _SMALL_BOX)))
+    is_price = tree.inside(
+        called(tree, _PRICE_NAME) & (length <= max(_PRICE_BOX_SHARE * length[0], _SMALL_BOX))
+    )
     masks: dict[str, Mask] = {}
     for line in short[np.argsort(np.abs(short - headline - 20), kind="stable")[:_MOST_LINES]].tolist():
         text, holders = _spelt_out(tree, line)
@@ -110,6 +128,7 @@ def _candidates(tree: Tree) -> Iterator[FieldCandidate[Shown]]:
             evidence = {name: float(mask[node]) for name, mask in masks.items()}
             evidence |= _wording(tree, line, text, amount) | _place(tree, node, line, headline)
             evidence.update(in_line=len(found), place_in_line=place, headline_sureness=sureness)
+            evidence.update(digits=len(number.replace(".", "")), has_cents="." in number)
             evidence["is_former"] = any(evidence[name] for name in ("struck", "named_former", "former_label"))
             yield FieldCandidate(Shown(Decimal(number), currency, line), node, evidence)
 
@@ -131,13 +150,14 @@ def _masks(tree: Tree, headline: int, is_price: Mask) -> dict[str, Mask]:
     masks["named_former"] &= is_price
     return masks | {
         "named_price": is_price,
-        "named_other": tree.inside(called(tree, _OTHER_NAME) & (length <= 0.3 * length[0])),
+        "named_other": tree.inside(called(tree, _OTHER_NAME) & (length <= _SIDE_SHARE * length[0])),
         "in_product": tree.inside(called(tree, r"pdp|buy ?box|product (?:info|main|details?|summary|view)")),
         "in_frame": tree.inside(tree.tagged("nav", "footer", "aside")),
         "in_option": tree.inside(tree.tagged("select", "label")),
         "linked": tree.in_link,
         "hidden": tree.inside(tree.concealing),
         "in_card": in_cards(tree, headline),
+        "in_pictured_card": in_cards(tree, headline, pictured=True),
         "struck": tree.inside(
             tree.tagged("del", "s", "strike") | tree.mask(styled) | called(tree, "line through")
         ),
@@ -152,6 +172,7 @@ def _wording(tree: Tree, line: int, text: str, amount: Amount) -> dict[str, floa
         "former_label": bool(_FORMER_LABEL.search(label)),
         "other_label": bool(_OTHER_LABEL.search(label if label.endswith((":", "：")) else before)),
         "other_suffix": bool(_OTHER_SUFFIX.match(after)),
+        "in_range": bool(_RANGE_END.search(before) or _RANGE_START.match(after)),
         "signed": bool(amount.sign),
         "bracketed": before.count("(") > before.count(")"),
         "heading": tree.once(heading_levels)[line] < 7,
@@ -162,7 +183,7 @@ def _wording(tree: Tree, line: int, text: str, amount: Amount) -> dict[str, floa
 
 def _place(tree: Tree, node: int, line: int, headline: int) -> dict[str, float]:
     meeting, levels = int(tree.lines.block[headline]), 0
-    while not meeting <= node < tree.ends[meeting] and levels < 20:
+    while not meeting <= node < tree.ends[meeting] and levels < _MOST_LEVELS:
         meeting, levels = tree.parents[meeting], levels + 1
     controls = tree.once(controls_of)
     return {
@@ -176,8 +197,6 @@ def _place(tree: Tree, node: int, line: int, headline: int) -> dict[str, float]:
 
 
 def _compare(found: list[FieldCandidate[Shown]]) -> None:
-    if not found:
-        return
     price = np.array([float(each.value.price) for each in found])
     line = np.array([each.evidence["after_headline"] for each in found])
     is_former = np.array([each.evidence["is_former"] for each in found], np.bool_)
@@ -185,16 +204,21 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
         any(each.evidence[key] for key in ("other_label", "other_suffix", "in_card")) for each in found
     ]
     is_plain = ~is_former & ~np.array(is_other, np.bool_)
-    # A price above the headline is seldom the product's, so lines there count treble.
+    # A price above the headline is seldom the product's, so each line there counts as three.
     farness = np.where(line >= 0, line, 3 - 3 * line)
     first, median = price[(farness + 1000 * ~is_plain).argmin()], float(np.median(price))
     repeats = Counter(price.tolist())
+    is_named = np.array([each.evidence["named_price"] for each in found], np.bool_) & ~is_former
     for index, candidate in enumerate(found):
+        is_same = price == price[index]
         is_near = np.abs(line - line[index]) <= 3
         peers = price[is_near & is_plain]
         candidate.evidence.update(
             order=(is_plain[:index] & (line[:index] >= 0)).sum(),
             repeats=repeats[price[index]],
+            repeats_near=(is_same & (np.abs(line) < _NEAR_HEADLINE)).sum(),
+            is_named_elsewhere=(is_same & is_named).sum() > is_named[index],
+            named_rank=(is_named & ~is_same & (farness < farness[index])).sum(),
             rivals=len(repeats),
             nearness_rank=(is_plain & (farness < farness[index])).sum(),
             to_highest_near=price[index] / peers.max(initial=price[index]),
@@ -203,6 +227,39 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
             to_median=price[index] / median,
             to_first=price[index] / first,
         )
+
+
+def _compare_templates(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
+    """A product's own price has a style of its own, while extras and other products share one."""
+    nodes = [each.node or 0 for each in found]
+    parents = [tree.parents[node] for node in nodes]
+    styles = list(zip(tree.depth[nodes].tolist(), tree.names(nodes), tree.names(parents), strict=True))
+    counts = Counter(
+        style for style, _ in {(style, each.value.price) for style, each in zip(styles, found, strict=True)}
+    )
+    for style, candidate in zip(styles, found, strict=True):
+        candidate.evidence["like_prices"] = counts[style]
+
+
+def _compare_with_source(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
+    """Shops repeat the price for their analytics scripts, and in the page's summary."""
+    scripts = (
+        node for node in tree.find("script")[:_MOST_SCRIPTS] if "ld+json" not in tree.attr(node, "type")
+    )
+    code = "\n".join(tree.raw_text(node)[:_LONGEST_SCRIPT] for node in scripts)
+    stated = list(dict.fromkeys(filter(None, map(Decimal, _SCRIPT_PRICE.findall(code)[:_MOST_LINES]))))
+    ranks = {price: rank for rank, price in enumerate(stated)}
+    summary = " ".join([title_tag(tree), *tree.once(meta_tags).get("description", [])[:1]])
+    told = {
+        Decimal(decimal_string(each.number) or 0)
+        for each in amounts(summary, tree.once(page_currencies).signs)
+    }
+    for candidate in found:
+        price = candidate.value.price
+        rank = min(ranks.get(price, _MOST_LINES), ranks.get(100 * price, _MOST_LINES))  # some count in cents
+        # Each is positive for a match, negative if only other prices are given, and 0 if none is.
+        candidate.evidence["script_rank"] = 1 / (rank + 1) if rank < _MOST_LINES else -bool(ranks)
+        candidate.evidence["in_summary"] = price in told or -bool(told)
 
 
 def _spelt_out(tree: Tree, line: int) -> tuple[str, list[int]]:
@@ -218,6 +275,8 @@ def _spelt_out(tree: Tree, line: int) -> tuple[str, list[int]]:
             del holders[len(text) :]
         if text[-1:].isdecimal() and part[0].isdecimal():
             part = ("." if is_cents else " · ") + part
+        elif text[-1:].isdecimal() and _SIGN_AND_NUMBER.match(part):
+            part = " · " + part  # the sign is that of the number in its own element
         elif text[-3:].isalpha() and len(text) > 2 and not part[0].isalnum() and not part[0].isspace():
             part = " " + part  # style sheets part a word from the next element's sign
         part = part.lstrip() if text[-1:] in ("", " ") else part

@@ -33,6 +33,7 @@ IN_STOCK = (
     r"|stokta|в наличии|в наявності|متوفر|còn hàng|有[货貨]|现货|現貨|在庫あり"
 )
 _SOLD_OUT_NAME = r"out ?of ?stock|sold ?out|unavailable|not ?available|no ?stock|oos"
+_HIDDEN_NAME = r"(?<!overflow )(?<!overflow [xy] )hidden|hide|d none"  # "overflow-hidden" only clips
 _DECLARED: dict[str, Availability] = {
     **dict.fromkeys(
         ("instock", "instoreonly", "onlineonly", "limitedavailability", "madetoorder"), "InStock"
@@ -82,9 +83,7 @@ def stock_notices(tree: Tree) -> Notices:
     notices, headline = Notices([], []), tree.once(likely_headline)[0]
     if not tree.line_texts:
         return notices
-    is_other = tree.inside(
-        tree.concealing | tree.tagged("select", "label") | called(tree, "hidden|hide|d none")
-    )
+    is_other = tree.inside(tree.concealing | tree.tagged("select", "label") | called(tree, _HIDDEN_NAME))
     is_other |= tree.in_link | in_cards(tree, headline)
     is_named = tree.inside(called(tree, _SOLD_OUT_NAME) & (tree.measures.length < _LONGEST_NOTICE))
     for line in range(headline, min(headline + _NOTICE_REACH, len(tree.line_texts))):
@@ -96,6 +95,16 @@ def stock_notices(tree: Tree) -> Notices:
         elif re.search(IN_STOCK, text):
             notices.in_stock.append(line)
     return notices
+
+
+def is_bare_sold_out_notice(text: str) -> bool:
+    """Return whether *text* says "sold out" and hardly anything else.
+
+    >>> is_bare_sold_out_notice("Currently unavailable."), is_bare_sold_out_notice("Both concerts sold out in an hour")
+    (True, False)
+    """
+    match = re.search(SOLD_OUT, text.lower()) if len(text) <= _LONGEST_NOTICE else None
+    return match is not None and 2 * len(match[0]) >= len(text)
 
 
 def availability(tree: Tree, declared: Properties, price_line: int | None) -> Availability | None:

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _LIST_NAME = r"(?:[vV]ariants|[vV]ariations|[cC]ombinations|[sS]kus|[sS]ku_?[lL]ist)"
 _LIST_START = re.compile(rf"""{_LIST_NAME}["']?\s{{0,9}}[:=]\s{{0,9}}(?=[\[{{])""")
 _ATTRIBUTE_NAME = re.compile(r"variant|variation|product")
-_MOST_LISTS = 12
-_LONGEST_LIST = 2_000_000
+_SHORTEST_LIST = 60  # in characters; a shorter attribute cannot hold two variants
+_MOST_LISTS, _LONGEST_LIST = 12, 2_000_000  # these bound the time on a huge page
 # Keys are compared in lower case, without "_" and "-". The most telling comes first.
 _PRICE_KEYS = ("saleprice", "finalprice", "currentprice", "sellingprice", "displayprice", "price", "prices")
 _AMOUNT_KEYS = (*_PRICE_KEYS, "amount", "value", "current", "centamount")
@@ -62,7 +62,7 @@ def _lists(tree: Tree) -> Iterator[list[dict[str, Any]]]:
         tree.raw_text(node) for node in tree.find("script") if "ld+json" not in tree.attr(node, "type")
     ]
     for node in tree.find("form", "div", "section", "select"):
-        named = ((name, value) for name, value in tree.attrs(node).items() if len(value) > 60)
+        named = ((name, value) for name, value in tree.attrs(node).items() if len(value) > _SHORTEST_LIST)
         sources += (f"{name}={value}" for name, value in named if _ATTRIBUTE_NAME.search(name))
     starts = ((source, match.end()) for source in sources for match in _LIST_START.finditer(source))
     for _, (source, start) in zip(range(_MOST_LISTS), starts, strict=False):

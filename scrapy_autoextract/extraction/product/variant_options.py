@@ -29,8 +29,8 @@ _PROMPT = re.compile(
     r"(?i)^\W*$|^\W*(?:please|select|choose|pick|bitte|choisi|selecc|elige|scegli|выбер|请选择)|選択|선택"
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s+,:–—-]{0,9}[)）\]]")
-_LINES_ABOVE, _LINES_BELOW = 10, 150
-_MOST_CONTROLS = 300
+_LINES_ABOVE, _LINES_BELOW = 10, 150  # from the headline; a control further off is another product's
+_MOST_CONTROLS = 300  # bounds the time on a huge page
 
 
 def option_variants(tree: Tree, price: Decimal | None, headline: int) -> Iterator[Variant]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
     from ..results import Variant
 
-MAX_VARIANTS = 250
+MAX_VARIANTS = 250  # bounds the size of an item
 
 _TRAITS = ("color", "size", "material", "pattern")
 
