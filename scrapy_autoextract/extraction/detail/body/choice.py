@@ -25,9 +25,12 @@ if TYPE_CHECKING:
     from ...document.tree import Ints, Mask, Tree
     from .outline import Floats
 
-_HOPELESS = 0.004
-_LEAST_CHANCE = 0.03
-_CANDIDATES = 4
+_UNLIKELY = 0.004  # of the best line's first chance; to save time, the second model skips lines below it
+_LEAST_CHANCE = 0.03  # on a page with no body, even the best lines are below it
+# Adding a line raises the expected F1 when its probability is above F1 / 2. This share is a little lower,
+# because the expected F1 overstates the real one.
+_SHARE_OF_F1 = 0.45
+_CANDIDATES = 4  # as many containers as the explain view shows
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +119,7 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
     names, structure = forest.as_tables(structure_parts(tree, load_lexicon()))
     scores = forest.load("body_structure").require(names).score(*structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
-    hopeful = np.flatnonzero(first > _HOPELESS * first.max())
+    hopeful = np.flatnonzero(first > _UNLIKELY * first.max())
     more_names, context = forest.as_tables(second_pass_parts(tree, first))
     model = forest.load("body_second_pass").require(names + more_names)
     scores[hopeful] = model.score(*structure, *context, only=hopeful)
@@ -127,6 +130,4 @@ def _best_lines(chance: Floats, length: Ints) -> Mask:
     order = np.argsort(-chance, kind="stable")
     found, taken = np.cumsum((chance * length).take(order)), np.cumsum(length.take(order))
     expected = 2 * found / (taken + found[-1])
-    # Adding a line raises the expected F1 when its probability is above F1 / 2. The threshold is a
-    # little lower, because the expected F1 overstates the real one.
-    return chance > max(0.45 * float(expected.max()), _LEAST_CHANCE)
+    return chance > max(_SHARE_OF_F1 * float(expected.max()), _LEAST_CHANCE)

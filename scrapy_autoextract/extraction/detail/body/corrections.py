@@ -10,6 +10,7 @@ import numpy as np
 
 from ...document.markup import json_ld, types_of
 from ...names import called
+from ..candidates import asides
 from ..headline import HEADINGS, heading_levels, likely_headline
 from .cues import cue_counts
 from .keep_together import data_rows
@@ -19,10 +20,13 @@ if TYPE_CHECKING:
     from .choice import Body
 
 _LEAST_STORY = 200  # in characters; less may be a standfirst, with the story in the next element
-_LEAST_UPDATES = 3
-_SMALL_TABLE = 60  # in lines
+_MAYBE_BODY = 0.1  # a first story that lost to a longer one below it still has about this chance
+_LEAST_UPDATES = 3  # an ordinary article shows two times: published and updated
+_SMALL_TABLE = 60  # in lines; the models judge a larger table well by themselves
 _TABLE_GAP = 3  # a caption and a heading may stand between a table and the text
-_SHORT_POST = 1500
+_SHORT_POST = 1500  # in characters; beside a longer body, the models tell an ending from the text
+_LONGEST_LABEL = 30  # in characters; a longer line that is not a heading is a sentence
+_LIVE_NAME = "live ?(?:blog|ticker|feed|post|updates?)"
 _DISCLAIMER = re.compile(
     r"(?i)\W{0,2}(?:(?:免[责責]|版[权權]|特[别別]|郑重|风险)(?:[声聲]明|提示)|免責事項|disclaimer|haftungsausschluss)\W"
 )
@@ -40,9 +44,12 @@ def _with(body: Body, added: Mask) -> Body:
     return replace(body, kept=body.kept | added) if (added & ~body.kept).any() else body
 
 
+def _is_declared_live(body: Body) -> bool:
+    return any("liveblogposting" in types_of(thing) for thing in body.tree.once(json_ld))
+
+
 def _is_live(body: Body) -> bool:
-    is_declared = any("liveblogposting" in types_of(thing) for thing in body.tree.once(json_ld))
-    return is_declared or bool(called(body.tree, "live ?(?:blog|ticker|feed|post|updates?)")[body.container])
+    return _is_declared_live(body) or bool(called(body.tree, _LIVE_NAME)[body.container])
 
 
 def _without_next_stories(body: Body) -> Body:
@@ -52,7 +59,7 @@ def _without_next_stories(body: Body) -> Body:
         return body
     own = int(tree.nearest(tree.tagged("article"))[tree.lines.node[headline]])
     lines = tree.lines_in(own)
-    told = (tree.lines.measures.length * (body.chance > 0.1))[lines.start : lines.stop].sum()
+    told = (tree.lines.measures.length * (body.chance > _MAYBE_BODY))[lines.start : lines.stop].sum()
     if not own or told < _LEAST_STORY or _is_live(body):
         return body
     # A section of one story has a heading too, but no date, and its heading links nowhere.
@@ -70,14 +77,25 @@ def _with_update_headers(body: Body) -> Body:
     if len(tree.find("time")) < _LEAST_UPDATES or not _is_live(body):
         return body
     times = tree.total(tree.tagged("time"))
-    has_kept = tree.total(np.bincount(tree.lines.node, body.kept, tree.size)) > 0
+    is_text = body.kept | _may_be_update(body) if _is_declared_live(body) else body.kept
+    has_text = tree.total(np.bincount(tree.lines.node, is_text, tree.size)) > 0
     is_entry = (times > 0) & (times <= 2)
-    counts = np.bincount(tree.parent, is_entry & has_kept, tree.size)
+    counts = np.bincount(tree.parent, is_entry & has_text, tree.size)
     if counts.max() < 2:
         return body
     in_update = tree.inside(is_entry & (tree.parent == counts.argmax())).take(tree.lines.node)
     is_told = tree.inside(tree.tagged("time", "p", *HEADINGS)).take(tree.lines.node)
     return _with(body, in_update & is_told)
+
+
+def _may_be_update(body: Body) -> Mask:
+    """Return the paragraphs below the start of the body. The models may take dated updates for comments."""
+    tree = body.tree
+    is_teaser = tree.tagged(*HEADINGS) & (tree.measures.link_length > 0)
+    is_plain = ~tree.once(asides) & (tree.total(is_teaser).take(tree.parent) == 0)
+    lines: Mask = (tree.tagged("p") & is_plain).take(tree.lines.block)
+    lines[: body.span[0]] = False
+    return lines
 
 
 def _with_small_tables(body: Body) -> Body:
@@ -115,5 +133,5 @@ def _without_ending(body: Body) -> Body:
 
 def _is_related_heading(body: Body, line: int) -> bool:
     tree = body.tree
-    is_label = tree.once(heading_levels)[line] < 7 or tree.lines.measures.length[line] < 30
+    is_label = tree.once(heading_levels)[line] < 7 or tree.lines.measures.length[line] < _LONGEST_LABEL
     return bool(is_label and tree.once(cue_counts)["elsewhere"][line])

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from ...document.tree import Mask, Tree
     from .outline import Floats
 
+# The body has begun once a line is this long, in characters, and this likely. A heading above that is a headline.
+_PARAGRAPH, _SURE = 60, 0.8
+_BOX_TITLES = ("admonition-title", "callout-title", "alert-title")
+
 
 def keep_together(tree: Tree, chance: Floats) -> Floats:
     """Return the lines' chances, with one for each block of code or row of data."""
@@ -50,11 +54,14 @@ def _line_numbers(tree: Tree) -> Mask:
 
 
 def _with_subheadings(tree: Tree, chance: Floats) -> Floats:
-    """Within the body, a plain heading goes with the text that it stands over."""
+    """Within the body, a plain heading or the title of a note goes with the text that it stands over."""
     level, lines = tree.once(heading_levels), tree.lines
     parent = tree.parent.take(lines.block)
     is_over = (
         (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == arrays.shifted(parent, 1))
     )
-    is_within = arrays.shifted(np.maximum.accumulate(chance * (lines.measures.length > 60)), -1) > 0.8
+    is_over |= named(tree, *_BOX_TITLES).take(lines.block)
+    is_within = (
+        arrays.shifted(np.maximum.accumulate(chance * (lines.measures.length > _PARAGRAPH)), -1) > _SURE
+    )
     return np.where(is_over & is_within, np.maximum(chance, arrays.shifted(chance, 1)), chance)

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from .choice import Body
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d\u3040-\u9fff]{2,}")
-_MOST_ITEMS = 200
-_MOST_LINES = 5000
+_MOST_ITEMS, _MOST_LINES = 200, 5000  # these bound the time on a huge page
+_LONGEST_LIST = 2500  # in characters; a longer element wraps more than the ingredients
+_ADDED_CHANCE = 0.8  # the markup lists such a line, so it should not lower the confidence much
 
 
 def with_recipe(body: Body) -> Body:
@@ -40,7 +41,7 @@ def with_recipe(body: Body) -> Body:
         return body
     is_heading = tree.once(heading_levels) < 7
     added[:-1] |= added[1:] & is_heading[:-1] & (tree.once(heading_levels)[:-1] > 1)
-    return replace(body, kept=body.kept | added, chance=np.maximum(body.chance, 0.8 * added))
+    return replace(body, kept=body.kept | added, chance=np.maximum(body.chance, _ADDED_CHANCE * added))
 
 
 def _steps(value: Any) -> Iterator[str]:
@@ -67,7 +68,7 @@ def _named_ingredients(tree: Tree) -> Mask:
     measures = tree.measures
     is_list = (
         named(tree, "ingredient", "zutaten")
-        & (measures.length < 2500)
+        & (measures.length < _LONGEST_LIST)
         & (2 * measures.link_length < measures.length)
     )
     if not is_list.any():

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from .outline import Floats
     from .structure import Rows
 
+_SURE = 0.7  # of the best line's chance, since on some pages no line has a high one
+_OPENING = 24  # in characters; enough that a line does not match the description by accident
+
 
 def second_pass_features(tree: Tree, chance: Floats) -> Rows:
     """Return each feature's value for each line, given each line's first *chance*."""
@@ -53,7 +56,7 @@ def _neighbours(tree: Tree, chance: Floats) -> Rows:
         pairs = zip(arrays.window_totals(mass, width), arrays.window_totals(length, width), strict=True)
         rows |= by_name("above below", (near / (whole + 1) for near, whole in pairs), f"chance_{width}_")
     before = arrays.running_total(mass)
-    is_sure, is_heading = chance > 0.7 * chance.max(), tree.once(heading_levels) < 7
+    is_sure, is_heading = chance > _SURE * chance.max(), tree.once(heading_levels) < 7
     next_sure = np.minimum.accumulate(np.where(is_sure, line, len(line) + 999)[::-1])[::-1]
     section = np.cumsum(is_heading)
     meta = tree.once(meta_tags)
@@ -70,7 +73,7 @@ def _neighbours(tree: Tree, chance: Floats) -> Rows:
         "before_sure": arrays.shifted(next_sure, 1) - line,
         "section_chance": (np.bincount(section, mass) / (np.bincount(section, length) + 1)).take(section),
         "heading_chance": chance.take(np.maximum.accumulate(np.where(is_heading, line, 0))),
-        "in_summary": strings.found_in(summary, tree.line_texts, 0, 24, 25),
+        "in_summary": strings.found_in(summary, tree.line_texts, 0, _OPENING, _OPENING + 1),
     }
 
 
