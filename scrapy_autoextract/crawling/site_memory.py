@@ -15,10 +15,15 @@ from .url_keys import shape_of
 if TYPE_CHECKING:
     from .state.store import Store
 
-PAGES_TO_LEARN = 8
-_REMEMBERED_PAGES = 24
-_LINES_AT_EACH_END = 30
-_MOST_SHAPES = 200
+PAGES_TO_LEARN = 8  # with fewer, a series of articles on one subject looks like the site's template
+_REMEMBERED_PAGES, _MOST_SHAPES = 24, 200  # these bound the stored size
+_LINES_AT_EACH_END = 30  # a site's own text stands near the start or the end of a body
+_LEAST_PAGES = 3  # two pages may share a line or a kind of address by accident
+# The share of pages that have to repeat a line at either end of a body, and a line in its middle.
+_SHARE_AT_END, _SHARE_IN_MIDDLE = 0.5, 0.8
+_PHRASE_BYTES, _SENTENCE_BYTES = 20, 60  # a shorter line at an end, or in the middle, may be a heading
+# An article has to keep this many bytes, or this share of its text. Otherwise it is written by formula.
+_OWN_BYTES, _OWN_SHARE = 80, 0.3
 
 
 class SiteMemory:
@@ -58,16 +63,17 @@ class SiteMemory:
         """
         lines = content.split("\n")
 
-        def repeats(line: str, share: float = 0.5) -> bool:
-            return self._lines[_hash(line)] >= max(3, share * len(self._pages))
+        def repeats(line: str, share: float = _SHARE_AT_END) -> bool:
+            return self._lines[_hash(line)] >= max(_LEAST_PAGES, share * len(self._pages))
 
-        template = {line for line in lines if _weight(line) >= 60 and repeats(line, 0.8)}
+        template = {
+            line for line in lines if _weight(line) >= _SENTENCE_BYTES and repeats(line, _SHARE_IN_MIDDLE)
+        }
         for run in list(takewhile(repeats, lines)), list(takewhile(repeats, reversed(lines))):
-            if any(_weight(line) >= 20 for line in run):
+            if any(_weight(line) >= _PHRASE_BYTES for line in run):
                 template.update(run)
-        # Where little else is left, the site writes its articles by formula.
         own = sum(_weight(line) for line in lines if line not in template)
-        return frozenset(template if own >= min(80, 0.3 * _weight(content)) else ())
+        return frozenset(template if own >= min(_OWN_BYTES, _OWN_SHARE * _weight(content)) else ())
 
     def learn_shape(self, url: str) -> None:
         shape = shape_of(url)
@@ -78,7 +84,7 @@ class SiteMemory:
     def gave_articles(self, url: str) -> bool:
         """Return whether addresses like *url* did. ``/anything`` is too common a shape to tell."""
         shape = shape_of(url)
-        return self._good_shapes[shape] >= 3 and shape.partition("/")[2] not in ("", "*", "*.html")
+        return self._good_shapes[shape] >= _LEAST_PAGES and shape.partition("/")[2] not in ("", "*", "*.html")
 
 
 class Memories(dict[str, SiteMemory]):

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from ..crawl_page import CrawlPage
     from ..state.store import Store
 
-_SKETCHED_LINES = 8
+_SKETCHED_LINES = 8  # the longest lines stand for the text, which keeps the stored state small
+_SHARED_TEXT = 0.9  # of those lines' length; two copies may differ in a caption or a correction
+_SHORTEST_TEXT = 100  # in characters; different notices may share a shorter text
 
 
 def is_copy(store: Store, page: CrawlPage, url: str, detail: Detail, *, by_text: bool) -> bool:
@@ -35,9 +37,9 @@ def is_copy(store: Store, page: CrawlPage, url: str, detail: Detail, *, by_text:
             store.claim(f"canonical {digest(address, detail['title'])}", claim)
         )
         shared = sum(length for line, length in sketch.items() if line in theirs)
-        agrees = shared >= 0.9 * min(sum(sketch.values()), sum(theirs.values()))
+        agrees = shared >= _SHARED_TEXT * min(sum(sketch.values()), sum(theirs.values()))
         if holder != owner and agrees and (day == their_day or not (day and their_day)):
             return True
-    if by_text and len(content) >= 100:
+    if by_text and len(content) >= _SHORTEST_TEXT:
         return store.claim(f"text {digest(page.site, detail['title'], day, content)}", owner) != owner
     return False

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 
 # Held pages count against Scrapy's SCRAPER_SLOT_MAX_ACTIVE_SIZE, which must leave room for the others.
 _SHARE_OF_SCRAPER_SLOT = 0.6
-_POLL_SECONDS = 0.05
-_QUIET_POLLS = 3
-_NEXT_PAGES = 2
+_POLL_SECONDS = 0.05  # short beside a download, so that waiting adds little to a crawl
+_QUIET_POLLS = 3  # one poll with no download may fall between two requests
+_NEXT_PAGES = 2  # a site that shows a notice shows it on the next pages too
 
 
 class Holding:
