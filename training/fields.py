@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timezone
+from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -16,17 +17,20 @@ from scrapy_autoextract.extraction.detail.candidates import FieldCandidate, feat
 from scrapy_autoextract.extraction.detail.finder import Reader
 from scrapy_autoextract.extraction.detail.formats import as_text
 from scrapy_autoextract.extraction.detail.notices import notice_features
+from scrapy_autoextract.extraction.detail.paywalls import paywall_features
 from scrapy_autoextract.extraction.detail.status import confidence_features
 
 from . import boosting
 from .alignment import key, tokens
+from .confidence import confidence_row, train_confidence
 from .corpus import FOLDS, Label
 from .folds import Folds, Rows
-from .notices import Example, train_notices
+from .notices import Example, train_notices, train_paywall
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
+    from scrapy_autoextract.extraction.detail.body import Body
     from scrapy_autoextract.extraction.document.tree import Tree
 
     from .samples import Sample
@@ -37,6 +41,7 @@ NOW = datetime(2026, 3, 1)
 _SOURCE_WEIGHTS = {"news": 5.0, "chinese": 3.0, "sites": 0.7, "generated": 0.8, "mixed": 0.7, "snippets": 0.8}
 _OPTIONS: dict[str, Any] = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 5.0, "learning_rate": 0.07}
 _TITLE_OPTIONS = _OPTIONS | {"feature_fraction": 0.35, "learning_rate": 0.08}
+_AUTHOR_OPTIONS = _OPTIONS | {"feature_fraction": 0.15, "learning_rate": 0.1}
 
 Page = tuple["Sample", Reader]
 
@@ -48,18 +53,13 @@ def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
     folds.fit(
         "published", list(_by_fold(pages, folds, _date_rows)), 140, names=published.FEATURES, **_OPTIONS
     )
-    folds.fit("authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_OPTIONS)
-    train_notices(_by_fold(pages, folds, _content_example), folds)
-    rows = list(_by_fold(pages, folds, _confidence_rows))
     folds.fit(
-        "confidence",
-        rows,
-        100,
-        names=list(confidence_features(pages[0][1].visible, pages[0][1].discussion)),
-        num_leaves=4,
-        min_data_in_leaf=40,
-        learning_rate=0.07,
+        "authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_AUTHOR_OPTIONS
     )
+    train_notices(_by_fold(pages, folds, partial(_content_example, notice_features)), folds)
+    train_paywall(_by_fold(pages, folds, partial(_content_example, paywall_features)), folds)
+    names = list(confidence_features(pages[0][1].visible, pages[0][1].discussion))
+    train_confidence(list(_by_fold(pages, folds, _confidence_rows)), names, folds)
 
 
 def overlap(got: Sequence[str], wanted: Sequence[str]) -> float:
@@ -130,14 +130,15 @@ def _author_rows(sample: Sample, page: Reader) -> Rows | None:
     return _rows(sample, candidates, authors.FEATURES, targets) if any(targets) or is_unsigned else None
 
 
-def _content_example(sample: Sample, page: Reader) -> Example | None:
-    features = notice_features(page.visible) if sample.source != "generated" else None
+def _content_example(
+    read: Callable[[Body], dict[str, float] | None], sample: Sample, page: Reader
+) -> Example | None:
+    features = read(page.visible) if sample.source != "generated" else None
     return Example(sample.fold, features) if features else None
 
 
 def _confidence_rows(sample: Sample, page: Reader) -> Rows | None:
     if "content" not in sample.label or not page.visible.length or page.from_json:
         return None
-    is_right = overlap(tokens(as_text(page.body)), tokens(sample.label["content"])) >= 0.9
-    weight = 0.2 if sample.source == "generated" else 1.0
-    return Rows.of_one(sample.fold, confidence_features(page.visible, page.discussion), is_right, weight)
+    f1 = overlap(tokens(as_text(page.body)), tokens(sample.label["content"]))
+    return confidence_row(sample, confidence_features(page.visible, page.discussion), f1)

@@ -162,3 +162,25 @@ def test_rows_with_no_link_are_a_list():
     html = framed("Permits", f"<h1>Permits</h1><table><tr><th>Date<th>Permit<th>State{rows}</table>")
 
     assert extract_detail(html, "https://gazette.example/permits/")["status"] == "list"
+
+
+@pytest.mark.parametrize(
+    ("status", "call"),
+    [
+        ("paywalled", "Word abonnee om verder te lezen."),
+        ("paywalled", "Prenumerera för att läsa vidare."),
+        ("paywalled", "Artykuł dostępny tylko dla prenumeratorów."),
+        ("ok", "Abonneer je op onze nieuwsbrief."),
+        ("ok", "Zaloguj się, aby dodać komentarz."),
+    ],
+)
+def test_call_to_pay_in_any_language(status, call):
+    html = framed("More ferries", f"<h1>More ferries</h1><article>{PROSE * 2}</article><div>{call}</div>")
+
+    assert extract_detail(html, "https://gazette.example/town/41")["status"] == status
+
+
+def test_article_that_ends_on_the_subject_of_logins_is_whole():
+    text = "Parents can now log in with their password to read school reports, the head teacher said."
+
+    assert extract_detail(framed("New portal", f"<h1>New portal</h1><p>{text}</p>"))["status"] == "ok"

@@ -58,6 +58,8 @@ _OUTLET_WORD = re.compile(
 _SURE, _CLOSE_BEHIND, _LEAST_CHANCE = 0.45, 0.8, 0.3
 _OUTLET = 0.8  # a name that shares this much with the site's name is the site's
 _SURE_OUTLET = 0.7  # the site's name also stands near the headline as a logo, so it needs better odds
+# In characters. A longer element is a biography, a longer line is a paragraph, and a label is a word or two.
+_LONGEST_CREDIT_BOX, _LONGEST_BYLINE, _LONGEST_LABEL = 200, 160, 12
 
 
 def find_authors(
@@ -175,7 +177,7 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
     tree = body.tree
     if not tree.line_texts:
         return
-    is_named = named(tree, *_AUTHOR_NAMES) & (tree.measures.length < 200)
+    is_named = named(tree, *_AUTHOR_NAMES) & (tree.measures.length < _LONGEST_CREDIT_BOX)
     is_part = tree.inside(is_named) & (tree.tagged("a") | named(tree, "name"))
     for node in nearest_first(tree, np.flatnonzero(is_named | is_part).tolist(), headline, 14):
         lines = tree.lines_in(node)
@@ -189,9 +191,13 @@ def _in_page(body: Body, headline: int, kana: bool) -> Credits:
         if line == headline and tree.once(heading_levels)[line] == 1:
             continue
         text, node = _with_elements_apart(tree, line), int(tree.lines.node[line])
-        if len(text) < 12 and line + 1 < len(tree.line_texts) and not credited(text, kana=kana)[0]:
+        if (
+            len(text) < _LONGEST_LABEL
+            and line + 1 < len(tree.line_texts)
+            and not credited(text, kana=kana)[0]
+        ):
             text = f"{text} {tree.line_texts[line + 1][:60]}"  # a label on a line of its own
-        names, place = credited(text if len(text) < 160 else _bracketed_credit(text), kana=kana)
+        names, place = credited(text if len(text) < _LONGEST_BYLINE else _bracketed_credit(text), kana=kana)
         yield names, node, {"credit": 1, "credit_at": place}
     for node in nearest_first(tree, tree.find("a"), headline + 2, 24):
         href = tree.attr(node, "href")[:300]
@@ -205,7 +211,9 @@ def _with_elements_apart(tree: Tree, line: int) -> str:
     """Style sheets part the elements of a byline, so its text may run them together."""
     text, start, stop = tree.line_texts[line], tree.lines.start[line], tree.lines.stop[line]
     return (
-        " ".join(" ".join(tree.slots[start:stop]).split()) if stop - start > 2 and len(text) < 160 else text
+        " ".join(" ".join(tree.slots[start:stop]).split())
+        if stop - start > 2 and len(text) < _LONGEST_BYLINE
+        else text
     )
 
 

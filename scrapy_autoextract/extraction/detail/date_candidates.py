@@ -43,8 +43,8 @@ _SCRIPT_DATE = re.compile(
 )
 _QUOTED_DATE = re.compile(r"""\w\( ?["'](20\d\d[-/]\d\d?[-/]\d\d?(?:[ T]\d\d?:\d\d(?::\d\d)?)?)""")
 _LONGEST_CALL = 200  # in characters; a longer script does more than print a date
-_RELATIVE_LINE = 60
-_LONGEST_LINE = 200
+_RELATIVE_LINE = 60  # in characters; "two days ago" in a longer line is part of a sentence
+_LONGEST_LINE = 200  # in characters; a longer line is a paragraph
 _SENTENCE_BYTES, _STANDFIRST_BYTES = 60, 70  # a byline is shorter than these
 _MAYBE_BODY = 0.1  # a standfirst that was left out of the body still has about this chance
 _REQUEST_LAG = timedelta(minutes=10)  # allows for a cache, and for a server's clock that is off

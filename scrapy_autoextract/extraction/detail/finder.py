@@ -34,10 +34,13 @@ if TYPE_CHECKING:
     from .body import Body
     from .formats.document import Element
 
-_SURE_BODY = 0.45
-_JSON_CONFIDENCE = 0.75
-_PLAIN_HEADLINE = 1.0
-_SCRAP_SHARE = 0.2
+# A body that is both less sure than this and shorter than this, in characters, may be a picture's caption.
+_SURE_BODY, _LONGEST_CAPTION = 0.45, 300
+_JSON_CONFIDENCE = 0.75  # no model rates a body from embedded JSON, so it is neither sure nor flagged
+# Headline scores. Above the first, the markup names the line; above the second, it is at least a full h1.
+_PLAIN_HEADLINE, _LIKELY_HEADLINE = 1.0, 0.6
+_LONGEST_HEADLINE = 150  # in characters; a longer line is a paragraph
+_SCRAP_SHARE = 0.2  # of the entries' text; a list page's own introduction is longer
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,11 @@ class Reader:
             body = self.discussion.corrected_body()
             self.visible = with_recipe(body if self.discussion.is_thread else corrected(body))
         self.from_json = None if self.is_hinted else json_body(self.visible)
-        if not self.is_hinted and self.visible.sureness < _SURE_BODY and self.visible.length < 300:
+        if (
+            not self.is_hinted
+            and self.visible.sureness < _SURE_BODY
+            and self.visible.length < _LONGEST_CAPTION
+        ):
             self.visible = media.as_picture_post(self.visible) or self.visible
 
     def verdict(self) -> tuple[Status, float]:
@@ -116,7 +123,9 @@ class Reader:
 
     def _without_title(self, body: Body) -> Body:
         opening = body.lines[:3].tolist()
-        if len(body.lines) < 2 or all(len(self.tree.line_texts[line]) > 150 for line in opening):
+        if len(body.lines) < 2 or all(
+            len(self.tree.line_texts[line]) > _LONGEST_HEADLINE for line in opening
+        ):
             return body
         kept = body.kept.copy()
         kept[
@@ -141,7 +150,7 @@ class Reader:
         if self.titles and (node := self.titles[0].node) is not None:
             return int(self.tree.line_at[node])
         line, sureness = self.tree.once(likely_headline)
-        return line if sureness > 0.6 else self.visible.span[0]
+        return line if sureness > _LIKELY_HEADLINE else self.visible.span[0]
 
     def is_in_reply(self, node: int | None) -> bool:
         return node is not None and self.discussion.is_reply(int(self.tree.line_at[node]))

@@ -68,7 +68,24 @@ _STEMS = {
     "you": """you sie ihre du dein vous votre usted tu tuo você seu sua je jouw uw twoj szukasz vaš
     váš din ditt вы ваш ви 您 你 お探し お客様 ください 주세요 bạn anda please bitte veuillez por_favor""",
 }
-_SHORT_STEM = 3
+_PAYWALL_STEMS = {
+    "subscribe": _STEMS["subscribe"]
+    + " abon assinant előfizető tilaaj pelanggan מנוי للمشتركين 付费 有料 유료",
+    "login": _STEMS["login"],
+    "read_on": """continue_reading keep_reading read_on full_article full_story the_rest unlock weiterlesen
+    weiterzulesen weiter_lesen ganzen_artikel vollständigen freischalten la_suite poursuivre intégralité
+    seguir_leyendo sigue_leyendo continuar_leyendo continua_a_leggere continuare_a_leggere continuar_a_ler
+    continuar_lendo continue_lendo verder_lezen verder_te_lezen lees_verder czytaj_dalej czytać_dalej dalszą
+    dočíst číst_dál celý_článek tovább läs_vidare läsa_vidare fortsätt_läs les_videre lese_videre læs_videre
+    læse_videre hele_artik hela_artik jatka_luke lukeaksesi devamı συνεχίσ дочитать продолжить_чтение полностью
+    читати_далі لمتابعة 继续阅读 繼續閱讀 全文 解锁 続き 残り 계속""",
+    "reserved": """only exclusive already nur exklusiv bereits schon réserv déjà solo sólo exclusiv ya_eres
+    riservat già apenas alleen exclusief tylko wyłącznie pouze jen csak endast redan kun allerede vain sadece
+    özel μόνο только тільки فقط 仅限 专享 專屬 限定 전용""",
+    "other_offer": """newsletter e-mail email inbox rss youtube podcast channel notif comment reply kommentar
+    kommentier coment komentar коммент рассылк nieuwsbrief nyhetsbrev boletín 评论 留言 コメント メルマガ 댓글""",
+}
+_SHORT_STEM = 3  # in characters; a stem this short starts too many other words, so it has to be a whole one
 IDEAS = tuple(_STEMS)
 
 
@@ -78,17 +95,35 @@ def ideas_in(text: str) -> dict[str, int]:
     >>> ideas_in("Sivua ei löytynyt")["missing"]
     1
     """
+    return _counts(text, _notice_patterns())
+
+
+def paywall_ideas_in(text: str) -> dict[str, int]:
+    """Do as `ideas_in`, with the ideas of a call to pay."""
+    return _counts(text, _paywall_patterns())
+
+
+def _counts(text: str, patterns: dict[str, re.Pattern[str]]) -> dict[str, int]:
     text = text.replace("İ", "i").replace("’", "'").lower()
-    return {idea: len(set(pattern.findall(text))) for idea, pattern in _patterns().items()}
+    return {idea: len(set(pattern.findall(text))) for idea, pattern in patterns.items()}
 
 
 @cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    return {idea: re.compile("|".join(map(_pattern, stems.split()))) for idea, stems in _STEMS.items()}
+def _notice_patterns() -> dict[str, re.Pattern[str]]:
+    return {idea: _any_of(stems.split()) for idea, stems in _STEMS.items()}
 
 
-def _pattern(stem: str) -> str:
-    words = re.escape(stem).replace("_", " ")
-    if stem[0] >= "\u0e00" or stem.startswith("n't"):
-        return words
-    return rf"\b{words}\b" if len(stem) <= _SHORT_STEM else rf"\b{words}"
+@cache
+def _paywall_patterns() -> dict[str, re.Pattern[str]]:
+    return {idea: _any_of(stems.split()) for idea, stems in _PAYWALL_STEMS.items()}
+
+
+def _any_of(stems: list[str]) -> re.Pattern[str]:
+    """Test for the start of a word once, and not for each stem."""
+    anywhere = [stem for stem in stems if stem[0] >= "\u0e00" or stem.startswith("n't")]
+    starts = [_escaped(stem) + r"\b" * (len(stem) <= _SHORT_STEM) for stem in stems if stem not in anywhere]
+    return re.compile("|".join([rf"\b(?:{'|'.join(starts)})", *map(_escaped, anywhere)]))
+
+
+def _escaped(stem: str) -> str:
+    return re.escape(stem).replace("_", " ")

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from .. import forest
 from ..dates import date_span
 from ..document.markup import articles, is_article, meta_tags
+from ..signposts import is_noindex
 from .headline import likely_headline, title_tag
 from .notice_cues import ideas_in
+from .notice_phrases import phrase_features
 from .title import title_parts
 
 if TYPE_CHECKING:
@@ -17,18 +19,18 @@ if TYPE_CHECKING:
     from .body import Body
 
 MODELS: dict[Status, str] = {"not_found": "notice_missing", "blocked": "notice_blocked"}
-LONGEST_NOTICE = 1500
+LONGEST_NOTICE = 1500  # in characters; a consent wall, the wordiest kind, has three or four paragraphs
 
-_LEAST_CHANCE = 0.7  # an article that is taken for a notice is lost, so the odds have to be clear
-_LEAST_IDEAS = 2
-_LINES = 10
+LEAST_IDEAS = 2  # most short articles touch on one
+_LINES = 10  # how far from the headline or the body a notice's text and buttons may stand
+_BARE_PAGE_LINKS = 15  # a page with no more has none of the site's menus
 
 
-def notice_status(body: Body) -> Status | None:
+def likeliest_notice(body: Body) -> tuple[float, Status]:
+    """Return the chance and the status of the kind of notice that the page is likeliest to be."""
     if not (features := notice_features(body)):
-        return None
-    chance, status = max((forest.probability_of(model, features), status) for status, model in MODELS.items())
-    return status if chance > _LEAST_CHANCE else None
+        return 0.0, "blocked"
+    return max((forest.probability_of(model, features), status) for status, model in MODELS.items())
 
 
 def notice_features(body: Body) -> dict[str, float] | None:
@@ -49,26 +51,36 @@ def notice_features(body: Body) -> dict[str, float] | None:
     labels = " ".join(tree.short_text(node, 60) or tree.attr(node, "value")[:60] for node in controls)
     said = {"heading": ideas_in(f"{heading} {title}"), "text": ideas_in(text), "button": ideas_in(labels)}
     ideas = {idea for part in said.values() for idea, count in part.items() if count}
-    if len(ideas - {"you"}) < _LEAST_IDEAS:
+    links = len(tree.find("a"))
+    # On a bare page, the body models may have kept any line of the notice, or none.
+    whole = " ".join(line[:600] for line in tree.line_texts[:60]) if links <= _BARE_PAGE_LINKS else ""
+    phrases = phrase_features(tree, whole or text)
+    has_password = any(tree.attr(node, "type").lower() == "password" for node in controls)
+    if len(ideas - {"you"}) < LEAST_IDEAS and not (any(phrases.values()) or has_password):
         return None
-    meta = tree.once(meta_tags)
-    words = re.findall(
-        r"[a-z]{4,}", (tree.url or "")[:300].lower().rstrip("/").rpartition("/")[2].partition(".")[0]
+    is_article_page = any(map(is_article, tree.once(articles))) or "article:published_time" in tree.once(
+        meta_tags
     )
-    features: dict[str, float] = {
-        f"{part}_{idea}": count for part in said for idea, count in said[part].items()
-    }
-    return features | {
+    has_time = any(tree.line_at[node] in after for node in tree.find("time")[:50])
+    return {
+        **{f"{part}_{idea}": count for part in said for idea, count in said[part].items()},
+        **phrases,
+        "links": min(links, 2 * _BARE_PAGE_LINKS),
         "ideas": len(ideas),
         "idea_density": sum(said["text"].values()) / (body.length + 50),
         "length": body.length,
         "heading_length": tree.lines.measures.length[headline] if sureness else 0,
         "buttons": len(controls),
-        "password": any(tree.attr(node, "type").lower() == "password" for node in controls),
-        "declared_article": any(map(is_article, tree.once(articles))) or "article:published_time" in meta,
-        "dated": any(date_span(tree.line_texts[line][:100]) for line in after[:4]),
+        "noindex": is_noindex(tree),
+        "password": has_password,
+        "declared_article": is_article_page,
+        "dated": has_time or any(date_span(tree.line_texts[line][:100]) for line in after[:4]),
         "digits": tree.lines.measures.digits[body.kept].sum(),
-        "address_in_heading": sum(word in heading.lower() for word in words) / len(words)
-        if len(words) > 1
-        else -1,
+        "address_in_heading": _address_in_heading(tree.url or "", heading),
     }
+
+
+def _address_in_heading(url: str, heading: str) -> float:
+    """Return the share of the words at the end of *url* that are in *heading*; -1 if it has under two."""
+    words = re.findall(r"[a-z]{4,}", url[:300].lower().rstrip("/").rpartition("/")[2].partition(".")[0])
+    return sum(word in heading.lower() for word in words) / len(words) if len(words) > 1 else -1

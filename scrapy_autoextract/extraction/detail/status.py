@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from .. import forest
 from ..kind import list_probability
 from ..listing.page_kind import has_unlinked_rows
-from .blocked_pages import blocked_status
 from .body.declared import SIGN_NAMES, page_kind_signs
+from .body.outline import outline_of
 from .body.second_pass_features import container_fit
 from .headline import likely_headline
 from .needs_js import needs_rendering
-from .notices import notice_status
+from .notices import likeliest_notice
+from .paywalls import is_paywalled
 
 if TYPE_CHECKING:
     from ..posts import Discussion
@@ -21,8 +22,17 @@ if TYPE_CHECKING:
 
 # A body that is both this unlikely and this short, in characters, is a scrap of the page's frame.
 _LEAST_SURENESS, _SCRAP = 0.15, 200
+# An article that is taken for a notice is lost, so the odds have to be clear. A notice may also run a script or
+# list the latest stories, so a sure one comes before those statuses.
+_LIKELY_NOTICE, _SURE_NOTICE = 0.7, 0.9
+_LONGEST_STAND_IN = (
+    60  # in characters; under the right headline, only a line such as "Log in to read" is a wall
+)
+# Wrongly decoded Chinese or Japanese keeps its digits and some stray letters, so this share is below half.
 _GARBLED_SHARE = 0.3
-_LONGER_THAN_ANY_LIST = 500_000
+_SURE_LINE = 0.9  # the paragraphs of an ordinary article are above this chance
+_DOUBT = 0.15  # a line's chance is in doubt if it is further than this from both 0 and 1
+_LONGER_THAN_ANY_LIST = 500_000  # in characters; the kind models would take seconds on such a page
 # A body this sure, unbroken and free of links is an article's, and the kind models need not run.
 _PLAIN_SURENESS, _PLAIN_UNBROKEN, _PLAIN_LINKED = 0.85, 0.8, 0.1
 # One that is nearly so makes a list only if the kind models are sure.
@@ -35,13 +45,16 @@ def status_of(body: Body, discussion: Discussion, *, is_as_listed: bool = False)
     has_body = bool(body.region or (body.length and is_likely))
     if body.tree.truncated:
         return "partial" if body.length else "too_large"
-    if blocked := blocked_status(body):
-        return blocked
+    chance, notice = likeliest_notice(body)
+    if chance > _SURE_NOTICE and not (is_as_listed and body.length > _LONGEST_STAND_IN):
+        return notice
+    if is_paywalled(body):
+        return "paywalled"
     if needs_rendering(body):
         return "needs_rendering"
     if _is_list(body, discussion):
         return "list"
-    if not is_as_listed and (notice := notice_status(body)):
+    if chance > _LIKELY_NOTICE and not is_as_listed:
         return notice
     return "ok" if has_body else "empty"
 
@@ -50,12 +63,11 @@ def is_garbled(body: Body) -> bool:
     """Return whether much of the body could not be decoded; with no body, much of the page."""
     texts = body.tree.line_texts
     text = "".join([texts[line] for line in body.lines.tolist()] or texts)
-    # Wrongly decoded Chinese or Japanese keeps its digits and some stray letters, so the bar is below half.
     return text.count("\ufffd") > _GARBLED_SHARE * (len(text) - text.count(" "))
 
 
 def confidence_of(body: Body, discussion: Discussion, status: Status) -> float:
-    """Return the chance that the body is right."""
+    """Return about the chance that the body is right."""
     if not body.length:
         return 0.5 if status == "ok" else 0.0
     chance = forest.probability_of("confidence", confidence_features(body, discussion))
@@ -66,18 +78,23 @@ def confidence_features(body: Body, discussion: Discussion) -> dict[str, float]:
     tree, chance, measures = body.tree, body.chance, body.tree.lines.measures
     mass = chance * measures.length
     found, missed = mass[body.kept].sum(), mass[~body.kept].sum()
-    start, end = body.span
+    (start, end), lengths = body.span, measures.length[body.lines]
     return {
         "expected_f1": 2 * found / (body.length + found + missed),
         "sureness": body.sureness,
         "missed": missed / body.length,
         "doubt": (mass * (1 - chance)).sum() / body.length,
-        "doubtful_share": measures.length[(chance > 0.15) & (chance < 0.85)].sum() / body.length,
+        "doubtful_share": measures.length[(chance > _DOUBT) & (chance < 1 - _DOUBT)].sum() / body.length,
         "container_fit": container_fit(tree, chance).max(),
         "length": body.length,
         "line_length": body.length / len(body.lines),
         "unbroken": body.length / measures.length[start : end + 1].sum(),
         "linked": measures.link_length[body.kept].sum() / body.length,
+        "missed_within": (mass * ~body.kept)[start:end].sum() / body.length,
+        "prose_left_out": tree.once(outline_of).prose[~body.kept].sum() / body.length,
+        "unsure_share": lengths[chance[body.lines] < _SURE_LINE].sum() / body.length,
+        "longest_line": lengths.max() / body.length,
+        "page_linked": tree.measures.link_length[0] / max(tree.measures.length[0], 1),
         "headline_sureness": tree.once(likely_headline)[1],
         **forest.by_name(SIGN_NAMES, tree.once(page_kind_signs)),
         "has_posts_as_body": discussion.is_thread,

@@ -32,7 +32,7 @@ FEATURES = (
     *("bold", "copies", "length", "digits", "separators", "full_stop", "colon", "site", "has_site"),
     *("slug", "in_body", "holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources"),
     *("logo", "home", "is_news", "opener", "in_footer", "above_date", "longest_above"),
-    *("declared_lead", "in_body_lead", "slug_lead", "length_lead", "headings_below"),
+    *("declared_lead", "in_body_lead", "slug_lead", "length_lead", "headings_below", "item_headline"),
 )
 _META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
     ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
@@ -50,6 +50,9 @@ _DOUBTFUL = 0.25  # a title with a lower chance loses to the one that the list g
 # In log-odds. When the model likes no candidate, a heading above the body is the safest guess.
 _ALL_DOUBTFUL, _OPENER_BONUS = -1.1, 1.0
 _HEADING_REACH = 15  # lines above the body; a byline, a picture and share buttons fit in between
+_LONGEST_BYLINE = 100  # in characters; a year in a longer line is part of the text
+_SITE_NAME = 0.8  # a candidate that shares this much with the site's name is the site's name
+_TEXT_SIZE = 17  # in pixels; body text is seldom larger
 _LEADS = {
     "declared_lead": "in_declared",
     "in_body_lead": "in_body",
@@ -137,6 +140,7 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
             "level": 8 - level,
             "whole": whole,
             "named": max(3 - step if is_named[above] else 0 for step, above in enumerate(around)),
+            "item_headline": any("headline" in tree.attr(above, "itemprop").split() for above in around),
             "home": leads_home(tree, node),
             "above_date": _lines_to_date(tree, int(tree.line_at[node])),
             "logo": any(is_logo[above] for above in around),
@@ -169,7 +173,7 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
 def _lines_to_date(tree: Tree, line: int) -> int:
     """Return how soon after *line* a year is written, as in a byline; 0 if not soon."""
     following = enumerate(tree.line_texts[line + 1 : line + 4], 1)
-    return next((step for step, text in following if len(text) < 100 and _YEAR.search(text)), 0)
+    return next((step for step, text in following if len(text) < _LONGEST_BYLINE and _YEAR.search(text)), 0)
 
 
 def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: list[str]) -> None:
@@ -212,7 +216,7 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
     shown = [
         candidate.evidence for candidate in candidates.values() if candidate.evidence.get("level", 0) > 1
     ]
-    backed = max((evidence["in_declared"] * (evidence["site"] < 0.8) for evidence in shown), default=0)
+    backed = max((evidence["in_declared"] * (evidence["site"] < _SITE_NAME) for evidence in shown), default=0)
     is_news = any("newsarticle" in types_of(thing) for thing in tree.once(articles))
     # A heading right above the body is a rival to any title that only the markup gives.
     opener = max((evidence["level"] for evidence in shown if _opens_body(evidence)), default=0)
@@ -258,11 +262,11 @@ def _is_largest(candidates: list[FieldCandidate[str]], layout: Layout | None) ->
     sizes = np.zeros(len(candidates))
     for number, candidate in enumerate(candidates):
         is_site = (
-            candidate.evidence["site"] > 0.8
+            candidate.evidence["site"] > _SITE_NAME
             or candidate.evidence.get("logo")
             or candidate.evidence.get("home")
         )
         if layout is not None and candidate.node is not None and not is_site:
             sizes[number] = layout.font_size[candidate.node]
-    is_largest: Mask = (sizes == sizes.max(initial=0)) & (sizes > 17)
+    is_largest: Mask = (sizes == sizes.max(initial=0)) & (sizes > _TEXT_SIZE)
     return is_largest
