@@ -6,7 +6,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from .pages import build_site
+from .guide_pages import docs_pages, forum_pages, notice_pages, shop_pages
+from .news_pages import news_pages
 from .stories import SCRIPTED_SECTIONS, STATIC_SECTIONS
 
 __all__ = ["SCRIPTED_SECTIONS", "STATIC_SECTIONS", "DemoServer"]
@@ -20,7 +21,7 @@ class DemoServer(ThreadingHTTPServer):
     def __init__(self, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.pages = build_site()
+        self.pages = news_pages() | notice_pages() | shop_pages() | forum_pages() | docs_pages()
         self._thread = threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True)
 
     def __enter__(self) -> DemoServer:
@@ -50,4 +51,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The crawl's account says what was fetched."""
+        """Log nothing: the crawl's report says what was fetched."""
