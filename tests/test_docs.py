@@ -1,5 +1,6 @@
 """The docs' examples run, and their tables say what the code declares."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -9,14 +10,18 @@ import pytest
 import scrapy_autoextract as auto
 from scrapy_autoextract.cli import build_parser
 from scrapy_autoextract.demo import DemoServer
+from scrapy_autoextract.extraction.document import limits
 from scrapy_autoextract.extraction.hints.files import read_file
+from scrapy_autoextract.extraction.kernels import form
 from scrapy_autoextract.extraction.results import STATUSES
 from scrapy_autoextract.items import SELECTABLE_FIELDS
 from scrapy_autoextract.settings import DECLARED
 from tests.sites import FAST
 
 ROOT = Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/**/*.md")])
+# test_guides.py runs the commands of the guides.
+REFERENCE = [page for page in PAGES if page.parent.name != "guides"]
 DEMO_URL = "http://127.0.0.1:8000"
 
 
@@ -24,10 +29,10 @@ def text_of(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
-def blocks(language):
+def blocks(language, pages=PAGES):
     return [
         pytest.param(code, id=f"{page.name}-{number}")
-        for page in PAGES
+        for page in pages
         for number, code in enumerate(
             re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
         )
@@ -56,7 +61,7 @@ def test_python_example_runs(code, demo, run, monkeypatch):
         exec(code, {})
 
 
-@pytest.mark.parametrize("code", [block for block in blocks("sh") if DEMO_URL in block.values[0]])
+@pytest.mark.parametrize("code", [block for block in blocks("sh", REFERENCE) if DEMO_URL in block.values[0]])
 def test_command_on_the_demo_site_succeeds(code, demo, run):
     for command in commands(code.replace(DEMO_URL, demo)):
         assert run.command(*command, *FAST).status == 0
@@ -75,7 +80,7 @@ def test_commands_settings_and_links_exist(page):
 
     for command in commands(text):
         build_parser().parse_args(command)
-    assert set(re.findall(r"AUTOEXTRACT_[A-Z_]+", text)) <= set(DECLARED)
+    assert set(re.findall(r"AUTOEXTRACT_[A-Z_]+", text)) <= {*DECLARED, form.SWITCH}
     for path, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", text):
         target = page.parent / path if path else page
         assert target.exists()
@@ -105,6 +110,33 @@ def test_every_public_name_field_and_status_is_documented():
 
     assert [name for name in auto.__all__ if name not in manual and name != "__version__"] == []
     assert [name for name in fields if f"`{name}`" not in text_of("items.md")] == []
+
+
+def test_sample_item_is_what_its_command_writes(demo, run):
+    text = text_of("items.md").replace(DEMO_URL, demo)
+    shown = json.loads(re.search(r"```json\n(.*?)```", text, re.S)[1])
+
+    (item,) = run.command(*commands(text)[0], *FAST).items
+
+    # The id depends on the server's port, and the confidence on the weights.
+    assert item | {"id": None, "confidence": None} == shown | {"id": None, "confidence": None}
+
+
+def test_page_limits_are_documented_as_declared():
+    assert f"| {limits.MAX_BYTES >> 20} MiB |" in text_of("limits.md")
+    assert (
+        f"{limits.MAX_ELEMENTS:,} elements, {limits.MAX_LINES:,} lines of text, "
+        f"{limits.MAX_LINKS:,} links or {limits.MAX_PAGE_ATTRIBUTES:,} HTML attributes"
+    ) in text_of("limits.md")
+
+
+def test_architecture_names_every_folder():
+    package = ROOT / "scrapy_autoextract"
+    modules = [*package.glob("*/__init__.py"), *package.glob("*/*/__init__.py")]
+
+    assert {f"{module.parent.name}/" for module in modules} <= set(
+        re.findall(r"`(\w+/)`", text_of("architecture.md"))
+    )
 
 
 def test_ci_calls_the_test_command_of_the_readme():
