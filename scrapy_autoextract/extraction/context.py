@@ -24,3 +24,5 @@ class Context:
     """Where the browser drew each element."""
     with_attributes: bool = True
     """Whether to read each row's ``attributes``. They stay empty otherwise."""
+    with_candidates: bool = True
+    """Whether to give a detail page's `candidates`, which only the explain view shows."""

@@ -97,4 +97,9 @@ def as_tables(parts: Iterable[Mapping[str, Any]]) -> tuple[list[str], list[NDArr
 
 def by_name(names: str, values: Iterable[Any], prefix: str = "") -> dict[str, Any]:
     """Pair *values* with *names*, which has a word for each."""
-    return {prefix + name: value for name, value in zip(names.split(), values, strict=True)}
+    return dict(zip(_split_names(names, prefix), values, strict=True))
+
+
+@cache
+def _split_names(names: str, prefix: str) -> list[str]:
+    return [prefix + name for name in names.split()]

@@ -65,6 +65,14 @@ def called(tree: Tree, words: str) -> Mask:
     return matches.take(tree.once(names_of).of_node)
 
 
+def is_called(tree: Tree, node: int, words: str) -> bool:
+    """Return `called` for one element."""
+    names = tree.once(names_of)
+    return bool(
+        re.search(rf"\b(?:{words})\b", name_words(names.distinct[names.of_node[node]].replace("\n", " ")))
+    )
+
+
 def _worded_names(tree: Tree) -> tuple[str, Ints]:
     names = [name_words(name.replace("\n", " ")) for name in tree.once(names_of).distinct]
     return "\n".join(names), np.cumsum([len(name) + 1 for name in names])

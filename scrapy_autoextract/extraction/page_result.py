@@ -125,7 +125,7 @@ def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
 
 
 def read(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageResult:
-    return read_with(extractor_for(tree, request, boxes), request)
+    return read_with(extractor_for(tree, request, boxes, with_candidates=False), request)
 
 
 def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> PageResult:
@@ -139,7 +139,9 @@ def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> P
     return PageResult(detail=detail, extra=extra, lines=lines if request.with_lines else [])
 
 
-def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> PageExtractor:
+def extractor_for(
+    tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = (), *, with_candidates: bool = True
+) -> PageExtractor:
     tree, layout = as_seen(tree, boxes)
     return PageExtractor(
         tree,
@@ -148,6 +150,7 @@ def extractor_for(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] =
             template=request.template,
             layout=layout,
             with_attributes=bool(request.schema) or "attributes" in request.wanted or request.with_rows,
+            with_candidates=with_candidates,
         ),
         request.hint,
     )

@@ -67,4 +67,4 @@ def extractor_of(
     hint = known.for_page(tree.url)
     if known and not (hint or tree.url):
         logger.warning("No hint applies to a page with no URL; give its own as base_url")
-    return PageExtractor(tree, Context(now=now), hint, with_runner_ups=False)
+    return PageExtractor(tree, Context(now=now, with_candidates=False), hint, with_runner_ups=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 import numpy as np
 
 from .. import forest
+from ..kernels import arrays
 from ..names import in_named
 from .headline import likely_headline
 
@@ -46,8 +47,7 @@ class FieldCandidate(Generic[T]):
 
 
 def feature_table(candidates: Sequence[FieldCandidate[T]], features: Sequence[str]) -> NDArray[np.float32]:
-    rows = [[candidate.evidence.get(name, 0) for name in features] for candidate in candidates]
-    return np.array(rows, np.float32).reshape(len(candidates), len(features)).T
+    return arrays.table_by_name([candidate.evidence for candidate in candidates], features)
 
 
 def scores_of(
@@ -94,7 +94,7 @@ def nearest_first(tree: Tree, nodes: Sequence[int], line: int, most: int) -> lis
     """Return the *most* of *nodes* that are closest to *line*, in page order."""
     if len(nodes) <= most:
         return list(nodes)
-    closest = np.argsort(np.abs(tree.line_at.take(nodes) - line), kind="stable")[:most]
+    closest = np.abs(tree.line_at.take(nodes) - line).argsort(kind="stable")[:most]
     return sorted(nodes[index] for index in closest.tolist())
 
 

@@ -24,6 +24,7 @@ from .json_body import json_body
 from .published import find_times
 from .status import confidence_of, is_garbled, status_of
 from .title import find_titles
+from .undisputed import undisputed_authors, undisputed_title
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -61,7 +62,8 @@ def find_detail(
         reader.prefer_entries()
     fields = {name: read(reader) for name, read in _FIELDS.items() if name in wanted}
     detail = cast("Detail", {**blank_detail(status), **fields, "confidence": confidence})
-    candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in wanted}
+    shown = wanted if context.with_candidates else ()
+    candidates = {name: read(reader) for name, read in _CANDIDATES.items() if name in shown}
     lines = [] if reader.from_json else reader.body.lines.tolist()
     return PageFinding(detail, lines, candidates, reader.discussion.is_thread)
 
@@ -135,7 +137,10 @@ class Reader:
 
     @cached_property
     def titles(self) -> list[Candidate]:
-        found = find_titles(self.visible, self.context)
+        title = undisputed_title(self.visible, self.context)
+        if title and not self.context.with_candidates:
+            return [title]
+        found = _led_by([title] if title else [], find_titles(self.visible, self.context))
         if self.from_json and self.from_json.title and not (found and found[0].node is not None):
             found.insert(0, Candidate(self.from_json.title, _JSON_CONFIDENCE))
         return found
@@ -172,7 +177,12 @@ class Reader:
 
     @cached_property
     def authors(self) -> tuple[list[Candidate], list[str]]:
-        return find_authors(self.visible, self.headline, self.is_in_reply)
+        if not (found := undisputed_authors(self.visible, self.headline)):
+            return find_authors(self.visible, self.headline, self.is_in_reply)
+        names = [candidate.value for candidate in found]
+        if self.context.with_candidates:
+            found = _led_by(found, find_authors(self.visible, self.headline, self.is_in_reply)[0])
+        return found, names
 
     @cached_property
     def media(self) -> dict[int, str]:
@@ -184,6 +194,11 @@ class Reader:
     @cached_property
     def document(self) -> list[Element]:
         return document_of(self.body, self.media)
+
+
+def _led_by(chosen: list[Candidate], others: list[Candidate]) -> list[Candidate]:
+    values = {candidate.value for candidate in chosen}
+    return chosen + [candidate for candidate in others if candidate.value not in values]
 
 
 _FIELDS: dict[str, Callable[[Reader], Any]] = {

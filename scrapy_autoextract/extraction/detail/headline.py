@@ -65,11 +65,11 @@ def likely_headline(tree: Tree) -> tuple[int, float]:
     joined = "\n".join(declared)
     measures, level = tree.lines.measures, tree.once(heading_levels)
     scores = np.where(level == 1, 0.5 + np.minimum(measures.length, 40) / 200, 0.0)
-    for line, text in enumerate(tree.line_texts):
-        if len(text) > 1 and (text in joined or (len(text) > 20 and text[:20] in joined)):
-            title = next(title for title in declared if text[:20] in title)
-            likeness = min(len(text), len(title)) / max(len(text), len(title))
-            scores[line] += likeness * (1.3 if level[line] < 4 else 0.8) + 0.15 * title.startswith(text[:20])
+    for line in strings.found_in(joined, tree.line_texts, 0, 20, 2).nonzero()[0].tolist():
+        text = tree.line_texts[line]
+        title = next(title for title in declared if text[:20] in title)
+        likeness = min(len(text), len(title)) / max(len(text), len(title))
+        scores[line] += likeness * (1.3 if level[line] < 4 else 0.8) + 0.15 * title.startswith(text[:20])
     scores *= 1 - 0.4 * measures.link_length / measures.length
     best = int(scores.argmax())
     if leads_home(tree, int(tree.lines.node[best])):

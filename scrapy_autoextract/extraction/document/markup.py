@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .tree import Tree
 
+_DECODER = json.JSONDecoder(strict=False)
 _JSON_START = re.compile(r"[\[{]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
@@ -59,6 +60,8 @@ def json_ld(tree: Tree) -> list[dict[str, Any]]:
 def types_of(thing: dict[str, Any]) -> set[str]:
     """Return the schema.org types of a JSON-LD object, in lower case."""
     declared = thing.get("@type")
+    if isinstance(declared, str) and declared.isalpha():
+        return {declared.lower()}
     names = declared if isinstance(declared, list) else [declared]
     return {local_name(name).lower() for name in names if isinstance(name, str)}
 
@@ -86,7 +89,7 @@ def lenient_json(text: str) -> Any:
     for repair in False, True:
         source = _TRAILING_COMMA.sub("", text[start.start() :]) if repair else text[start.start() :]
         try:
-            return json.JSONDecoder(strict=False).raw_decode(source)[0]
+            return _DECODER.raw_decode(source)[0]
         except (ValueError, RecursionError):
             continue  # broken markup is common, and the visible page still speaks
     return None

@@ -41,7 +41,7 @@ BLOCK_TAGS = frozenset(
 _RAW_TAGS = ("script", "style", "title", "textarea", "iframe", "noembed", "noframes")
 _UNREAD_TAGS = ("template", "rt", "rp", "datalist", "annotation")
 _NAMING_ATTRIBUTES = frozenset({"class", "id", "role", "itemprop", "data-testid", "data-component"})
-_HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden", re.IGNORECASE)
+_HIDING_STYLE = re.compile(r"display\s{0,9}:\s{0,9}none|visibility\s{0,9}:\s{0,9}hidden")
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +177,9 @@ class Tree:
     @cached_property
     def concealing(self) -> Mask:
         """Nodes that their own markup hides. A script may show them: tabs, folded bodies, whole pages."""
-        styled = [node for node, style in self.with_attr("style").items() if _HIDING_STYLE.search(style)]
+        styled = [
+            node for node, style in self.with_attr("style").items() if _HIDING_STYLE.search(style.lower())
+        ]
         return self.mask([*styled, *self.with_attr("hidden")])
 
     @cached_property
