@@ -34,6 +34,7 @@ _SCRIPTS = (
 )
 _SCRIPT_EDGES = np.array([edge for first, last, _ in _SCRIPTS for edge in (first, last + 1)])
 _KANA = 8
+_SCRIPT_SHARE = 0.2  # of the characters; a page in another script still has many Latin ones
 _ENGLISH_WORDS = frozenset("the and of that with for are this from you your it be by".split())  # noqa: SIM905
 _ENGLISH_SHARE = 0.03  # English prose has five times as many of them
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([-/])(\d\d?)\2(?:19|20)\d\d(?!\d)")
@@ -130,12 +131,13 @@ def _declared(tree: Tree) -> str | None:
 
 
 def _languages_of_script(sample: str) -> list[str]:
-    if sample.isascii():
+    # A character of any of these scripts takes more than one byte.
+    if len(sample.encode("utf-8", "replace")) < (1 + _SCRIPT_SHARE) * len(sample):
         return []
     codes = np.frombuffer(sample.encode("utf-32-le", "replace"), np.uint32)
     counts = np.bincount(np.searchsorted(_SCRIPT_EDGES, codes, "right"), minlength=len(_SCRIPT_EDGES))[1::2]
     script = int(counts.argmax())
-    if counts[script] < 0.2 * len(sample):
+    if not sample or counts[script] < _SCRIPT_SHARE * len(sample):
         return []
     if _SCRIPTS[script][2].startswith("zh") and counts[_KANA] > 0.2 * counts[script]:
         return ["ja"]

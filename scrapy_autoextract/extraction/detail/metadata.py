@@ -33,6 +33,7 @@ _AFTER_SOURCE = re.compile(
 _TRAIL_LABEL = re.compile(
     r"(?:您?(?:当前|现在|所在|的){1,3}的?位置|現在の?位置|现在位置|You are here|Sie sind hier) ?[:：]?"
 )
+_TAG_ADDRESS = re.compile("/tags?/.")
 _TRAIL_MARK = re.compile(r"[>›»→＞]+| [/|-] ")
 
 
@@ -121,15 +122,15 @@ def _shown_trail(tree: Tree, headline: int) -> list[str]:
 def _tag_links(body: Body) -> list[str]:
     """Return the tags that are linked at either end of the body, as against a site's tag cloud."""
     tree, (start, end) = body.tree, body.span
-    near = {
-        *nearest_first(tree, tree.find("a"), start - 2, 16),
-        *nearest_first(tree, tree.find("a"), end + 3, 24),
-    }
+    anchors = tree.find("a")
+    near = {*nearest_first(tree, anchors, start - 2, 16), *nearest_first(tree, anchors, end + 3, 24)}
+    nodes = np.array(sorted(near), np.int64)
+    line = tree.line_at.take(nodes)
+    nodes = nodes[((start - 8 <= line) & (line < start)) | ((end <= line) & (line <= end + 12))]
     return [
         tree.short_text(node, 60)
-        for node in sorted(near)
-        if ("tag" in tree.attr(node, "rel").split() or re.search("/tags?/.", tree.attr(node, "href")))
-        and (start - 8 <= tree.line_at[node] < start or end <= tree.line_at[node] <= end + 12)
+        for node in nodes.tolist()
+        if ("tag" in tree.attr(node, "rel").split() or _TAG_ADDRESS.search(tree.attr(node, "href")))
         and not tree.once(asides)[node]
     ]
 
