@@ -1,4 +1,4 @@
-"""How a class that Scrapy builds gets the instance that the add-on has wired."""
+"""Lets a class that Scrapy instantiates return the instance that `wiring` has built."""
 
 from __future__ import annotations
 

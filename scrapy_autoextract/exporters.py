@@ -40,7 +40,7 @@ class CsvLayout:
     nested: Mapping[str, tuple[str, ...]]
     """The fields that are spread over several columns, with the keys that are known before the first item."""
     open_ended: str
-    """The field whose keys the pages choose. It also gets one column of JSON, which holds them all."""
+    """The field whose keys differ from page to page. It also gets one JSON column with all of them."""
     warn: Callable[[str], None]
 
 

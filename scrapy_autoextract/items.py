@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
 ADDED_FIELDS = ("id", "attributes", "posts", "change", "changes")
-"""The fields that came after the first release. They stand last, and the pipeline fills them only if asked to."""
+"""The fields that were added after the first release. They come last, and the pipeline fills them only on request."""
 _FIRST_DETAIL_FIELDS = tuple(name for name in DETAIL_FIELDS if name not in ADDED_FIELDS)
 ITEM_FIELDS = ("url", *_FIRST_DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
 SELECTABLE_FIELDS = (*ITEM_FIELDS, "html")

@@ -6,7 +6,7 @@ import re
 from urllib.parse import unquote_to_bytes
 
 _LOGIN = re.compile(r"([A-Za-z][\w+.-]{0,40}://)([^/?#]*)@")
-# A password that was not escaped may hold any character, so this takes all up to the word's last "@".
+# An unescaped password may contain any character, so this matches up to the last "@" before a space.
 _PASSWORD = re.compile(
     r"""((?:\b[\w+.-]{1,40}:?//|(?<![^\s'"]))[^\s:/@'"]{0,200}:)(?!//|\d{1,5}/)[^\s'"]{1,500}@"""
 )

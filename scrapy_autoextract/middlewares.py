@@ -88,7 +88,7 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
         if (copied := meta_of(request)) and copied.made_for == request.url:
             return request
-        render_mode(request, self._config)  # refuses a wrong value now, when the user's code made it
+        render_mode(request, self._config)  # fails on a wrong value now, close to the user's code that set it
         if response is None:
             request = self._started(request)
         elif self._delivery and response.request:
@@ -132,9 +132,9 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
 
 
 class ScopeMiddleware(Component):
-    """Holds redirects to the scope, and reports failures that our errback will not see.
+    """Checks that redirects stay in scope, and reports failures that our errback will not see.
 
-    *hold* is told of each page whose download begins.
+    *hold* is called with each page whose download begins.
     """
 
     def __init__(

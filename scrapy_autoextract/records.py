@@ -1,4 +1,4 @@
-"""The public function for named fields. It stands above extraction because item classes need itemadapter."""
+"""The public function for named fields. It is outside `extraction` because item classes need itemadapter."""
 
 from __future__ import annotations
 

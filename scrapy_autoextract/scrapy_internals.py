@@ -108,14 +108,14 @@ class Engine:
 
 
 class FairQueue(DownloaderAwarePriorityQueue):
-    """Keeps requests for a busy host in the queue, where they take no place from the other hosts."""
+    """Leaves requests for a busy host in the queue, so that they do not fill the downloader and block other hosts."""
 
     def pop(self) -> Request | None:
         downloader = self.crawler.engine.downloader
         busy = Counter(map(downloader.get_slot_key, downloader.active))
         for key in self.pqueues:
             slot = downloader.slots.get(key)
-            # One more than may transfer, so that the host's next request is always ready.
+            # One more than the host's concurrency, so that its next request is always ready.
             if busy[key] <= (slot.concurrency if slot else downloader.domain_concurrency):
                 return super().pop()
         return None

@@ -126,7 +126,7 @@ def renaming(*known: str) -> Callable[[Any], tuple[tuple[str, str], ...]]:
 
 
 def patterns(value: Any) -> tuple[re.Pattern[str], ...]:
-    """A string is one pattern, as commas belong to the syntax, unless it is a JSON list."""
+    """Return regular expressions. A string is a single one, since they may contain commas, unless it is a JSON list."""
     try:
         return tuple(map(re.compile, [value] if isinstance(value, re.Pattern) else _listed(value, r"\n")))
     except (re.error, TypeError) as error:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 _CLEAR_LINE = "\r\x1b[K"
-# We say the same in one line, with the page that it cost.
+# We report the same failures in one line, with the page's URL.
 _RETOLD = (
     "scrapy.downloadermiddlewares",
     "scrapy.core.downloader",

@@ -48,7 +48,7 @@ def base_settings(overrides: Mapping[str, Any]) -> Settings:
 
 
 def _spare_the_collector() -> None:
-    """The process is ours, so its garbage collector can be set for a crawl."""
+    """Tune the garbage collector for a crawl. That is safe here, because the process is ours."""
     gc.freeze()  # what is loaded by now stays to the end
     # Reading a page makes thousands of objects that are freed with it. By default each 700 start a collection.
     gc.set_threshold(_YOUNG_OBJECTS)
@@ -65,7 +65,9 @@ def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **argum
     if own_log:
         logging.root.addHandler(progress)
         for name in "scrapy", "scrapy-playwright":
-            logging.getLogger(name).setLevel(logging.WARNING)  # spares a record for every request
+            logging.getLogger(name).setLevel(
+                logging.WARNING
+            )  # avoids creating a log record for every request
     timer = create_looping_call(lambda: progress.update(crawler.stats.get_stats()))
 
     def show_progress() -> None:

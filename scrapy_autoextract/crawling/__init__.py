@@ -1,1 +1,1 @@
-"""Which URL next, and what to remember."""
+"""Decides which URL to fetch next, stores the items, and remembers both between runs."""

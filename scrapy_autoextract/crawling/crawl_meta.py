@@ -1,4 +1,4 @@
-"""What we know of a request. It is kept in ``meta`` as plain data, so that it survives a job folder or Redis."""
+"""Our data about a request. It is kept in ``meta`` as plain data, so that it survives a job folder or Redis."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ class CrawlMeta:
     home: str
     """The URL that the request's headers are meant for."""
     made_for: str | None = None
-    """The URL of a request of ours. It tells one from a request that the user made with a copy of its ``meta``."""
+    """The URL that we made the request for. A request that the user made with a copy of our ``meta`` has another."""
     landing: str | None = None
-    """On a request of ours, the URL that sets the scope."""
+    """On our own requests, the start URL after redirects. It decides which links are in scope."""
     kind: Kind | None = None
     page: CrawlPage | None = None
     options: InheritedOptions | None = None
-    """On a request that the user sent to one of our callbacks."""
+    """Set on a request that the user sent to one of our callbacks."""
 
     @property
     def is_start(self) -> bool:

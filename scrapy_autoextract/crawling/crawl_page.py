@@ -19,14 +19,17 @@ Kind = Literal["detail", "list", "auto", "feed"]
 FoundVia = Literal["user", "list", "link", "sitemap", "guess", "deferred"]
 
 Purpose = Literal["walk", "restart", "browser", "last_page", "removals"]
-"""Why a list page is read: in the run's walk through the list, in a second walk from its first page,
-in a second walk that stays in the browser, or to see whether the last page has changed.
-``removals`` is a request at the end of a recheck, whose callback reports what has gone."""
+"""Why a list page is read.
+
+A *walk* is one pass through a list's pages. A page is read in the run's first walk, in a second walk from the
+first page, in a second walk that stays in the browser, or to see whether the last page has changed.
+``removals`` is a request at the end of a recheck, whose callback reports the removed entries.
+"""
 
 WHOLE_LIST = 0
-"""As a page's `walk`, it makes no entry count as known."""
+"""A value for `CrawlPage.walk` with which no entry counts as known, so that the whole list is read."""
 
-# The queue's order. What earlier runs left undone has the same ranks, moved back by BACKLOG.
+# The ranks that order the queue. Pages left over from earlier runs have the same ranks plus BACKLOG.
 DETAIL_RANK, LIST_RANK, LINK_RANK, SITEMAP_RANK = range(4)
 BACKLOG = 4
 RECHECK_RANK, REMOVAL_RANK = 8, 9
@@ -36,7 +39,7 @@ _TOKEN = re.compile(r"=(?=[^&]*\d)[\w%.=-]{16,}|(?i:cursor|token)\w*=")
 
 @dataclass(frozen=True)
 class History:
-    """Times are seconds since 1970."""
+    """The results of fetching a page so far. Times are seconds since 1970."""
 
     first_fetched: int | None = None
     first_stored: int | None = None
@@ -49,7 +52,7 @@ class History:
     failures: int = 0
     failing_since: int | None = None
     emitted_status: str | None = None
-    """The status of the failed item that came out last, so that the same one does not come again."""
+    """The status of the last failed item that was output, so that the same failure is not output again."""
 
 
 @dataclass(frozen=True)
@@ -65,17 +68,17 @@ class CrawlPage:
     root: str
     """The first page of the list."""
     walk: int
-    """The run in which the walk through that list began. Entries of earlier walks count as known."""
+    """The run in which this pass through the list began. Entries from earlier passes count as known."""
     found_via: FoundVia = "user"
     parent: str | None = None
     number: int = 1
-    """Which page of the list this is, or listed it."""
+    """The page's number in its list. For an entry, the number of the list page that linked to it."""
     position: int = 0
     hops: int = 0
     """Links followed since the last page that gave something new."""
     entry: Entry | None = None
     date: str | None = None
-    """Of the page itself, or of the newest entry that a list page can hold, once known."""
+    """The page's date, once known. For a list page, the latest date that its entries can have."""
     purpose: Purpose = "walk"
     found_before: int = 0
     """How many entries the list's earlier pages gave in this walk."""
@@ -91,10 +94,10 @@ class CrawlPage:
 
     @cached_property
     def key(self) -> str:
-        """A detail page is read once, any other page once in each run."""
+        """The page's key in the store. A detail page is read only once, and any other page once in each run."""
         if self.kind == "detail":
             return f"item {self.spec.key}"
-        # A form's hidden fields differ on every visit, so its pages go by their numbers.
+        # A form's hidden fields differ on every visit, so its pages are identified by their numbers.
         is_turned_by_form = self.spec.body and self.found_via == "list"
         name = f"{url_key(self.root)} {self.number}" if is_turned_by_form else self.spec.key
         return f"page {name}" if self.purpose == "walk" else f"page {name} {self.purpose}"

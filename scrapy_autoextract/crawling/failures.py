@@ -13,7 +13,7 @@ from .guards.private_network import Refused
 @dataclass(frozen=True)
 class Cause:
     reason: str
-    """From a closed set, as it is part of a stat's name."""
+    """One of a fixed set of words, because it becomes part of a stat's name."""
     message: str
     lasting: bool = False
     """Another try is unlikely to help."""
@@ -25,7 +25,7 @@ class Cause:
 
     @property
     def is_of_the_page(self) -> bool:
-        """Whether it counts towards giving the page up. Faults of the run or of the whole host do not."""
+        """Whether this counts as one of the page's failed attempts. Failures of the run or the whole host do not."""
         return self.reason not in ("dropped", "error", "output", "retry_after", "robots_unreachable")
 
 
@@ -40,7 +40,7 @@ def cause_of(error: BaseException | None) -> Cause:
         return http_cause(error.response.status)
     if isinstance(error, Refused):
         return Cause(error.reason, str(error), lasting=True)
-    # Scrapy's exception classes differ between versions and handlers; their words do not.
+    # Scrapy's exception classes differ between versions and handlers, but their text does not.
     kind, text = type(error).__name__, " ".join(str(error).split())
     if "robots.txt" in text and isinstance(error, IgnoreRequest):
         return Cause("robots", "forbidden by robots.txt", lasting=True)

@@ -1,4 +1,4 @@
-"""Moves each page through its states in the store, from pending to how it ended."""
+"""Moves each page through its states in the store, from ``pending`` to ``done`` or ``later``."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _MOST_TAKEOVERS = 3
 
 
 class Frontier:
-    """*skip_reason* says why this run does not fetch a pending page, if it does not."""
+    """The crawl's queue. *skip_reason* returns why this run should not fetch a pending page, or ``None``."""
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Frontier:
         return first is not None and page.history.last_run != self._store.run and self._config.rechecks(first)
 
     def recheck_start(self, request: Request) -> bool:
-        """Leave a start URL that is gone to the recheck. Return whether it is an article that will get one."""
+        """Return whether a missing start URL is a known article, in which case the recheck deals with it."""
         found = self._config.recheck is not None and self._store.find(detail_key(request.url))
         if not (found and self.is_due_for_recheck(found[1])):
             return False
@@ -106,7 +106,7 @@ class Frontier:
             self._report.count(page.start, "rechecked")
 
     def relist(self, page: CrawlPage) -> bool:
-        """Give a known entry the row that its list shows now. Return whether it is due for a recheck."""
+        """Update a known entry with its current row in the list. Return whether it is due for a recheck."""
         state, known = self._store.find(page.key) or (None, page)
         if state != "done" or not self.is_due_for_recheck(known):
             return False
@@ -133,7 +133,8 @@ class Frontier:
             return True
         state, earlier = self._store.find(page.key) or ("done", page)
         if state == "pending":
-            # An earlier run stopped here, or a link led here. The earlier walk goes further, so it stands for both.
+            # An earlier run stopped here, or a link led here. The earlier walk reads further, so only it is
+            # kept.
             self._store.overwrite(replace(page, walk=min(page.walk, earlier.walk)), "pending")
         return state == "pending"
 
@@ -149,7 +150,7 @@ class Frontier:
             self._in_hand.pop(page.key, None)  # any worker may take a retry or a redirect
 
     def requests(self, start: str) -> list[Request]:
-        """Lease as many pending pages as the window and the limit on items leave room for."""
+        """Lease as many pending pages as the scheduler's share and the limit on items allow."""
         requests: list[Request] = []
         while not self._engine.aborted and (pages := self._lease(start)):
             for page in pages:
@@ -188,7 +189,7 @@ class Frontier:
             return None
 
     def _schedule(self, start: str) -> bool:
-        """Schedule what found no room when its list was read, or was left by an earlier run."""
+        """Schedule the pages that did not fit in the scheduler earlier, or that an earlier run left."""
         requests = self.requests(start)
         for request in requests:
             self._requests.add_referer(request)
@@ -248,7 +249,7 @@ class Frontier:
         )
 
     def finish(self, page: CrawlPage, outcome: str) -> None:
-        """Mark *page* done for good."""
+        """Mark *page* as done, in this run and all later ones."""
         if page.kind == "detail" and outcome == "stored":
             page = replace(page, purpose="walk").with_history(first_stored=page.history.first_stored or now())
         first = page.history.first_fetched or now()

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from .crawl_page import CrawlPage
     from .state.store import Store
 
-# Requests in the scheduler for each start URL. The rest wait in the store, which keeps memory flat.
+# The most requests in the scheduler for each start URL. The rest wait in the store, to bound memory.
 _WINDOW = 250
-# Few at once, so that what one page shows can still spare the others.
+# Only a few at once, so that what is learned from one page can save fetching the others.
 _EXPLORING_WINDOW = 4
 _SITEMAP_WINDOW = 16
 # The ranks that are leased together, and how many pages may then be in the scheduler.
@@ -43,7 +43,8 @@ class Leasing:
     def lease(self, start: str, items_left: int) -> list[CrawlPage]:
         leased = self._store.leased(start)
         for ranks, window in self._stages[0]:
-            # A page is read better with its list's row, and under the address that the list gives.
+            # Lists go first, because a page is read better with its row in the list, and should have the URL
+            # that the list gives.
             if ranks.start % BACKLOG == SITEMAP_RANK and self._ahead_of_sitemaps[start]:
                 continue
             most = min(items_left, window) - leased
@@ -63,7 +64,7 @@ class Leasing:
         self._ahead_of_sitemaps.clear()
 
     def next_stage(self) -> bool:
-        """Return whether there was one."""
+        """Move to the next stage, and return whether there was one."""
         if len(self._stages) == 1:
             return False
         del self._stages[0]

@@ -27,7 +27,7 @@ class RequestSpec:
     url: str
     method: str = "GET"
     body: str = ""
-    """The bytes as Latin-1, which holds any of them in JSON."""
+    """The bytes decoded as Latin-1, so that JSON can hold any of them."""
     content_type: str | None = None
     steps: tuple[Step, ...] = ()
 
@@ -60,7 +60,7 @@ class RequestSpec:
 
 
 def row_names(row: Row) -> tuple[str, str]:
-    """Return what a row with no link is known by: its title and day, or all that it shows."""
+    """Return a name for each row with no link: its title and day, or else all of its text."""
     name = f"{row['title']}\n{(row['datetime'] or '')[:10]}"
     return name, "\n".join([name, *row["attributes"].values()])
 

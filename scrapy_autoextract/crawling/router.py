@@ -76,7 +76,8 @@ class Router:
             self._reader.release(response)
             async for item in self._items(found, response, spider):
                 yield item
-            # Only a list's own follow-ups leave through its callback, so that depth and referrer are true.
+            # Only a list's own entries and next page are yielded from its callback, so that their depth and
+            # referrer are right.
             if role != "detail":
                 for follow_up in self._frontier.requests(page.start):
                     yield follow_up
@@ -152,7 +153,7 @@ class Router:
         )
 
     def _is_content(self, page: CrawlPage, url: str, result: PageResult, reason: str | None) -> bool:
-        """If not, *page* is settled."""
+        """Return whether the page is content. If it is not, record it as skipped."""
         # A list that is kept from search engines, such as a tag's, may still lead to articles.
         if reason and not (result.is_list and reason == "utility_page"):
             self._explorer.note(page, result, fruitful=False, skip_reason=reason)
@@ -167,7 +168,7 @@ class Router:
     def _article(
         self, page: CrawlPage, response: Response, result: PageResult, role: Role
     ) -> tuple[CrawlPage | None, bool]:
-        """Return the page as an article unless it is none or a repeat, and whether it is worth exploring from."""
+        """Return the page as an article, unless it is not one or is a duplicate, and whether to explore its links."""
         if role == "detail" and page.kind == "detail":
             return page, result.detail["status"] == "ok"
         if role == "list" or not (role == "detail" or self._content.is_article(page, response, result)):

@@ -1,4 +1,4 @@
-"""The course of one run: its checkpoints, its end, and what is saved then."""
+"""Manages one run: its checkpoints, its end, and what is saved at each."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a URL says by itself: which page it is, and what kind."""
+"""What can be told from a URL alone: which page it identifies, and what kind of page that is."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def site_of(url: str) -> str:
 
 
 def shape_of(url: str) -> str:
-    """Return what the addresses of pages made from one template have in common.
+    """Return the URL's pattern, or *shape*, which the pages made from one template have in common.
 
     >>> shape_of("https://news.example/world/2024/05/a-story.html")
     'news.example/world/0/0/*.html'
@@ -104,18 +104,18 @@ def looks_like_index(url: str) -> bool:
 
 
 def looks_like_calendar(url: str) -> bool:
-    """Return whether *url* names a day or a month, of which there is always another."""
+    """Return whether *url* names a day or a month. A calendar has endless such pages."""
     return bool(_CALENDAR.search(url_key(url)))
 
 
 def is_nested_in_itself(url: str) -> bool:
-    """Return whether a relative link has piled up, as in ``/a/more/more/more``."""
+    """Return whether a relative link has repeated itself in the path, as in ``/a/more/more/more``."""
     names = [name for name in _path(url).split("/") if not name.isdecimal()]
     return len(names) - len(set(names)) > 1
 
 
 def worth_exploring(url: str, *, by_name: bool = True) -> bool:
-    """Return whether a link that no list vouches for may lead to articles."""
+    """Return whether a link that is not a list's entry may lead to articles."""
     is_copy = original_key(url) != url_key(url)
     return not (
         is_copy

@@ -64,7 +64,8 @@ class Workers:
         try:
             return await asyncio.wrap_future(pool.submit(job.run))
         except BrokenExecutor:
-            # A dead worker fails every page in the pool. Each tries again alone, so only the culprit is lost.
+            # When a worker dies, every page in the pool fails. Each is retried alone, so only the page that
+            # caused it is lost.
             if self._pool is pool:
                 self._pool = _start_pool(self._count)
             with _start_pool(1) as spare:

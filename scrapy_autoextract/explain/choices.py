@@ -1,4 +1,4 @@
-"""Lists what was chosen for each field, and its runner-ups.
+"""Lists what was chosen for each field, and its runners-up.
 
 A runner-up is shown with the result of applying its hint, so choosing it gives exactly what it showed.
 """

@@ -52,7 +52,8 @@ def columns_of(extractor: PageExtractor) -> dict[int, Column]:
                     break
         if not fitting:
             continue
-        # A label or a class may rightly miss some rows, where a position would take their next value.
+        # A rule by label or class may correctly find nothing in some rows, where a rule by position would
+        # take the wrong value.
         best = max(fitting, key=lambda rule: (2 * len(results[rule]) > len(records), not rule.is_positional))
         is_date = tree.short_text(node) and value_at(tree, node, best, "datetime", extractor.context.now)
         column = Column(best, results[best], bool(is_date))

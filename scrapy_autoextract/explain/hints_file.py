@@ -18,7 +18,7 @@ class HintsFile:
         self.start_again()
 
     def start_again(self) -> None:
-        """Take all that the file now holds as the user's own."""
+        """Treat everything now in the file as the user's own text, which is never rewritten."""
         self.hints = read_if_any(self.path)
         self._original = self._written = self._content()
 

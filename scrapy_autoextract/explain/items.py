@@ -22,7 +22,7 @@ _MAIN_FIELDS = ("title", "datetime", "authors", "content")
 
 
 def facts(result: PageResult) -> list[str]:
-    """Return the result in a few words each."""
+    """Return a few short phrases that sum up the result."""
     if not result.is_list:
         detail = result.detail
         return ["detail page", f"status {detail['status']}", f"confidence {detail['confidence']:.2f}"]
@@ -46,7 +46,7 @@ def pairs_html(fields: Mapping[str, Any]) -> str:
 
 
 def like_page(url: str, number: int | None, result: PageResult | None) -> str:
-    """Return a short account of another page, with a button that opens it in the view."""
+    """Return a summary of another page, with a button that opens it in the view."""
     path = brief(split_origin(url)[1])
     if result is None:
         return f'<article><h3>{path}</h3><p class="none">It could not be read as an HTML page.</p></article>'

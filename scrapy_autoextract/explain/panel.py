@@ -1,4 +1,4 @@
-"""The findings beside the page: each choice with its runner-ups, then the items."""
+"""The panel beside the page: each choice with its runners-up, then the items."""
 
 from __future__ import annotations
 

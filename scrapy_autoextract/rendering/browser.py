@@ -1,4 +1,4 @@
-"""Owns the browser: starts it late, runs each render in a clean context, and replaces it when it dies."""
+"""Owns the browser: starts it when first needed, gives each render a clean context, and restarts it if it dies."""
 
 from __future__ import annotations
 
@@ -128,8 +128,9 @@ class Browser:
             if self._missing:
                 raise NoBrowser(self._missing)
             if self._handler is None:
-                # The handler starts on engine_started, which is long past. It gets a signal manager of its own,
-                # as sending the real signal again would restart other components too.
+                # The handler starts on the engine_started signal, which has already been sent. It gets a
+                # signal manager of its own, because sending the real signal again would restart other
+                # components too.
                 crawler = copy.copy(self._crawler)
                 crawler.settings, crawler.signals = self._settings, SignalManager(crawler)
                 handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
@@ -185,7 +186,7 @@ class Browser:
     async def _open(
         self, handler: Any, request: Request, cookies: list[Cookie], context: Context, traffic: Traffic
     ) -> Page:
-        """Return the page once it has loaded, or a script has left it."""
+        """Return the page once it has loaded, or once a script has navigated away from it."""
         prepared = asyncio.Event()
 
         async def prepare(page: Page, _: Request) -> None:
@@ -208,9 +209,9 @@ class Browser:
 
         loading, timeout = asyncio.ensure_future(load()), self._config.render_timeout
         try:
-            # The time that a browser takes to start is not the page's.
+            # The browser's start-up time does not count towards the page's timeout.
             await _until(loading, prepared, max(timeout, _STARTING_SECONDS))
-            # A page that a script leaves while it is parsed never finishes loading.
+            # If a script navigates away while the page is being parsed, the page never finishes loading.
             await _until(loading, traffic.left, timeout)
         finally:
             if loading.cancel():
@@ -240,7 +241,7 @@ class Browser:
         ):
             return None
         proxy = self._upstream(request, request.url)
-        # The browser remembers a login that an address held, and nothing makes it forget.
+        # The browser remembers a login that was part of a URL, and that cannot be cleared.
         login = request.headers.get("Authorization"), request.meta.get("cookiejar")
         return repr((urlsplit(request.url)[:2], login, options, proxy))
 

@@ -24,7 +24,7 @@ class Openings:
     """What a click on a row does."""
 
     pattern: str | None = None
-    """How a row's values make its address, where the samples left no doubt."""
+    """How to build a row's URL from its values, if all the sampled rows agree."""
     opens: bool = False
     samples: list[tuple[str, dict[str, str]]] = field(default_factory=list)
 

@@ -35,7 +35,7 @@ class Context:
         self.key, self.proxy = key, proxy
         self.page: Page | None = None
         self.traffic: Traffic | None = None
-        """That of the render under way. Between renders every request is refused."""
+        """The traffic of the current render. Between renders, every request is refused."""
         self._session: CDPSession | None = None
         self._origins: set[str] = set()
         self._renders = 0
@@ -69,7 +69,7 @@ class Context:
         self._renders += 1
 
     async def clear(self) -> bool:
-        """Remove the page and all that it stored. Return whether the context is as good as new."""
+        """Remove the page and all that it stored. Return whether the context can be reused."""
         if self.key is None or self._renders >= _MOST_RENDERS or self.page is None:
             return False
         try:
@@ -79,7 +79,7 @@ class Context:
         return self.key is not None
 
     async def close(self) -> bool:
-        """Return whether the browser is still well."""
+        """Close the context, and return whether the browser still works."""
         self.proxy.close()
         if self.page is None:
             return False
@@ -150,7 +150,7 @@ class Contexts:
         return new
 
     async def give_back(self, context: Context, *, is_last: bool) -> bool:
-        """Return whether the browser is still well. With *is_last*, the context is left to close with it."""
+        """Release a context, and return whether the browser still works. With *is_last*, it closes with the browser."""
         context.end_render()
         try:
             if is_last:

@@ -81,7 +81,7 @@ class GuardProxy:
         self._render = upstream, refused
 
     def rest(self) -> None:
-        """Drop every connection, and take none until the next render."""
+        """Close every connection, and accept none until the next render."""
         self._render = None
         for connection in self._connections:
             connection.cancel()
@@ -132,7 +132,8 @@ class GuardProxy:
             sending = asyncio.create_task(_pipe(reader, far_writer))
             try:
                 if not tunnel:
-                    # Kept alive, the browser would send its next request here, whatever the host.
+                    # With keep-alive, the browser would send its next request on this connection, even to
+                    # another host.
                     status, *fields = (await far_reader.readuntil(_END_OF_HEAD)).rstrip().split(b"\r\n")
                     writer.write(_head(status, fields, [b"Connection: close"]))
                 await _pipe(far_reader, writer)

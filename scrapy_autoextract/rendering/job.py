@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ..scrapy_internals import Engine
     from ..settings import Config
 
-# The HTTP cache stores headers, so in one a render replays whole, with no browser.
+# The HTTP cache stores headers, so data in a header lets a cached render be reused with no browser.
 RENDERING_HEADER = b"X-Autoextract-Rendering-1"
 # A render goes straight to the downloader and is never queued, so its job need not be plain data.
 JOB_KEY = "_autoextract_render"
@@ -55,9 +55,9 @@ class RenderJob:
     pages: int
     """Most pages of a list to scroll or click through."""
     entries: int
-    """Most entries that are of use."""
+    """The most entries that the crawl can use."""
     mark: str
-    """Tells this render's response from the plain one, and from renders with other limits, in the HTTP cache."""
+    """Distinguishes this render in the HTTP cache from the plain response, and from renders with other limits."""
     reaches_known: Callable[[Sequence[Listed]], bool] | None = None
     """Tells from a page of entries whether an earlier run has read the rest of the list."""
     row: str | None = None

@@ -44,7 +44,7 @@ _CHROMIUM_ARGUMENTS = (
     "--disable-quic",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-# Every page gets a proxy with its context. This one, which leads nowhere, is for the browser's own calls home.
+# Each context has its own proxy. This one leads nowhere, and blocks the browser's own background requests.
 _NO_OTHER_TRAFFIC = ("--proxy-server=nowhere.invalid", "--host-resolver-rules=MAP nowhere.invalid ~NOTFOUND")
 
 

@@ -48,9 +48,10 @@ OPENED_KEY = "_autoextract_opened"
 
 
 class RenderMiddleware(Component):
-    """Scrapy fetches every page itself, so redirects, retries and robots.txt have had their say before a render.
+    """Renders a page after Scrapy has fetched it, so redirects, retries and robots.txt have already been applied.
 
-    The render is a second request through the downloader, for the cache, the cookies, the proxy and the delays.
+    The render is a second request through the downloader, so that the cache, cookies, proxy and delays apply
+    to it.
     """
 
     def __init__(
@@ -110,7 +111,7 @@ class RenderMiddleware(Component):
         try:
             rendered = await self._replay_or_render(request, response, asked)
             rendering = rendered and reader.rendering_of(rendered)
-            # A list that was left early says nothing of what the browser could have gained.
+            # If paging was stopped early, we cannot tell whether rendering would have added anything.
             if rendered and rendering and rendering.stop in (None, "failed"):
                 gained = has_gained(plain, await reader.read(rendered, asked), rendering)
         finally:
@@ -155,7 +156,7 @@ class RenderMiddleware(Component):
         return rendered
 
     async def _fetch_json(self, page: CrawlPage, url: str) -> Any:
-        """Return ``None`` if it cannot be had, which leaves the page to the browser."""
+        """Return ``None`` if the JSON cannot be fetched, in which case the page is rendered."""
         request = self._defaults.child_request(page, RequestSpec(url), "feed", callback=NO_CALLBACK)
         request.headers.update(JSON_HEADERS)
         request.meta.update(download_maxsize=MAX_BYTES, dont_retry=True)
@@ -168,7 +169,7 @@ class RenderMiddleware(Component):
     def _answer(self, request: Request, plain: Response, rendered: Response | None) -> Request | Response:
         if rendered is None or rendered.status < 300:
             return rendered or _unopened(request, plain)
-        # A script left the page. As a redirect, its target meets every guard.
+        # A script navigated away. Treating that as a redirect makes every check apply to its target.
         if _row_to_open(request):
             request.meta[OPENED_KEY] = True
         return self._engine.redirect(request, rendered) or plain
@@ -208,7 +209,8 @@ class RenderMiddleware(Component):
         pages = config.render_max_pages
         if config.max_pages:
             pages = min(pages, config.max_pages - (page.number - 1 if page else 0))
-        # With state or filters, any number of entries may be passed over before the first that counts.
+        # With state or filters, any number of entries may be skipped before the first that counts towards the
+        # limit.
         entries = 0 if config.state or config.allow or config.deny or config.until else config.max_items
         row, in_browser = _row_to_open(request), bool(page and page.purpose == "browser")
         known = self._walks.browser_stop(page.root if page else plain.url, plain.url) if self._walks else None
@@ -230,7 +232,7 @@ class RenderMiddleware(Component):
 
 
 def _unopened(request: Request, plain: Response) -> Response:
-    """The list that holds a row must not pass for the page that the row opens."""
+    """Handle a row that could not be opened. Its list must not be mistaken for the row's own page."""
     if _row_to_open(request):
         raise Refused("render", "its row could not be opened in a browser")
     return plain

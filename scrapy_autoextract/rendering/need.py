@@ -1,4 +1,4 @@
-"""Whether a page needs a browser, and whether it gained from one."""
+"""Decides whether a page needs a browser, and whether rendering it added anything."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _CONSENT = re.compile(
 
 @dataclass
 class Verdict:
-    """How renders of one URL shape have gone."""
+    """The results so far of rendering pages of one URL pattern."""
 
     gains: int = 0
     misses_in_a_row: int = 0
@@ -32,7 +32,7 @@ class Verdict:
     _ended: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def begin(self) -> bool:
-        """Return whether to render. Until a shape has gained, only a few of its pages are tried."""
+        """Return whether to render. Until rendering has helped with a pattern, only a few of its pages are tried."""
         while self.misses_in_a_row < _TRIES + self.gains:
             if self.gains or self._running + self.misses_in_a_row < _TRIES:
                 self._running += 1
@@ -42,7 +42,7 @@ class Verdict:
         return False
 
     def end(self, gained: bool | None) -> None:
-        """*gained* is ``None`` after a render that failed, which says nothing of the shape."""
+        """Record whether rendering added anything. *gained* is ``None`` after a failed render, which is not counted."""
         if gained is not None:
             self.gains += gained
             self.misses_in_a_row = 0 if gained else self.misses_in_a_row + 1
@@ -62,7 +62,7 @@ def is_unfinished(result: PageResult) -> bool:
 
 
 def may_be_frame(result: PageResult) -> bool:
-    """Until a script brings the real list, a few links of the sidebar or footer can pass for it."""
+    """Return whether the entries may be only sidebar or footer links, on a page whose real list a script loads."""
     return (
         result.is_list
         and not (result.next_page or result.next_form)
@@ -73,7 +73,7 @@ def may_be_frame(result: PageResult) -> bool:
 def needs_browser(
     result: PageResult, role: Role | None, verdict: Verdict, *, opens_rows: bool = False
 ) -> bool:
-    """*role* is ``None`` for a page that goes to the user's own callback, or that no list vouches for."""
+    """*role* is ``None`` for a page that goes to the user's own callback, or that no list linked to."""
     if result.is_list:
         is_turned = result.next_page or result.next_form
         may_open = opens_rows and not result.entries and result.scripted

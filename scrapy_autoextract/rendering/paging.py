@@ -66,7 +66,7 @@ class BrowserWalk:
         raise RenderFailed("its row is no longer in the list")
 
     async def _page_through(self, first: View) -> None:
-        """Gather the rows of every state of the list, since a virtual list or a pager drops the old ones."""
+        """Collect the rows after every click or scroll, because a virtual list or a pager discards the earlier ones."""
         rendering, view, openings = first.rendering, first, Openings()
         responses = await self._traffic.json()
         if view.rows and not view.result.entries and self._job.opens_rows:
@@ -93,7 +93,8 @@ class BrowserWalk:
                     raise  # the browser died: the whole render is tried again
                 more, rendering.stop = None, "interrupted" if self._crawl.stopping else "failed"
             if more is None:
-                # A "more" control may stay when there is no more. If it asked the server, that was the answer.
+                # A "more" button may remain at the end of the list. If it made a request and no rows came,
+                # the list has ended.
                 rendering.has_more &= bool(rendering.stop) or not self._traffic.was_answered
                 return
             view, responses = more, await self._traffic.json()

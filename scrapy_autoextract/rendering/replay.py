@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     Agrees = Callable[[str], Awaitable[bool]]
 
 _SEPARATOR = re.compile(r"([/?&=#]|\.(?=[a-z]{2,5}(?:[?#]|$)))")
-# After the page that it is learned from, this many must come out the same both ways.
+# After the page that the template is learned from, this many must give the same item with and without the
+# browser.
 _CHECKS = 2
 _MOST_FAILURES = 3
 _CHECK_EVERY = 50

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from .traffic import Traffic
 
 _QUIET = 0.15
-# A page that is not quiet is read after this many seconds and looks. A busy machine takes fewer looks a second.
+# A page that keeps changing is read after this many seconds and this many checks. Both are needed, because a
+# busy machine makes fewer checks a second.
 _ROUND, _LOOKS = 1.0, 6
 _DIGITS = re.compile(r"\d")
 
@@ -124,9 +125,9 @@ class Tab:
     async def _settled(
         self, asked: ExtractionRequest, is_there: Callable[[PageResult], bool], *, insist: bool
     ) -> View:
-        """Return the page once it is quiet, or its content has stopped changing however restless the rest is.
+        """Return the page once it is quiet, or once its extracted content has stopped changing.
 
-        With *insist*, wait for content that *is_there* even if nothing shows that it is on its way.
+        With *insist*, wait until *is_there* accepts the content, even if nothing suggests that it is loading.
         """
         deadline = time.monotonic() + self._crawl.config.render_wait
         previous, steady_rounds, consent_answered = None, 0, not insist
@@ -191,7 +192,7 @@ class Tab:
         return View(response, rendering, result)
 
     async def _call(self, function: str, *arguments: object) -> Any:
-        """Return ``None`` while the page is between documents. A script that never yields meets the timeout."""
+        """Call a function of ``page.js``. Return ``None`` during a navigation. A page that hangs causes a timeout."""
         if self._crawl.stopping:
             raise Interrupted
         call = self._page.evaluate(f"given => window.__autoextract?.{function}(...given)", list(arguments))

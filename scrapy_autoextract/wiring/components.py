@@ -269,7 +269,7 @@ class Wiring:
             self._crawl.run.last_checkpoint()
 
     def _warn_of_unused_hints(self) -> None:
-        """Only a run that read articles to its end can tell: on a quiet day a hint for them has no page."""
+        """Warn only after a complete run that read articles. Otherwise a hint may have had no page to match."""
         report = self._report
         fruitful = [start for start, tally in report.starts.items() if tally.filled["records"]]
         if fruitful and report.finished and not self._config.uses_redis:

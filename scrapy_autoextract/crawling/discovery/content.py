@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .derived_urls import DerivedUrls
     from .versions import Versions
 
-_SHORTEST_DAY = 200  # bytes; less on a calendar's page is "No events today"
+_SHORTEST_DAY = 200  # bytes; a calendar page with less text says only "No events today"
 _SHORTEST_BODY = 60
 _NAMES_ONE_PAGE = re.compile(r"\d[^.]*$")
 
@@ -43,7 +43,7 @@ class ContentJudge:
         self._config, self._scope, self._memories = config, scope, memories
         self._health, self._derived, self._versions = health, derived, versions
         self._unindexed: set[str] = set()
-        """The start URLs that are marked ``noindex`` themselves, so that the mark says nothing of their pages."""
+        """The start URLs that are marked ``noindex`` themselves. On their sites the mark is ignored."""
 
     def has_article_shape(self, page: CrawlPage, url: str) -> bool:
         """Return whether a page that looks like a list should be read as an article all the same."""
@@ -109,7 +109,7 @@ class ContentJudge:
         return bool(base) and (base in title or (derivation.is_by_query and title in base) or not title)
 
     def plainer_address(self, page: CrawlPage, url: str, result: PageResult) -> str | None:
-        """Return an address that the page probably has too, and should be known by."""
+        """Return a simpler URL that probably leads to the same page, and that the item should have."""
         derivation = self._derived.of(url)
         if (
             page.found_via in ("user", "deferred")

@@ -26,7 +26,7 @@ _MOST_SEGMENTS = 3
 @dataclass(frozen=True)
 class Derivation:
     addition: str
-    """What was added, without its numbers: the same for every page that has such an address."""
+    """The added part without its numbers, so that it is the same for every article."""
     base_url: str
     base_title: str | None
 
@@ -80,6 +80,6 @@ def shorter_urls(url: str) -> Iterator[tuple[str, str]]:
 
 
 def _without_value(pair: str) -> str:
-    """A word is kept, as it may name an action."""
+    """Drop a parameter's value unless it is a word, which may name an action."""
     name, _, value = pair.partition("=")
     return pair if _WORD.fullmatch(value) else name

@@ -1,4 +1,4 @@
-"""`site` and `pages` mode: follows a site's links, and learns which kinds of address are not worth it."""
+"""Follows a site's links in `site` and `pages` mode, and learns which URL patterns are not worth fetching."""
 
 from __future__ import annotations
 
@@ -21,19 +21,20 @@ if TYPE_CHECKING:
     from .derived_urls import DerivedUrls
     from .versions import Versions
 
-# Calendars, facets and session links have no end, but they give nothing new. So the crawl goes only a few
-# links beyond the last page that did, and gives up a URL shape whose pages keep failing to.
+# Calendars, search filters and session links are endless but give nothing new. So the crawl follows only a
+# few links beyond the last useful page, and gives up on a URL pattern after many useless pages.
 _MOST_HOPS = 3
 _MOST_BARREN = 30
-# A page that shows itself to be an action or a copy counts for this many, so three of them end a shape.
+# A page that turns out to be an action or a copy counts as this many useless pages, so three of them are
+# enough.
 _WEIGHT_OF_NO_CONTENT = 10
-# A shape that has never given anything in this run, and whose pages are no lists, ends sooner too.
+# A pattern is also given up sooner if it has given nothing in this run and its pages are not lists.
 _WEIGHT_OF_NO_LIST = 3
 _MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
 _DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx)$")
-# A shape such as "/anything" is too common for a few pages to speak for it.
+# A pattern such as "/anything" covers too many kinds of page to be judged by a few of them.
 _ANY_PAGE = re.compile(r"[^/? ]*(?:/\*(?:\.\w+)?)?")
 
 
@@ -90,7 +91,7 @@ class Explorer:
         )
 
     def is_likely_article(self, url: str) -> bool:
-        """Judge an entry of a list that is no content itself, such as a list of tools or of revisions."""
+        """Return whether to follow an entry of a list that is not content, such as a list of tools or revisions."""
         family = self._family(url)
         return family in self._gave_articles or not (self._gave_articles or " " in family or "&" in url)
 
@@ -99,7 +100,7 @@ class Explorer:
         if hops >= _MOST_HOPS:
             return
         self._versions.note(url, result.links)
-        # The list's own pages and the article's own parts are reached in their order, not from here.
+        # A list's further pages and an article's further parts are fetched in order elsewhere.
         own = () if self._mode == "pages" else (result.next_page, result.next_part)
         pager = {_pager_shape(link) for link in own if link}
         links = (
@@ -110,7 +111,8 @@ class Explorer:
         source = replace(page, parent=url, hops=hops)
         self.add(source, dict.fromkeys(links), "auto", "link")
         if (result.is_list or page.found_via == "user") and self._mode == "site":
-            self.add(source, dict.fromkeys(result.feeds), "feed", "guess")  # an article's are of its comments
+            # The feeds of other pages are left out, because an article's feed lists its comments.
+            self.add(source, dict.fromkeys(result.feeds), "feed", "guess")
 
     def _is_worth_it(self, url: str) -> bool:
         if self._mode == "pages":  # a manual may well have a page called "search" or "login"
@@ -118,7 +120,7 @@ class Explorer:
         return self._scope.names_article(url) or worth_exploring(url)
 
     def add(self, source: CrawlPage, urls: Mapping[str, str | None], kind: Kind, found_via: FoundVia) -> None:
-        """*urls* has the time of each one's last change, where that is known."""
+        """Queue *urls*, which come with the time of their last change where that is known."""
         for url, changed in urls.items():
             page = replace(self._new_root(source, url, kind, found_via), date=changed)
             is_inside = (
@@ -140,7 +142,7 @@ class Explorer:
         return source.leading_to(url, kind, found_via=found_via, root=url, walk=run, number=1, purpose="walk")
 
     def reread_as_list(self, entry: CrawlPage) -> None:
-        """A front page's entries may be sections, whose own entries are the articles."""
+        """Queue an entry again as a list, because a front page's entries may be sections and not articles."""
         self._sections[entry.site] += 1
         if self._sections[entry.site] <= _MOST_SECTIONS:
             self._store.add(self._new_root(entry, entry.url, "list", entry.found_via))
@@ -159,7 +161,7 @@ class Explorer:
             return None
         if self._versions.is_other(page.url):
             return "other_version"
-        # What a list or a sitemap names is fetched, unless its kind has only ever been actions and copies.
+        # A URL from a list or a sitemap is fetched, unless all pages like it have been actions or copies.
         is_vouched = page.kind == "detail" or (page.found_via == "sitemap" and not looks_like_index(page.url))
         family = self._family(page.url)
         if is_vouched and (" " not in family or family in self._fruitful):
@@ -173,7 +175,7 @@ class Explorer:
         self._dead[_shape(page.url)] += 1
 
     def is_dead(self, page: CrawlPage) -> bool:
-        """Return whether so many addresses like this one were missing in a row that it will be too."""
+        """Return whether so many similar URLs in a row were missing that this one probably is too."""
         return bool(self._dead) and self._dead[_shape(page.url)] >= _MOST_DEAD
 
     def _family(self, url: str) -> str:
@@ -185,7 +187,7 @@ class Explorer:
         return f"{derivation.addition} {urlsplit(url).netloc}" if derivation else _shape(url)
 
     def _is_fresh(self, page: CrawlPage, link: str) -> bool:
-        """Menus repeat on every page; this spares the store most of them."""
+        """Return whether a link was not seen recently. Menus repeat on every page, so this saves most store lookups."""
         if len(self._recent) > _MOST_SHAPES:
             self._recent.clear()
         name = f"{page.start} {link}"
@@ -195,13 +197,13 @@ class Explorer:
 
 
 def _shape(url: str) -> str:
-    """A wiki's namespace, as in ``Talk:Mill``, makes a shape of its own."""
+    """Return the URL's pattern. Each wiki namespace, as in ``Talk:Mill``, has its own."""
     namespace = namespace_of(url)
     return f"{site_of(url)} {namespace}" if namespace else shape_of(url)
 
 
 def _facets(url: str) -> str:
-    """Facets combine into endless sets of query names, so all sets of two or more also count as one."""
+    """Search filters combine into endless sets of parameters, so all sets of two or more also count as one pattern."""
     path, _, query = shape_of(url).partition("?")
     return f"{path}?&" if "&" in query else ""
 

@@ -41,7 +41,7 @@ class JsonList:
     steps: dict[str, int]
     """The parameters that count up, and by how much."""
     cursors: dict[str, str]
-    """The parameters that are copied from the page before, and from which of its values."""
+    """The parameters whose values are copied from the previous page's JSON, with the path of each value."""
     page_size: int = 0
     expected: str | None = None
     """The digest of the rows that the browser showed for this page."""
@@ -78,7 +78,7 @@ def stated_total(data: Any) -> int | None:
 
 
 def guess_list(spec: RequestSpec, data: Any) -> JsonList | None:
-    """For JSON that the user named: go by the usual names of keys and parameters."""
+    """Guess how to read JSON that is a start URL, from the usual names of keys and parameters."""
     if (layout := guess_layout(data)) is None:
         return None
     count, named = len(arrays_of_rows(data)[layout.rows]), _named_values(data, layout.rows)
@@ -88,7 +88,7 @@ def guess_list(spec: RequestSpec, data: Any) -> JsonList | None:
     found = (_CURSOR_KEY.search(path) for path in named if not path.startswith(_LAST_ROW))
     cursors = {key[1][0].lower() + key[1][1:]: key.string for key in found if key and not steps}
     if not (steps or cursors) and (stated_total(data) or 0) > count:
-        steps = {"page": 1}  # the commonest name. If it is wrong the page repeats, and the total is warned of
+        steps = {"page": 1}  # the most common name; if it is wrong, the page repeats and the crawl warns
     return JsonList(layout, spec.url, steps, cursors, count)
 
 
@@ -110,7 +110,7 @@ def learn_paging(
             steps[name] = step
         elif source and (len(value) > 3 or source.startswith(_LAST_ROW)):
             cursors[name] = source
-        elif not _MILLISECONDS.fullmatch(value):  # which only keeps caches away
+        elif not _MILLISECONDS.fullmatch(value):  # such a parameter only defeats caches
             return None
     return (steps, cursors) if steps or cursors else None
 
@@ -144,7 +144,10 @@ def with_parameters(spec: RequestSpec, changes: Mapping[str, str]) -> RequestSpe
 
 
 def _encoded(query: str, changes: dict[str, str]) -> str:
-    """Change the values that *query* has, and take them out of *changes*. The others keep their bytes."""
+    """Return *query* with the *changes* that apply to it, and remove those from *changes*.
+
+    The other parameters keep their exact bytes.
+    """
     pairs = (
         (pair, dict(parse_qsl(pair, keep_blank_values=True, encoding="latin-1"))) for pair in query.split("&")
     )

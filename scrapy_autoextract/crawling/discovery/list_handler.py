@@ -53,7 +53,7 @@ class ListHandler:
 
     def handle(self, page: CrawlPage, listed: ListPage, wanted: Wanted) -> tuple[Found | None, int]:
         """Return the page's own records, and how many of its entries are new."""
-        # JSON rows that name no page are all there is to have.
+        # JSON rows with no link are output as they are, because there is no page to fetch.
         has_no_pages = listed.json_list and not (
             listed.json_list.is_from_browser or listed.json_list.layout.url
         )

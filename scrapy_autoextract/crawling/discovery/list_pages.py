@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class ListPage:
     url: str
-    """The address that its entries name as their list."""
+    """The URL that becomes its entries' ``list_url``."""
     rows: list[Row]
     following: RequestSpec | None = None
     doubtful: list[Entry] = field(default_factory=list)

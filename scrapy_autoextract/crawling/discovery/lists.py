@@ -1,4 +1,4 @@
-"""Records a list page's entries, and decides whether to turn the page."""
+"""Queues a list page's entries, and decides whether to read the next page."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .period import Period
     from .walks import Walks
 
-# Totals count what a list does not show, such as pinned or private entries.
+# A stated total may include entries that the list does not show, such as pinned or private ones.
 _SHARE_OF_TOTAL = 0.9
 
 
@@ -71,9 +71,8 @@ class Lists:
         for position, (spec, entry) in enumerate(entries):
             article = source.leading_to(spec, "detail", position=position, entry=entry)
             if reason := self._scope.skip_reason(article.url, article.landing, article=not spec.steps):
-                self._frontier.queue(
-                    article, "later"
-                )  # a run with other settings may want it, and not page this far
+                # A later run with other settings may want this entry, and may not page this far.
+                self._frontier.queue(article, "later")
                 self._report.skipped(page.start, article.url, reason)
             elif not wanted(entry):
                 self._report.skipped(page.start, article.url, "hook")
@@ -133,7 +132,7 @@ class Lists:
         if stop not in ("last_page", "repeat", "failed", "render_max_pages") or not found:
             return False
         warning = _shortfall(page, listed, found, is_short=is_short, is_stuck=is_stuck and bool(keys))
-        # The lists that the explorer finds overlap, so one that ends early need not lose anything.
+        # The lists that the explorer finds overlap, so their entries may be found even if one ends early.
         if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
             self._report.warn(page.start, warning)
         return not warning and stop in ("last_page", "repeat") and has_read_all
@@ -154,7 +153,7 @@ class Lists:
         return next(filter(None, reversed(dates))) if self._period.is_passed(dates) else None
 
     def _settled(self, page: CrawlPage, listed: ListPage, linked: list[Entry]) -> list[Entry]:
-        """Let the shapes of the site's articles decide the doubtful links."""
+        """Return the entries, using the URL patterns of the site's known articles to decide the doubtful links."""
         memory = self._memories[page.site]
         doubtful = [entry for entry in listed.doubtful if memory.gave_articles(entry["url"])]
         by_key = {url_key(entry["url"]): entry for entry in reversed(linked + doubtful)}
@@ -163,7 +162,7 @@ class Lists:
         entries = list(reversed(by_key.values()))
         plain = _without_index_pages(entries)
         if self._config.mode == "site":
-            # These may have no end, so they are left to the explorer, which knows when to give up.
+            # Such URLs may be endless, so they are left to the explorer, which gives up on useless patterns.
             return [e for e in plain if not (looks_like_calendar(e["url"]) or is_nested_in_itself(e["url"]))]
         return plain if 2 * len(plain) > len(entries) else entries
 
@@ -171,7 +170,7 @@ class Lists:
 def _shortfall(
     page: CrawlPage, listed: ListPage, found: int, *, is_short: bool, is_stuck: bool
 ) -> str | None:
-    """Return what shows that the list goes on past the page where its walk ended."""
+    """Return a warning if the list seems to continue beyond the last page that was read."""
     if is_short:
         return f"{page.root} says that it has {listed.total} entries, but {found} were found"
     if listed.has_more and not listed.following:
@@ -180,7 +179,7 @@ def _shortfall(
 
 
 def _without_index_pages(entries: list[Entry]) -> list[Entry]:
-    """``/archives/2019`` is a year, except beside ``/archives/2345``."""
+    """Drop links to tag and archive pages. ``/archives/2019`` is a year, unless ``/archives/2345`` is listed too."""
     suspects = {entry["url"] for entry in entries if looks_like_index(entry["url"])}
     if not suspects:
         return entries

@@ -1,4 +1,4 @@
-"""The dates that the user wants. They compare as the page states them, whatever their zone."""
+"""The range of dates that the user wants. Dates are compared as the page states them, ignoring time zones."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Period:
         return self.is_before(when) or (self.until is not None and when[: len(self.until)] > self.until)
 
     def surely_excludes(self, listed: str | None) -> bool:
-        """A list may state its dates in another zone than the pages do, so a day's doubt is left to them."""
+        """Return whether a list's date is over a day outside the period. Its pages may use another zone."""
         if listed is None or not self.excludes(listed):
             return False
         day = date.fromisoformat(listed[:10])
@@ -34,7 +34,7 @@ class Period:
         )
 
     def is_passed(self, dates: Iterable[str | None]) -> bool:
-        """Return whether a list with *dates* has run past the period. Pinned posts stand first, so its end tells."""
+        """Return whether a list's *dates* have become too old. Only the last few count, as pinned posts come first."""
         known = [when for when in dates if when]
         return len(known) > 1 and all(map(self.is_before, known[-3:])) and not is_oldest_first(known)
 

@@ -85,7 +85,7 @@ class RowRecords:
         return None if wanted(row) else "hook"
 
     def _ids(self, page: CrawlPage, rows: Sequence[Row], numbering: Sequence[str]) -> list[str]:
-        """A row goes by its link, else by a column of references, else by its title and day."""
+        """Identify each row by its link, or else by a column of reference numbers, or else by its title and day."""
         column = self._walks.key_column(page.root, lambda: _key_column(rows, numbering)) if rows else ""
         links = Counter(row["url"] for row in rows)
         is_linked = 2 * len(links) > len(rows)
@@ -107,7 +107,10 @@ class RowRecords:
         return ids
 
     def _owns(self, owner: str, row_id: str, row: Row, *, is_shared: bool) -> bool:
-        """Return whether the record stored under *row_id* is this row's. A case may have several rulings."""
+        """Return whether the record stored under *row_id* is this row's.
+
+        Rows may share a reference, as two rulings in one court case do.
+        """
         stored = self._tracker.stored(owner, row_id)
         same = [stored.values[name] == row[name] for name in ("title", "datetime")] if stored else [True]
         return all(same) if is_shared else any(same) or bool(row["url"])

@@ -19,7 +19,7 @@ _PREFERRED = ("stable", "current", "latest")
 
 
 class Versions:
-    """*is_known* says whether the crawl has met the page with a given key."""
+    """Decides which version is crawled. *is_known* says whether the crawl has seen the page with a given key."""
 
     def __init__(self, is_known: Callable[[str], bool]) -> None:
         self._is_known = is_known
@@ -28,7 +28,7 @@ class Versions:
         self._others: set[str] = set()
 
     def note(self, url: str, links: Sequence[str]) -> None:
-        """The first page that links to versions settles which is current: its own, or the one it links to most."""
+        """The first page that links to versions decides which is current: its own, or its most linked one."""
         keys = [url_key(link) for link in links]
         for parent, folder in _folders(url_key(url)):
             self._current.setdefault(parent, folder)
@@ -42,7 +42,11 @@ class Versions:
             self._current[parent] = parent if plain > counts[best] else best
 
     def is_other(self, url: str, links: Sequence[str] = ()) -> bool:
-        """With the page's *links*, also decide its folder: release notes have such names but no twin pages."""
+        """Return whether a page belongs to another version.
+
+        Given the page's *links*, also decide this for its folder. Release notes have folders with such names
+        too, but their pages have no counterparts in the current version.
+        """
         key = url_key(url)
         for parent, folder in _folders(key):
             current = self._current.get(parent, folder)

@@ -1,4 +1,4 @@
-"""Remembers how far earlier runs walked through each list, and decides how far this one must go."""
+"""Remembers how far earlier runs read each list, and decides how far this run must. A *walk* is one such pass."""
 
 from __future__ import annotations
 
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _DATES_KEPT = 60
 _FEWEST_DATES_FOR_AN_ORDER = 4
-# An entry may come and another go with no change to the last page, so such a list is also read whole now and then.
+# If one entry is added and another removed, the last page stays the same. So such a list is also read whole
+# at intervals.
 _RUNS_BETWEEN_WHOLE_WALKS = 7
 
 Listed = tuple[str, "str | None"]
@@ -29,7 +30,7 @@ Listed = tuple[str, "str | None"]
 
 @dataclass
 class ListNote:
-    """Stored in crawl state, so a new field needs a default."""
+    """What is remembered about one list. It is stored in crawl state, so a new field needs a default."""
 
     newest_first: bool = False
     """Judged by the dates of its articles, for a list that shows none."""
@@ -38,7 +39,7 @@ class ListNote:
     last_digest: str = ""
     ended_in_run: int = 0
     key_column: str | None = None
-    """The column that names each row. It is chosen once, so that ids stay the same. Empty is none."""
+    """The column that identifies each row, or empty if none does. It is chosen once, so that ids stay the same."""
     numbering: list[str] = field(default_factory=list)
     """The columns that only number the rows, and so change whenever a row is added."""
 
@@ -46,7 +47,7 @@ class ListNote:
 @dataclass(frozen=True)
 class Recall:
     is_known: bool
-    """An earlier walk got here, and went on or left its next page in the store."""
+    """An earlier walk reached this page, and either continued or left the next page in the store."""
     unseen: int
     """How many of the page's entries this walk has not seen on other pages."""
 
@@ -74,19 +75,20 @@ class Walks:
             earlier_walk, _, earlier_page = self._store.claim(name, f"{walk} {here}").rpartition(" ")
             if earlier_walk != walk:
                 self._store.put(name, f"{walk} {here}")
-            # A featured entry, which an earlier page of this walk showed too, says nothing of this page.
+            # Featured entries repeat on every page, so those that this walk has already seen are not counted.
             if earlier_walk != walk or earlier_page == here:
                 known.append(int(earlier_walk.split()[0]) < page.walk)
-        # On the first page the featured entries cannot be told yet, so any new entry turns the page.
+        # On the first page we cannot yet tell which entries are featured, so any new entry means reading page
+        # 2.
         is_known = bool(known) and all(known) if page.number == 1 else _ends_known(known)
         return Recall(is_known, len(known))
 
     def is_newest_first(self, root: str, dates: Sequence[str | None]) -> bool:
-        """Return whether new entries come at the front, so that nothing new lies behind a known page."""
+        """Return whether new entries are added at the front, so that no new ones can follow a known page."""
         return is_newest_first(dates) or (not is_oldest_first(dates) and self._note(root).newest_first)
 
     def last_page(self, page: CrawlPage) -> CrawlPage | None:
-        """Return the list's last page, if a look at it can tell that the whole list is unchanged."""
+        """Return the list's last page, if fetching it can show that the whole list is unchanged."""
         note = self._note(page.root)
         if not note.last_url or self._store.run - note.ended_in_run >= _RUNS_BETWEEN_WHOLE_WALKS:
             return None
@@ -158,7 +160,7 @@ class Walks:
         return reaches_known if self._store.get(_browser_walk_name(url)) == "whole" else None
 
     def note_date(self, article: CrawlPage, when: str | None) -> None:
-        """An article's own date stands in for that of a list which shows none."""
+        """Record an article's date, which shows the order of a list that has no dates itself."""
         if when and article.found_via == "list" and not article.is_stored:
             self._dates[article.root].append((article.number, article.position, when))
 
@@ -181,7 +183,7 @@ class Walks:
 
 
 def _ends_known(known: list[bool]) -> bool:
-    """Pinned entries stand first, so it is the end of the page that tells."""
+    """Return whether the end of the page is known. Its start is ignored, because pinned entries come first."""
     return bool(known) and all(known[-max(3, len(known) // 2) :])
 
 

@@ -24,7 +24,7 @@ class Backoff:
         self._next_turn: dict[str, float] = {}
 
     def space_out(self, host: str, seconds: float) -> None:
-        """Keep a ``Crawl-delay``."""
+        """Set the host's ``Crawl-delay``."""
         self._spacing[host] = seconds
         self.take_turn(host)
 
@@ -37,7 +37,7 @@ class Backoff:
         return max(self.remaining(host), self._next_turn.get(host, 0.0) - self._clock())
 
     def is_too_long(self, host: str) -> bool:
-        """Return whether the host's pauses, with no good answer between them, pass `LONGEST_PAUSE`."""
+        """Return whether the host's pauses since its last good response add up to more than `LONGEST_PAUSE`."""
         refused_for = self._until.get(host, 0.0) - self._refusing_since.get(host, self._clock())
         return max(refused_for, self._spacing.get(host, 0.0)) > LONGEST_PAUSE
 

@@ -1,4 +1,4 @@
-"""Stops the download of a file that we cannot read, as early as that shows."""
+"""Stops the download of a file that we cannot read, as soon as its headers or first bytes show that."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class EarlyStop:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._undecided: WeakKeyDictionary[Request, bool] = WeakKeyDictionary()
-        """Whether each may be a list, until its first bytes show what it is."""
+        """The downloads whose first bytes must still be checked, and whether each may be a list."""
 
     def headers_received(self, headers: Headers, body_length: Any, request: Request) -> None:
         meta = meta_of(request)

@@ -28,7 +28,7 @@ class Refused(IgnoreRequest):
 
 
 async def resolve(host: str) -> list[str]:
-    """Ask Scrapy's own resolver, whose cache then gives the connection the answer that was checked."""
+    """Use Scrapy's own resolver, so that the connection gets the same, checked address from its cache."""
     from twisted.internet import reactor
 
     receiver = _Receiver()

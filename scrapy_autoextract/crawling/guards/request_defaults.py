@@ -1,4 +1,4 @@
-"""Which of the user's headers, logins and ``meta`` the requests that we make take over, and where they may go."""
+"""Decides which of the user's headers, logins and ``meta`` our requests inherit, and which hosts may see them."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ _PER_REQUEST_META = (
 
 
 class RequestDefaults:
-    """Remembers the user's requests, and makes ours like them."""
+    """Remembers the options of the user's requests, and copies them to ours."""
 
     def __init__(self) -> None:
         self.starts: dict[str, InheritedOptions] = {}

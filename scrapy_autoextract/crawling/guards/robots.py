@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class RobotsRules:
-    """*agent* is the name that we go by in a robots.txt."""
+    """Applies ``Crawl-delay`` and server errors. *agent* is our name in a robots.txt."""
 
     def __init__(self, agent: str, backoff: Backoff) -> None:
         self._agent, self._backoff = agent, backoff

@@ -36,7 +36,7 @@ class Scope:
         return None
 
     def names_article(self, url: str) -> bool:
-        """Return whether the user's own pattern asks for *url*."""
+        """Return whether *url* matches the user's ``AUTOEXTRACT_ALLOW``."""
         return _matches(self._config.allow, url)
 
     def is_in_folder(self, url: str, folder: str) -> bool:
@@ -47,7 +47,7 @@ class Scope:
 
 
 def folder_of(url: str, links: Sequence[str]) -> str:
-    """Return the folder that `pages` mode stays in. ``/docs`` is one itself if most of its links lead into it.
+    """Return the folder that `pages` mode stays in. ``/docs`` counts as a folder if most of its links lead into it.
 
     >>> folder_of("https://a.example/docs/intro.html?v=1", [])
     'https://a.example/docs/'
@@ -84,7 +84,7 @@ def registered_domain(host: str) -> str:
 
 @cache
 def _splitter() -> TLDExtract:
-    # The list that ships with the library: a crawl fetches nothing that the user did not ask for.
+    # Use the suffix list that ships with the library, so that nothing is downloaded unasked.
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 

@@ -27,7 +27,7 @@ _QUOTED_CELL = re.compile(rb'(?<![^,;\t|\r\n\xbf])"[^"]*(?:""[^"]*)*(")?')
 
 
 def check_writable(path: Path) -> None:
-    """Scrapy would find out only at the first item."""
+    """Fail now if *path* cannot be written. Scrapy would find out only at the first item."""
     nearest = next(place for place in (path, *path.absolute().parents) if os.path.exists(place))
     if not os.access(nearest, os.W_OK) or (nearest == path) == nearest.is_dir():
         raise SettingError(f"cannot write to {path}; choose another place")
@@ -52,7 +52,7 @@ def prepare_for_appending(path: Path, options: dict[str, Any]) -> None:
 
 
 def separator_of(header: str) -> str:
-    """A spreadsheet may have saved the file with its own."""
+    """Return a CSV file's separator, which a spreadsheet may have changed when it saved the file."""
     return max(_SEPARATORS, key=header.count)
 
 
@@ -68,7 +68,7 @@ def _check_gzip(path: Path) -> None:
 
 
 def _end_last_item(path: Path, *, is_csv: bool) -> None:
-    """Cut off half an item, which is not done and comes again, so that the next one is not joined to it."""
+    """Remove a half-written last item, so that the next one is not joined to it. It is not done, so it comes again."""
     with path.open("r+b") as file:
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             if is_csv and data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):

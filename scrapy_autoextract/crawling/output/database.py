@@ -81,7 +81,7 @@ class Database:
         try:
             yield
         except (sqlalchemy.exc.SQLAlchemyError, OSError, ValueError) as error:
-            # The driver's own words, as SQLAlchemy's would add the statement and all of its values.
+            # Use the driver's message, because SQLAlchemy's includes the statement and all of its values.
             cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
             if isinstance(error, (ValueError, sqlalchemy.exc.ArgumentError)):
                 cause = "it is not a valid database URL"

@@ -32,14 +32,14 @@ class Settlement:
     page: CrawlPage
     records: list[Record] = field(default_factory=list)
     retry_reason: str | None = None
-    """Why a later run should try the page again all the same."""
+    """Why a later run should fetch the page again, although its items are stored."""
     is_cut: bool = False
     """A limit of this run left some of the page's records out."""
 
 
 @dataclass(frozen=True)
 class Found:
-    """What a page gave."""
+    """The items and records that one page gave."""
 
     fields: list[dict[str, Any]]
     """Of each item to emit."""
@@ -169,7 +169,9 @@ class Delivery:
             self._until_close = self._until_close or tempfile.TemporaryFile()  # noqa: SIM115
             for settlement in written:
                 pickle.dump(settlement, self._until_close)
-                self._frontier.settle(settlement.page, "later")  # frees its place in the window
+                self._frontier.settle(
+                    settlement.page, "later"
+                )  # makes room in the scheduler for another page
         self._store.commit()
 
     def close(self) -> None:

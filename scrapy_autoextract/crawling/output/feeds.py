@@ -23,7 +23,7 @@ _STREAMED_FORMATS = (*JSON_LINES, "csv", "marshal", "pickle")
 
 
 class FeedOutput:
-    """Implements `Output`. Building it checks the feeds' files, and mends what a crash left in them."""
+    """Implements `Output`. Creating it checks the feeds' files, and repairs any that a crash cut off."""
 
     def __init__(self, exports: FeedExports, *, has_state: bool) -> None:
         self._exports = exports

@@ -20,19 +20,19 @@ NOTE_PREFIX = "start "
 RUNS_KEPT = 30
 _URLS_KEPT = 10
 _WARNINGS_KEPT = 20
-# A field that fewer items had may well be empty in a day's few.
+# A field that fewer items had may be missing from one day's few items by chance.
 _USUALLY_FILLED = 0.8
 _FEWEST_FOR_A_SHARE = 3
 
 
 @dataclass
 class Health:
-    """Of one start URL. Stored in crawl state, so a new field needs a default."""
+    """The recent history of one start URL. It is stored in crawl state, so a new field needs a default."""
 
     usual: dict[str, float] = field(default_factory=dict)
     """The last healthy figures: links, pages, and the share of items that had each field."""
     problems: dict[str, str] = field(default_factory=dict)
-    """The warnings that stand, by what they are about."""
+    """The warnings that still apply, by their subject."""
     runs: list[dict[str, int]] = field(default_factory=list)
     """The time, items and failures of each recent run, and whether the start URL was broken in it."""
     last_success: int | None = None
@@ -57,7 +57,7 @@ class Health:
         if records := tally.filled["records"]:
             self.coverage = {name: tally.filled[name] / records for name in WATCHED_FIELDS}
         changes = [*self.changes, *(change | {"time": now} for change in tally.changes)]
-        while len(changes) > CHANGES_KEPT:  # an edit or a removal says more than a new entry
+        while len(changes) > CHANGES_KEPT:  # keep edits and removals in preference to new entries
             changes.remove(next((one for one in changes if one["change"] == "new"), changes[0]))
         self.changes, self.explained = changes, tally.explained
         self.failures = {
@@ -83,13 +83,13 @@ class HealthCheck:
         return bool(self._load(start).usual.get("links"))
 
     def share_figures(self) -> None:
-        """Leave this worker's figures for the one that ends last."""
+        """Store this worker's figures, for the worker that ends last to add up."""
         self._report.whole_run = defaultdict(Tally)
         shared = {start: tally.stored(_URLS_KEPT) for start, tally in self._report.starts.items()}
         self._store.put(f"tallies {self._store.count('tallies', 1)}", json.dumps(shared))
 
     def compare(self, *, is_whole_run: bool) -> None:
-        """A run that was cut short shows nothing, so it only repeats the warnings that stand."""
+        """Compare this run with the usual figures. An interrupted run only repeats the earlier warnings."""
         report = self._report
         for worker in range(1, self._store.count("tallies") + 1):
             for start, stored in get_json(self._store, f"tallies {worker}", dict).items():
@@ -99,7 +99,7 @@ class HealthCheck:
             health = self._load(start)
             if is_whole_run:
                 _update(health, tally)
-            # While there are no entries or no items, what was said of their fields is beside the point.
+            # While there are no entries or no items, warnings about their fields would only add noise.
             gravest = health.problems.get("list") or health.problems.get("items")
             for problem in [gravest] if gravest else health.problems.values():
                 report.warn(start, problem)
@@ -118,7 +118,8 @@ class HealthCheck:
 
 def _update(health: Health, tally: Tally) -> None:
     usual, problems, run = health.usual, health.problems, Counter(tally.totals + tally.filled)
-    # A notice in place of a list may give an item but no links. Sitemaps alone give no links either.
+    # An error message in place of a list may give an item but no links. A crawl of sitemaps alone has no
+    # links either.
     sizes = {
         "links": run["links"],
         "pages": run["links"] + run["items"] + tally.skipped["duplicate"] + run["rechecked"],

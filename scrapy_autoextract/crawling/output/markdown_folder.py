@@ -83,7 +83,7 @@ class MarkdownFolder:
 
 
 def _mirrored(url: str, part: str) -> str:
-    """Return the URL's path as a file's. Where that changes more than the ending, a digest keeps names apart.
+    """Return a file path for the URL's path. If more than its ending must change, a digest keeps the name unique.
 
     >>> _mirrored("https://a.example/guide/intro.html", ""), _mirrored("https://a.example/guide/", "")
     ('a-example/guide/intro.md', 'a-example/guide/index.md')

@@ -1,4 +1,4 @@
-"""One short message after a run that has news."""
+"""Sends one short message after a run in which something is new, changed or broken."""
 
 from __future__ import annotations
 
@@ -69,5 +69,5 @@ def _listed(counts: Mapping[str, int]) -> str:
 
 
 def _inert(line: str) -> str:
-    """Chat services read ``@everyone``, ``<!channel>`` and ``[text](url)`` as commands and links."""
+    """Escape ``@everyone``, ``<!channel>`` and ``[text](url)``, which chat services read as commands and links."""
     return " ".join(line.split())[:_LONGEST_LINE].translate(str.maketrans("@<>[]", "＠‹›()"))

@@ -73,7 +73,7 @@ class Report:
         self._stats = stats
         self.starts: defaultdict[str, Tally] = defaultdict(Tally)
         self.whole_run: defaultdict[str, Tally] = self.starts
-        """With several workers, the figures of all of them in the one that ends last, and nothing in the others."""
+        """With several workers, the last one to end has all of their figures here. In the others it is empty."""
         self.errors: list[str] = []
         """Why an output, the state or the report was not stored."""
         self.warnings: list[str] = []
@@ -109,7 +109,7 @@ class Report:
             self.count(start, f"change/{found['change']}")
             recent = self.starts[start].changes
             recent.append({name: _shortened(found[name]) for name in ("change", "url", "title", "changes")})
-            if len(recent) > CHANGES_KEPT:  # an edit or a removal says more than a new entry
+            if len(recent) > CHANGES_KEPT:  # keep edits and removals in preference to new entries
                 recent.remove(next((one for one in recent if one["change"] == "new"), recent[0]))
 
     def failed(self, start: str, url: str, reason: str, cause: str, *, is_start: bool = False) -> None:

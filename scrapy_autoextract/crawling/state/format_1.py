@@ -56,7 +56,7 @@ def done_page(key: str, start: str) -> CrawlPage:
 
 
 def merged(pages: Iterable[CrawlPage]) -> list[CrawlPage]:
-    """Format 1 kept a list page once for each walk. The earliest walk goes furthest, so it stands for all."""
+    """Format 1 kept a list page once for each walk. Keep the earliest walk's, which reads furthest."""
     by_key: dict[str, CrawlPage] = {}
     for page in pages:
         other = by_key.setdefault(page.key, page)

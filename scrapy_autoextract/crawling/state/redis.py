@@ -76,8 +76,8 @@ local function others()
 end
 """
 _SCRIPTS = {
-    # A worker joins the run of those that are alive. With none it begins a new one, and empties the old
-    # queue, since `reopen` brings its pages back.
+    # A worker joins the run of the live workers. If there are none, it begins a new run and empties the old
+    # queue, because `reopen` queues those pages again.
     "join": """
         if others() == 0 then
           redis.call('INCR', prefix .. 'run')

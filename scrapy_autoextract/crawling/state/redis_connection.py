@@ -1,4 +1,4 @@
-"""The connection to Redis, which waits out a short outage, and the scheduler that shares its fate."""
+"""The connection to Redis, which waits through a short outage, and a scheduler that does the same."""
 
 from __future__ import annotations
 

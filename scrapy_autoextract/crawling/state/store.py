@@ -119,7 +119,7 @@ class Store(Protocol):
         """Tell other workers that this one is alive and at work on *pages*."""
 
     def abandoned(self, start: str) -> list[CrawlPage]:
-        """With the queue empty and this worker idle: the leased pages that nobody is working on."""
+        """Return the leased pages that no worker is working on. Call it when idle, with the queue empty."""
 
     # Records
 

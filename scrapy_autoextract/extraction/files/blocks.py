@@ -24,7 +24,7 @@ class Block:
     tag: str
     """``p``, ``h2`` to ``h6``, ``li``, or ``tr`` for a table's row."""
     text: str
-    """A row's cells are parted by tabs."""
+    """A row's cells are separated by tabs."""
     prominence: float = 0
     """Above 0 for a heading. The title is the most prominent block near the start."""
     html: str | None = None

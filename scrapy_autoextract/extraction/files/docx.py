@@ -83,7 +83,8 @@ def _is_xml(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> bool:
 class _DocxReader:
     def __init__(self, document: Document) -> None:
         body = document.element.body
-        # A text box is written twice, the second time for older programs. Ruby text glosses its base text.
+        # A text box is stored twice, the second time for older programs. Ruby text only annotates its base
+        # text.
         etree.strip_elements(body, _FALLBACK, f"{_W}moveFrom", f"{_W}del", f"{_W}rt", with_tail=False)
         self.styles = {style.style_id: (style.name or "").lower() for style in document.styles}
         self.links = {name: link.target_ref for name, link in document.part.rels.items() if link.is_external}
@@ -160,6 +161,6 @@ def _is_on(run: _Element, name: str) -> bool:
 
 
 def _size(run: _Element) -> int:
-    """Return a run's own size of type in half points, or 0."""
+    """Return the font size that a run sets itself, in half points, or 0."""
     size = _value(run, f"{_W}rPr/{_W}sz")
     return int(size) if size.isdecimal() and len(size) < 5 else 0

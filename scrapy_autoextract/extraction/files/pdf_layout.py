@@ -52,7 +52,7 @@ def usual_size(fragments: Iterable[Fragment]) -> float:
 
 
 def without_running_text(pages: list[PdfPage]) -> Iterator[list[Fragment]]:
-    """Yield each page's fragments, less page numbers and what recurs at the same place in a margin."""
+    """Yield each page's fragments, without page numbers and text that repeats at the same place in a margin."""
     largest = 1.15 * usual_size(fragment for page in pages for fragment in page.fragments)
     edges = [_edge_lines(page) for page in pages]
     copies = Counter(
@@ -89,7 +89,7 @@ def _set_apart(lines: list[Line]) -> list[Line]:
 
 
 def _keys(line: Line, page: int) -> Iterator[tuple[str | int, int]]:
-    """Yield what a running line has in common with its copies: its place, and its words or its page numbering."""
+    """Yield what a header or footer line shares with its copies: its position, and its words or page numbering."""
     place = round(line[0].top / 5)
     # Odd and even pages mirror their headers, so the order of the parts is left out.
     yield " ".join(sorted(_DIGITS.sub("0", fragment.text) for fragment in line)), place
@@ -99,7 +99,7 @@ def _keys(line: Line, page: int) -> Iterator[tuple[str | int, int]]:
 
 
 def reading_order(fragments: list[Fragment], splits: int = 0) -> Iterator[Column]:
-    """Yield the page's columns. Text that spans two of them, such as a title, parts the page into bands."""
+    """Yield the page's columns. Text that spans two of them, such as a title, splits the page into bands."""
     gutter = _gutter(fragments) if splits < _MOST_SPLITS else None
     if gutter is None:
         yield from [_lines(fragments)] if fragments else []

@@ -29,7 +29,7 @@ _SHORT_LINE = 12  # in heights of a line
 
 class _Row(NamedTuple):
     text: str
-    """A table's cells are parted by tabs."""
+    """A table's cells are separated by tabs."""
     size: float
     indent: float
     room: float
@@ -87,7 +87,7 @@ def _continues(previous: _Row, row: _Row, spacing: float, *, is_heading: bool) -
     has_ended = bool(_SENTENCE_END.search(previous.text[-2:]))
     if _BULLET.match(row.text) or (has_ended and _ITEM.match(row.text)):
         return False
-    # A line that had room for the next word was ended by its writer.
+    # If the next word would have fitted on the line, the line break was deliberate.
     word = _FIRST_WORD.match(row.text)
     needed = row.width * (len(word[0]) + 1 if word else 1) / max(len(row.text), 1)
     if previous.room > 1.3 * needed + row.size and (has_ended or not row.text[0].islower()):
@@ -104,7 +104,7 @@ def _is_short(row: _Row) -> bool:
 
 
 def _joined(rows: list[_Row], compounds: set[str]) -> str:
-    """Mend words that were split at a line's end. A word keeps a hyphen that it has elsewhere in the file."""
+    """Join words that were split at a line's end. A word keeps its hyphen if it has one elsewhere in the file."""
     parts = [rows[0].text]
     for row in rows[1:]:
         before, text = parts[-1], row.text

@@ -47,7 +47,7 @@ def text_in_lines(tree: Tree, node: int) -> str:
 
 
 def _innermost(tree: Tree, nodes: list[int]) -> list[int]:
-    """``div:contains('Salary')`` also matches every div round the one that is meant."""
+    """Keep the innermost matches, because ``div:contains('Salary')`` also matches every div around the one meant."""
     return [node for node, following in pairwise([*nodes, tree.size]) if following >= tree.ends[node]]
 
 

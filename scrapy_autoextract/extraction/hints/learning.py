@@ -54,7 +54,7 @@ def learn(tree: Tree, example: str, siblings: Sequence[Tree]) -> Lesson | None:
 
 
 def rule_for(tree: Tree, node: int, text: str) -> Rule | None:
-    """Return the sturdiest rule whose first value is *text*, which *node* shows."""
+    """Return the most stable rule whose first value is *text*, which *node* shows."""
     wanted = squeezed(text)
     rules = _rules(tree, selectors_for(tree, node, wanted), node, wanted)
     return next((rule for rule in rules if squeezed(_value(tree, rule) or "") == wanted), None)
@@ -82,7 +82,7 @@ def _selectors_by_avoided(_: Tree) -> dict[frozenset[str], Selectors]:
 
 
 def _merit(lesson: Lesson, example: str) -> tuple[int, ...]:
-    """A position finds something on every page, so it must not outvote a label that a page rightly lacks."""
+    """Score a rule. A rule by position matches on every page, so it must not beat a label that some pages lack."""
     found = [value for value in lesson.on_siblings if value]
     has_digit = any(map(str.isdigit, example))
     similar = sum(any(map(str.isdigit, value)) == has_digit for value in found)
@@ -112,7 +112,7 @@ def squeezed(text: str) -> str:
 
 
 def holders(tree: Tree, wanted: str) -> list[int]:
-    """Return the smallest element round each place that shows *wanted*, those that show little else first."""
+    """Return the smallest element around each occurrence of *wanted*. Those with the least other text come first."""
     slots = [squeezed(slot) for slot in tree.slots]
     ends, found = list(accumulate(map(len, slots))), []
     for match in islice(re.finditer(re.escape(wanted), "".join(slots)), 20 * _MOST_PLACES):
@@ -124,7 +124,7 @@ def holders(tree: Tree, wanted: str) -> list[int]:
 
 
 def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator[Rule]:
-    """Yield the rules that may find the value in *node*, the sturdiest first."""
+    """Yield the rules that may find the value in *node*, the most stable first."""
     for cut in _cuts(tree, node, wanted):
         own, labelled = replace(cut, css=selectors.only(node)), []
         holder, down = node, ""
@@ -135,7 +135,7 @@ def _rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Iterator
             if re.search(r"\w", lead) and not cut.line:
                 labelled.append(Rule(selectors.by_text(holder, lead), lead, close))
             holder, down = tree.parents[holder], f" > {selectors.kinds[holder]}{down}"
-        # "div.facts b" is the only one of its kind by chance; "span.salary" says what it is.
+        # "div.facts b" matches only one element by chance, whereas "span.salary" describes its contents.
         is_named = not selectors.kinds[node].isalnum()
         yield from [own, *labelled] if is_named else [*labelled, own]
 

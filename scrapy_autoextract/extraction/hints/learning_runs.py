@@ -33,7 +33,7 @@ def learn_list(tree: Tree, examples: Sequence[str], siblings: Sequence[Tree]) ->
             if set(wanted) <= set(found):
                 others = [", ".join(each.value for each in values(page, rule)) or None for page in siblings]
                 lesson = Lesson(rule, others)
-                # A sibling may rightly lack the label, while it has some other list in the same place.
+                # A sibling page may lack the label, and have some other list in the same position.
                 is_labelled = bool(_BY_LABEL.search(rule.css))
                 is_sturdy = any(others) or is_labelled, len(found) > 1, not lesson.is_positional
                 merit = *is_sturdy, -len(found), is_labelled, sum(map(bool, others))
@@ -57,7 +57,7 @@ def _list_rules(tree: Tree, selectors: Selectors, node: int, wanted: str) -> Ite
 
 
 def _label_of_run(tree: Tree, selectors: Selectors, node: int) -> tuple[str, int] | None:
-    """Return the selector and node of the label before *node* and its like. An earlier member is no label."""
+    """Return the selector and node of the label before the list that *node* is in. An earlier member is not a label."""
     previous = tree.once(previous_siblings)
     while node in previous and selectors.kinds[previous[node]] == selectors.kinds[node]:
         node = previous[node]
@@ -84,7 +84,8 @@ def learn_in_entries(
             own = list(map(squeezed, found[number]))
             if set(wanted) <= set(own) if rule.many else own[:1] == wanted:
                 lesson = Lesson(rule, [_first_in_entries(other, rule) for other in siblings])
-                # A label or a class may rightly miss some entries, where a position would take their next value.
+                # A rule by label or class may correctly find nothing in some entries, where a rule by
+                # position would take the wrong value.
                 is_common = 2 * sum(map(bool, found)) > len(found)
                 merit = is_common, len(own) == len(wanted), not lesson.is_positional, sum(map(bool, found))
                 ranked.append((merit, lesson))
@@ -96,7 +97,7 @@ def _first_in_entries(page: PageExtractor, rule: Rule) -> str | None:
 
 
 def entry_rules(tree: Tree, selectors: Selectors, node: int, top: int, wanted: str) -> Iterator[Rule]:
-    """Yield the rules that may find *wanted* in *node*, within the entry *top*, the sturdiest first."""
+    """Yield the rules that may find *wanted* in *node*, within the entry *top*, the most stable first."""
     after, before = surroundings(tree, node, wanted)
     for step in selectors.steps(node)[:-1]:
         yield Rule(step, after, before)

@@ -59,12 +59,12 @@ class Hint:
     entry: tuple[tuple[str, Rule], ...] = ()
     """Fields inside each entry of a list."""
     exclude: tuple[str, ...] = ()
-    """Links, or elements round them, whose entries are left out."""
+    """Links, or elements around them, whose entries are left out."""
     include: tuple[str, ...] = ()
-    """Links, or elements round them, that are entries besides those of `entries` or the automatic list."""
+    """Links, or elements around them, that are entries in addition to those of `entries` or the automatic list."""
 
     def then(self, later: Hint) -> Hint:
-        """Return both as one. The later one wins, except that `drop`, `include` and `exclude` add up."""
+        """Merge two hints. The later one wins, except that `drop`, `include` and `exclude` are combined."""
         return Hint(
             later.entries or self.entries,
             later.next or self.next,

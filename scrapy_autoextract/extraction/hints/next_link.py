@@ -44,7 +44,7 @@ def hinted_pager(tree: Tree, matches: list[int]) -> PagerFinding | None:
 
 
 def next_selector(tree: Tree, node: int) -> str:
-    """Return the sturdiest selector that, as a `next` hint, leads where *node* does."""
+    """Return the most stable selector that, as a `next` hint, leads where *node* does."""
     meant = hinted_pager(tree, [node]) if _number(tree, node) is None else None
     url = meant.url if meant else _target(tree, node)[1]
     for selector in next_selectors(tree, node):
@@ -55,7 +55,7 @@ def next_selector(tree: Tree, node: int) -> str:
 
 
 def next_selectors(tree: Tree, node: int) -> Iterator[str]:
-    """Yield selectors for the link *node*, the sturdiest first. Its place changes from page to page."""
+    """Yield selectors for the link *node*, the most stable first. Its position changes from page to page."""
     selectors = tree.once(Selectors)
     near, tag, parent = selectors.near(node), selectors.steps(node)[-1], tree.parents[node]
     if _number(tree, node) is not None:

@@ -67,7 +67,7 @@ def _within(tree: Tree, nodes: list[int], region: int) -> list[int]:
 
 
 def _wordiest_run(tree: Tree, links: list[int]) -> list[int]:
-    """Of the links that sit alike, return those with the most text: titles rather than authors or tags."""
+    """Of the groups of links with the same markup, return the one with the most text: titles, not authors or tags."""
     runs = defaultdict(list)
     for link in links:
         runs[tree.depth[link], tree.tags[tree.parents[link]], tree.attr(link, "class")].append(link)

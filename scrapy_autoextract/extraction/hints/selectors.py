@@ -1,4 +1,4 @@
-"""Writes sturdy CSS selectors: by lasting names where there are any, and by position only where there are none."""
+"""Writes CSS selectors that work on other pages too: by stable names where possible, and otherwise by position."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from ..document.tree import Tree
 
-# Any other bare tag is the only one on its page by chance.
+# If any other tag occurs only once on a page, that is chance.
 _LANDMARKS = frozenset({"html", "body", "title", "main", "article", "h1", "header", "footer", "aside", "nav"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LEAST_RUN = 3
@@ -48,7 +48,7 @@ class Selectors:
             self._rank.append(self._among_siblings[tree.parents[node], steps[-1]])
         self.paths: list[Path] = []
         self._anchor: list[int] = []
-        """The closest node, from each upwards, that a name alone finds."""
+        """For each node, the closest ancestor, or the node itself, that a class or id alone identifies."""
         for node in range(tree.size):
             self.paths.append(self._path(node))
             self._anchor.append(node if self.paths[node].base is None else self._anchor[tree.parents[node]])
@@ -61,7 +61,7 @@ class Selectors:
         return "".join(reversed(tails))
 
     def steps(self, node: int) -> list[str]:
-        """Return the simple selectors that match *node*, the sturdiest first. The last is its bare tag."""
+        """Return the simple selectors that match *node*, the most stable first. The last is its bare tag."""
         return self._steps[node]
 
     def position(self, node: int) -> str:
@@ -136,7 +136,7 @@ class Selectors:
         counts = {step: self._among_siblings[self._tree.parents[node], step] for step in named}
         if max(counts.values(), default=0) >= _LEAST_RUN:
             return max(counts, key=counts.__getitem__)
-        # An id among many like siblings names the one entry.
+        # Among many similar siblings, an id belongs to one entry and will not recur on other pages.
         if self._among_siblings[self._tree.parents[node], tag] >= _LEAST_RUN or len(counts) > 1:
             counts = {step: count for step, count in counts.items() if not step.startswith("#")}
         return next(iter(counts), tag)

@@ -18,7 +18,7 @@ _GENERATED = re.compile(
     r"\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]{2}|^(?:css|sc|jsx|jss|svelte|astro|ng|emotion)-|-sc-|^_"
     r"|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]|[a-z][A-Z][a-z]?[A-Z]|[a-z][A-Z][a-z]?$|__(?=\w{0,7}[A-Z\d])[\w-]{5,6}$"
 )
-# These tell of a state, or of the one article, so the next page has others.
+# These names describe a state or one article, so they differ on the next page.
 _PASSING = re.compile(
     r"(?:^|[-_])(?:active|current|selected|first|last|odd|even|open|loaded|lazy\w{0,9}|hover|sticky)(?:$|[-_])"
     r"|^(?:is|has|tag|category|product_cat|product_tag|author|status|format)-(?!name|title|list|links|info)"
@@ -40,7 +40,7 @@ _MOST_CLASSES = 12
 
 
 def steps_of(tree: Tree, node: int) -> list[str]:
-    """Return the simple selectors that match *node*, the sturdiest first. The last is its bare tag."""
+    """Return the simple selectors that match *node*, the most stable first. The last is its bare tag."""
     attrs = tree.attrs(node)
     tag = tree.tags[node] if _PLAIN_TAG.fullmatch(tree.tags[node]) else "*"
     steps = [f"#{attrs['id']}"] if is_lasting(attrs.get("id", "")) else []

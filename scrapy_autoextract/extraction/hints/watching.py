@@ -30,7 +30,7 @@ class HintWatch:
             self._has_dropped[site, selector] = matched or self._has_dropped.get((site, selector), False)
 
     def close(self) -> None:
-        """What is to be dropped may be on few pages, so only the end tells whether it is gone."""
+        """Warn of `drop` hints that never matched. They may match on few pages, so this is known only at the end."""
         for (site, selector), matched in self._has_dropped.items():
             if not matched:
                 self._warn(site, f'the hint drop = "{selector}" matched nothing on any page')

@@ -72,7 +72,7 @@ class PageTemplate:
         return "".join(piece if isinstance(piece, str) else piece(values) for piece in self._pieces)
 
     def is_proven_for(self, data: Any) -> bool:
-        """Return whether each value is of a kind that a page has been checked with."""
+        """Return whether each kind of value in the JSON occurred on a page that was checked in the browser."""
         return _kinds(dict(leaves(data))) <= self._kinds
 
     def accept(self, data: Any) -> None:
@@ -167,7 +167,7 @@ def _kinds(values: Values) -> set[tuple[Path, type, bool, bool]]:
 
 
 def _is_shown_array(value: Any, shown: str) -> bool:
-    """No slot holds an array of objects, so a page that shows one can be built only while it stays the same."""
+    """Arrays of objects are not filled in, so a page that shows one can be built only if it is unchanged."""
     members = (member for member in value if isinstance(member, dict)) if isinstance(value, list) else ()
     for member in list(members)[:_MEMBERS_SAMPLED]:
         longest = max((_squeezed(as_text(leaf)) for _, leaf in leaves(member)), key=len, default="")

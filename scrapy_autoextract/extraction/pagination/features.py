@@ -1,4 +1,4 @@
-"""What the pager's model sees of each way on: its labels, its row of numbers, its address and its place."""
+"""The pager model's features for each candidate: its labels, the page numbers around it, its URL and its position."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def find_ways(tree: Tree, links: list[PagerLink]) -> list[Way]:
         kept = kept[: _MOST_WAYS // 3] + kept[-2 * _MOST_WAYS // 3 :]
     page = _PageFacts(tree, here, links, following)
     rated = [page.of_group(group) for group in kept]
-    # Each way is also told how strong the others are.
+    # Each candidate's features also include how strong the other candidates are.
     best = {name: sorted((each[name] for each in rated), reverse=True) for name in _COMPARED}
     for features in rated:
         for name, values in best.items():
@@ -76,7 +76,7 @@ def find_ways(tree: Tree, links: list[PagerLink]) -> list[Way]:
 
 
 def _is_next_post(features: Features) -> bool:
-    """On a page that may be no list, "next" leads to another post unless something calls it a page."""
+    """On a page that may not be a list, "next" leads to another post unless something calls it a page."""
     signs = ("names_page", "step_named", "step_from_first", "follows_current", "next_page", "older")
     return bool(
         features["has_url"]

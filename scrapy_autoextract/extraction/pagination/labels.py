@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 class LabelKind(Enum):
     NEXT_PAGE = auto()
     NEXT = auto()
-    """Which may as well be the next post or slide."""
+    """The word "next" alone, which may also mean the next post or slide."""
     OLDER = auto()
     MORE = auto()
     ARROW = auto()

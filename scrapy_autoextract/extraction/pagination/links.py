@@ -76,7 +76,7 @@ def find_pager_links(tree: Tree) -> list[PagerLink]:
     is_plain = tree.tagged("li", "span", "div", "b", "strong", "em", "i", "font")
     is_plain &= (size <= 5) & (length <= _LONGEST_PLAIN_LABEL) & ~tree.in_link
     is_plain &= ~tree.inside(is_control) & (tree.total(is_control) == 0)
-    # Of a cell that holds a whole short pager, the items count; of one item, its outermost element.
+    # If a cell holds a whole short pager, take its items. For each item, take the outermost element.
     is_plain &= np.bincount(tree.parent[1:], length[1:] > 0, tree.size) < 2
     is_plain &= ~is_plain[tree.parent]
     for node in _at_ends(np.flatnonzero((is_control | is_plain) & ~tree.unread).tolist(), _MOST_CONTROLS):
@@ -107,7 +107,7 @@ def is_in_pager(tree: Tree, node: int) -> bool:
 
 
 def is_in_other_widget(tree: Tree, node: int) -> bool:
-    """Return whether *node* turns slides, months, steps or comments."""
+    """Return whether *node* pages through slides, months, steps or comments, and not through the list."""
     return bool(_OTHER_WIDGET.search(_names_above(tree, node)))
 
 

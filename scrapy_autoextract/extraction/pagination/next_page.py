@@ -39,7 +39,7 @@ def find_next_page(tree: Tree, context: Context) -> PagerFinding:
     if not usable:
         shows_number = any(score > _POSSIBLE and _is_later_number(way) for score, way in rated)
         return PagerFinding(None, candidates, has_more=shows_number or bool(tree.once(statements).says_more))
-    # Of "next" and the next number, take the one that needs no browser.
+    # If both "next" and the next number are there, take the one that needs no browser.
     best = min(usable, key=lambda found: not (found.url or found.form))
     return replace(best, candidates=best.candidates + candidates)
 

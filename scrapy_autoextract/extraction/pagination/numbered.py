@@ -58,7 +58,7 @@ def following_numbers(tree: Tree, here: Address, links: list[PagerLink]) -> dict
                 )
             elif first and _number_before(tree, link.node) == first - 1:
                 signs[link.node] = _NOT_A_LINK
-        # A mark outweighs weaker signs, even where no number follows it.
+        # An explicit mark of the current page overrides weaker signs, even if no number follows it.
         best = max([*signs.values(), _MARKED if current else _STYLED])
         found |= {node: sign for node, sign in signs.items() if sign == best}
     return found

@@ -20,7 +20,7 @@ _CURSOR_KEY = re.compile(
     r"(?:\w*[_\[])?(?:after|before)(?:_?id)?\]?|.*cursor\]?|next\w*|until|max_?id|updated-max|\w*token|last_?id"
     r"|continu\w+|marker|pagefrom"
 )
-# These say how a page was reached. They may tell two pages apart, but not two places in one list.
+# These parameters say how a page was reached, and not which part of the list it shows.
 _REQUEST_KEYS = frozenset({"srsltid", "ref", "sid", "_", "ajax"})
 _PATH_NUMBER = re.compile(
     r"(?P<named>(?<![a-z])(?:page|paged|pagina|seite|strona|sayfa|index|list|default|pg|p)[/_=-]?)?"

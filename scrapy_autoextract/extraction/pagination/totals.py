@@ -47,7 +47,7 @@ _CUE = re.compile(rf"[共全件总總合页頁ペ총전페]|total|{_THINGS}|\d \
 @dataclass(frozen=True)
 class Statements:
     totals: frozenset[int]
-    """Of entries."""
+    """The numbers of entries that the page states."""
     says_more: bool | None
     """Whether a range or a page count shows later pages; ``None`` if the page has neither."""
 
@@ -73,7 +73,7 @@ def statements(tree: Tree) -> Statements:
         if found := _RANGE.search(text) or _RANGE_AFTER.search(text):
             numbers = _numbers(found)
             first, last, total = numbers if found.re is _RANGE else (*numbers[1:], numbers[0])
-            # "3 to 4 of 10 people" starts no page of a list.
+            # "3 to 4 of 10 people" is not a range of a list's entries.
             is_page = first <= 1 or (first - 1) % 5 == 0 or (first - 1) % max(last - first + 1, 1) == 0
             is_alone = len(text) < len(found[0]) + 25 and not measures.stops[line] > 1
             if (

@@ -149,7 +149,7 @@ def _choose(field: Field, statements: Iterable[Statement], locale: Locale) -> Fo
     ]
     for score in sorted({score for score, _ in scored}, reverse=True):
         best = [statement for each, statement in scored if each == score]
-        # Several values with equal claims belong to several things, such as the cards of other products.
+        # Several values with equal scores belong to several things, such as the cards of other products.
         distinct = {letters("".join(statement.values)) for statement in best}
         has_rival_labels = score < _SURE_SCORE and len({statement.label for statement in best}) > 1
         if len(distinct) > (1 if has_rival_labels else 2):
@@ -166,7 +166,7 @@ def _fit(name: Name, statement: Statement) -> float:
 
 
 def _in_form(statement: Statement, form: str) -> Statement | None:
-    """Return *statement* if its text can be a value of *form*. A code is cut out of the words round it."""
+    """Return *statement* if its text can be a value of *form*. A code is cut out of the words around it."""
     text = " ".join(statement.values)
     if form == "text" and statement.is_for_machines:
         return statement

@@ -73,7 +73,7 @@ class Name:
         ]
         concepts = next((found for key in own if (found := _concepts().get(key))), [])
         best = max((concept.terms.get(key, 0.0) for concept in concepts for key in own), default=0.0)
-        # A name that is only a loose term of a concept does not stand for all of it.
+        # A name that is only a loose synonym of a concept does not match the concept's other terms.
         self.concepts = [
             c for c in concepts if best >= SYNONYM and any(c.terms.get(key) == best for key in own)
         ]
@@ -100,7 +100,7 @@ class Name:
         fit = 0.0 if whole_only else 0.95 * max((self.terms.get(key, 0.0) for key in shorter), default=0.0)
         if whole in self.terms or whole_only:
             return max(fit, self.terms.get(whole, 0.0))
-        # A label that is a term of its own means that: "Contract type" is not just a type.
+        # A label that is itself a known term has that meaning: "Contract type" does not match "type".
         if fit:
             return min(fit, QUALIFIED) if whole in _concepts() else fit
         if not 1 < len(words) <= len(self.words) + 2 or whole in _concepts():

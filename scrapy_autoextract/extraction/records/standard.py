@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..results import Product
     from .matching import Name
 
-# The label that each field answers to, how far it is trusted, and how it is read.
+# For each field: the label that it is matched under, how far it is trusted, and how it is read.
 _PAGE_FIELDS: tuple[tuple[str, float, Callable[[Reader], Any]], ...] = (
     ("author", 0.8, lambda page: page.authors[1]),
     ("published", 0.81, lambda page: page.times[1]),

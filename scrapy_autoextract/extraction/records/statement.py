@@ -10,7 +10,7 @@ Source = Literal["hint", "JSON-LD", "microdata", "meta tag", "label", "heading",
 
 @dataclass(frozen=True)
 class Statement:
-    """A page's claim that something called *label* has these values."""
+    """A label and its values, as found on a page."""
 
     label: str
     values: tuple[str, ...]
@@ -19,9 +19,9 @@ class Statement:
     """How likely it is to be about the page's own subject, from 0 to 1."""
     node: int | None = None
     whole_only: bool = False
-    """A part of the label does not name the value: an ``author name`` is not the page's ``name``."""
+    """Only the whole label may match: an ``author name`` is not the page's ``name``."""
 
     @property
     def is_for_machines(self) -> bool:
-        """Whether its numbers have a decimal point in every language."""
+        """Whether it is machine-readable data, whose numbers use a decimal point whatever the language."""
         return self.source in ("JSON-LD", "microdata", "meta tag", "page")
