@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 _UNLIKELY = 0.004  # of the best line's first chance; to save time, the second model skips lines below it
 _LEAST_CHANCE = 0.03  # on a page with no body, even the best lines are below it
-# Adding a line raises the expected F1 when its probability is above F1 / 2. This share is a little lower,
-# because the expected F1 overstates the real one.
-_SHARE_OF_F1 = 0.45
+# Adding a line raises the expected F1 when its probability is above F1 / 2. The expected F1 overstates the real
+# one most where it is low, so the share of it that a line needs grows with it, from the first value to the second.
+_LEAST_SHARE, _FULL_SHARE = 0.33, 0.55
 _CANDIDATES = 4  # as many containers as the explain view shows
 
 
@@ -129,5 +129,5 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
 def _best_lines(chance: Floats, length: Ints) -> Mask:
     order = np.argsort(-chance, kind="stable")
     found, taken = np.cumsum((chance * length).take(order)), np.cumsum(length.take(order))
-    expected = 2 * found / (taken + found[-1])
-    return chance > max(_SHARE_OF_F1 * float(expected.max()), _LEAST_CHANCE)
+    expected = float((2 * found / (taken + found[-1])).max())
+    return chance > max(max(_FULL_SHARE * expected, _LEAST_SHARE) * expected, _LEAST_CHANCE)
