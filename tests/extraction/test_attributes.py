@@ -72,6 +72,17 @@ def test_sentences_times_addresses_and_code_are_not_pairs():
     assert attributes(main) == {}
 
 
+def test_labels_of_two_tabs_are_not_a_pair():
+    labels = '<label for="tab-1">Linux</label><label for="tab-2">Windows</label>'
+
+    assert (
+        attributes(
+            f'<div><input id="tab-1" type="radio"><input id="tab-2" type="radio"><div>{labels}</div></div>'
+        )
+        == {}
+    )
+
+
 def test_menus_footers_and_forms_are_left_out():
     frame = """<nav><p>Language: English</p></nav><footer><p>Phone: 01632 960 441</p></footer>
     <form><p>Name: <input> (required)</p><p>Allowed tags: b, i</p><textarea></textarea></form>"""

@@ -62,8 +62,10 @@ def box_pairs(tree: Tree) -> Iterator[Pair]:
             is_plain and (is_named[label] or is_value[value])
         )
         is_other = tree.tags[value] in ("button", "select") or tree.find("h1", "h2", "h3", within=value)
+        # Two labels of form controls are a pair of tabs or options.
+        is_choice = tree.tags[value] == "label" and tree.attr(value, "for")
         is_teaser = measures.link_length[value] > _LONGEST_PLAIN[0]
-        if (is_called_so or (is_repeated and is_apart and not is_teaser)) and not is_other:
+        if (is_called_so or (is_repeated and is_apart and not is_teaser)) and not (is_other or is_choice):
             yield from pair_of(tree, label, [value], "boxes")
 
 
