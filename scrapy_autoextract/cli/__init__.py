@@ -54,9 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"autoextract: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, SettingError) else 1
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # the reading program has exited, as `head` does
+        # The reading program has exited, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130

@@ -65,9 +65,8 @@ def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **argum
     if own_log:
         logging.root.addHandler(progress)
         for name in "scrapy", "scrapy-playwright":
-            logging.getLogger(name).setLevel(
-                logging.WARNING
-            )  # avoids creating a log record for every request
+            # Avoids creating a log record for every request.
+            logging.getLogger(name).setLevel(logging.WARNING)
     timer = create_looping_call(lambda: progress.update(crawler.stats.get_stats()))
 
     def show_progress() -> None:

@@ -169,9 +169,8 @@ class Delivery:
             self._until_close = self._until_close or tempfile.TemporaryFile()  # noqa: SIM115
             for settlement in written:
                 pickle.dump(settlement, self._until_close)
-                self._frontier.settle(
-                    settlement.page, "later"
-                )  # makes room in the scheduler for another page
+                # Makes room in the scheduler for another page.
+                self._frontier.settle(settlement.page, "later")
         self._store.commit()
 
     def close(self) -> None:
