@@ -32,7 +32,7 @@ def names_of(tree: Tree) -> Names:
     of_node = np.zeros(tree.size, np.int64)
     of_node[nodes] = arrays.numbered(names)[1:]
     distinct = [name[:_NAME_LENGTH] for name in dict.fromkeys(names)]
-    return Names(distinct, of_node, strings.Index("\0".join(distinct).replace("İ", "I").lower().split("\0")))
+    return Names(distinct, of_node, strings.Index([name.replace("İ", "I").lower() for name in distinct]))
 
 
 def named(tree: Tree, *parts: str) -> Mask:

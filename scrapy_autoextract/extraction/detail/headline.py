@@ -39,8 +39,10 @@ def title_tag(tree: Tree) -> str:
 
 def leads_home(tree: Tree, node: int) -> bool:
     """Return whether *node* is, or is just inside or round, a link to the home page: a site's name is."""
-    near = node, tree.parents[node], min(node + 1, tree.ends[node] - 1)
-    return any(tree.tags[each] == "a" and _HOME.fullmatch(tree.attr(each, "href")) for each in near)
+    for each in node, tree.parents[node], min(node + 1, tree.ends[node] - 1):
+        if tree.tags[each] == "a" and _HOME.fullmatch(tree.attr(each, "href")):
+            return True
+    return False
 
 
 def heading_levels(tree: Tree) -> Ints:

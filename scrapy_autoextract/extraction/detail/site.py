@@ -39,5 +39,8 @@ def site_keys(tree: Tree) -> frozenset[str]:
 
 def site_likeness(tree: Tree, key: str) -> float:
     """Return 1 if *key* is the site's name, and less if one only holds the other."""
-    related = (name for name in tree.once(site_keys) if name in key or key in name)
-    return max((min(len(name), len(key)) / max(len(name), len(key)) for name in related), default=0.0)
+    likeness = 0.0
+    for name in tree.once(site_keys):
+        if name in key or key in name:
+            likeness = max(likeness, min(len(name), len(key)) / max(len(name), len(key)))
+    return likeness

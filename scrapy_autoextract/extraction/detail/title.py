@@ -10,13 +10,14 @@ import numpy as np
 from .. import forest
 from ..document.markup import articles, is_article, meta_tags, strings_of, types_of
 from ..findings import Candidate
+from ..kernels import strings
 from ..names import named
 from .candidates import PLACE, FieldCandidate, nearest_first, place_of, scores_of
 from .headline import MAX_TITLE, heading_levels, leads_home, letters, likely_headline, plain, title_tag
 from .site import site_likeness
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from ..context import Context
     from ..document.layout import Layout
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from .body import Body
 
 _SOURCES = ("tag", "og", "twitter", "meta", "headline", "name")
+_SOURCES_AND_PARTS = [(source, f"{source}_part") for source in _SOURCES]
 FEATURES = (
     *PLACE,
     *_SOURCES,
@@ -139,11 +141,11 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
         return {
             "level": 8 - level,
             "whole": whole,
-            "named": max(3 - step if is_named[above] else 0 for step, above in enumerate(around)),
-            "item_headline": any("headline" in tree.attr(above, "itemprop").split() for above in around),
+            "named": 3 if is_named[node] else 2 if is_named[around[1]] else int(is_named[around[2]]),
+            "item_headline": "headline" in " ".join(tree.attr_of_each(around, "itemprop")).split(),
             "home": leads_home(tree, node),
             "above_date": _lines_to_date(tree, int(tree.line_at[node])),
-            "logo": any(is_logo[above] for above in around),
+            "logo": is_logo[node] or is_logo[around[1]] or is_logo[around[2]],
             "bold": tree.tags[node] in ("b", "strong", "font") or "font" in tree.attr(node, "style"),
         }
 
@@ -156,9 +158,7 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
     is_heading = (levels < 4) | is_named.take(tree.lines.block) | is_named.take(tree.lines.node)
     headings = np.flatnonzero(is_heading)
     lines.update(headings[np.argsort(np.abs(headings - start), kind="stable")[:8]].tolist())
-    lines.update(
-        [line for line, text in enumerate(texts) if 3 < len(text) <= MAX_TITLE and text in joined][:10]
-    )
+    lines.update(strings.found_in(joined, texts, 0, None, 4).nonzero()[0][:10].tolist())
     if listed:
         lines.update(
             line for line in range(max(0, start - 40), start) if letters(texts[line]).startswith(listed)
@@ -180,7 +180,8 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
     """Add the evidence that comes from a candidate's text, and from the other candidates."""
     tree, opening = body.tree, body.opening_text().casefold()
     slug = letters((tree.url or "").partition("//")[2].partition("/")[2])
-    headings = [key for key, candidate in candidates.items() if candidate.evidence.get("level") == 7]
+    headings = {key for key, candidate in candidates.items() if candidate.evidence.get("level") == 7}
+    h1_count = len(tree.find("h1"))
     footer = " ".join(text[:300] for text in tree.line_texts[max(body.span[1] + 1, len(body.kept) - 6) :])
     above = tree.lines.measures.length[max(0, body.span[0] - 6) : body.span[0]].max(initial=1)
     for key, candidate in candidates.items():
@@ -189,29 +190,29 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
         pairs = (
             text.casefold().split()[:12]
             if text.isascii()
-            else [key[n : n + 2] for n in range(0, len(key), 2)][:20]
+            else [key[n : n + 2] for n in range(0, min(len(key), 40), 2)]
         )
+        shares = [evidence.get(whole) or evidence.get(part, 0) for whole, part in _SOURCES_AND_PARTS]
+        parts, site, others = title_parts(text), site_likeness(tree, key), headings - {key}
         evidence.update(
-            sources=sum(source in evidence or f"{source}_part" in evidence for source in _SOURCES),
-            share=max(evidence.get(source, 0) or evidence.get(f"{source}_part", 0) for source in _SOURCES),
-            in_declared=max((len(key) / len(title) for title in declared if key in title), default=0),
-            has_declared=max((len(title) / len(key) for title in declared if title in key), default=0),
+            sources=len(shares) - shares.count(0),
+            share=max(shares),
+            in_declared=_share_of_any(key, declared),
+            has_declared=_share_held(key, declared),
             length=(len(text) + len(text.encode("utf-8", "replace"))) / 2,
-            digits=sum(map(str.isdigit, key)) / len(key),
-            separators=len(_SEPARATOR.findall(text)),
+            digits=0 if key.isalpha() else sum(map(str.isdigit, key)) / len(key),
+            separators=len(parts) - 1,
             full_stop=text.endswith((".", "。")),
             colon="：" in text or ":" in text,
-            site=site_likeness(tree, key),
-            has_site=max(site_likeness(tree, letters(part)) for part in title_parts(text)[:8]),
-            slug=sum(piece in slug for piece in pieces) / len(pieces),
-            in_body=sum(pair in opening for pair in pairs) / len(pairs),
-            holds_heading=max(
-                (len(other) / len(key) for other in headings if other in key != other), default=0
-            ),
-            in_heading=max((len(key) / len(other) for other in headings if other != key in other), default=0),
+            site=site,
+            has_site=max(site_likeness(tree, letters(part)) for part in parts[:8]) if parts[1:] else site,
+            slug=sum(map(slug.__contains__, pieces)) / len(pieces),
+            in_body=sum(map(opening.__contains__, pairs)) / len(pairs),
+            holds_heading=_share_held(key, others),
+            in_heading=_share_of_any(key, others),
             in_footer=text in footer,
             longest_above=evidence.get("line_length", 0) / above,
-            h1_count=len(tree.find("h1")),
+            h1_count=h1_count,
         )
     shown = [
         candidate.evidence for candidate in candidates.values() if candidate.evidence.get("level", 0) > 1
@@ -225,6 +226,17 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
         candidate.evidence.update(rival_heading=backed, rival_sources=most - candidate.evidence["sources"])
         candidate.evidence.update(is_news=is_news, opener=opener)
     _compare_with_headings([candidate.evidence for candidate in candidates.values()], shown)
+
+
+def _share_of_any(key: str, others: Iterable[str]) -> float:
+    """Return the largest share that *key* is of one of *others*."""
+    holders = [len(other) for other in others if key in other]
+    return len(key) / min(holders) if holders else 0
+
+
+def _share_held(key: str, others: Iterable[str]) -> float:
+    """Return the largest share of *key* that is one of *others*."""
+    return max([len(other) for other in others if other in key], default=0) / len(key)
 
 
 def _compare_with_headings(everyone: list[dict[str, float]], headings: list[dict[str, float]]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.markup import json_ld, types_of
-from ...names import called
+from ...names import is_called
 from ..candidates import asides
 from ..headline import HEADINGS, heading_levels, likely_headline
 from .cues import cue_counts
@@ -49,7 +49,7 @@ def _is_declared_live(body: Body) -> bool:
 
 
 def _is_live(body: Body) -> bool:
-    return _is_declared_live(body) or bool(called(body.tree, _LIVE_NAME)[body.container])
+    return _is_declared_live(body) or is_called(body.tree, body.container, _LIVE_NAME)
 
 
 def _without_next_stories(body: Body) -> Body:

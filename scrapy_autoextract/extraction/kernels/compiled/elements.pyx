@@ -4,8 +4,9 @@ from bisect import bisect_left
 
 cimport cython
 cimport numpy as cnp
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from cpython.unicode cimport PyUnicode_AsUTF8, PyUnicode_DecodeUTF8
-from libc.string cimport strchr, strcmp, strlen
+from libc.string cimport memcpy, strchr, strcmp, strlen
 from lxml.includes.etreepublic cimport _Element
 from lxml.includes.tree cimport XML_CDATA_SECTION_NODE, XML_ELEMENT_NODE, XML_TEXT_NODE, xmlAttr, xmlNode
 from numpy cimport NPY_BOOL, NPY_INT64, NPY_INTP, int64_t, ndarray
@@ -39,6 +40,41 @@ cdef class _Names:
                 self.names.append(text)
             self.recent[slot], self.recent_numbers[slot] = name, self.numbers[text]
         return self.recent_numbers[slot]
+
+
+@cython.final
+cdef class _Joined:
+    """Joins texts as UTF-8, so that only the whole is decoded."""
+
+    cdef char *data
+    cdef Py_ssize_t length, room
+
+    def __dealloc__(self):
+        PyMem_Free(self.data)
+
+    cdef int add(self, const char *text) except -1:
+        cdef Py_ssize_t more = strlen(text)
+        cdef void *larger
+        if self.length + more >= self.room:
+            larger = PyMem_Realloc(self.data, 2 * (self.length + more + 64))
+            if not larger:
+                raise MemoryError
+            self.data, self.room = <char *> larger, 2 * (self.length + more + 64)
+        memcpy(self.data + self.length, text, more)
+        self.length += more
+        return 0
+
+    cdef int add_texts(self, xmlNode *node) except -1:
+        while _is_text(node):
+            if node.content:
+                self.add(<const char *> node.content)
+            node = node.next
+        return 0
+
+    cdef str take(self):
+        cdef Py_ssize_t length = self.length
+        self.length = 0
+        return PyUnicode_DecodeUTF8(self.data, length, "replace") if length else ""
 
 
 @cython.final
@@ -184,16 +220,20 @@ cdef class Elements:
         cdef xmlNode *element
         cdef xmlAttr *attribute
         cdef Py_ssize_t node, number
-        cdef list is_naming = [key in attributes for key in self.attribute_names.names]
+        cdef bytes is_naming = bytes([key in attributes for key in self.attribute_names.names])
+        cdef _Joined name = _Joined()
         for node in nodes:
             element = self.at(node)
-            name, attribute = self.tags[node] if strchr(<const char *> element.name, c"-") else "", element.properties
+            if strchr(<const char *> element.name, c"-"):
+                name.add(<const char *> element.name)
+            attribute = element.properties
             while attribute:
                 number = self.attribute_names.number(<const char *> attribute.name)
                 if number < len(is_naming) and is_naming[number]:
-                    name = f"{name} {_text_from(attribute.children)}"
+                    name.add(b" ")
+                    name.add_texts(attribute.children)
                 attribute = attribute.next
-            found.append(name)
+            found.append(name.take())
         return found
 
     def raw_text(self, Py_ssize_t node):
@@ -243,12 +283,9 @@ cdef str _text_from(xmlNode *node):
         return ""
     if not _is_text(node.next):
         return _decoded(<const char *> node.content) if node.content else ""
-    cdef list parts = []
-    while _is_text(node):
-        if node.content:
-            parts.append(_decoded(<const char *> node.content))
-        node = node.next
-    return "".join(parts)
+    cdef _Joined text = _Joined()
+    text.add_texts(node)
+    return text.take()
 
 
 cdef inline bint _is_text(xmlNode *node) noexcept:
