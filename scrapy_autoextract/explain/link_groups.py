@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..extraction.hints.css import quoted, select
 from ..extraction.hints.selectors import Selectors
 from ..extraction.listing.links import page_links
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _MOST_RUNS = 300
 _MOST_SUBGROUPS = 300
 _MOST_LEVELS = 8
+_MOST_WORDS = 3
+_FIRST_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ def _parts(tree: Tree, selectors: Selectors, run: list[int], group: LinkGroup) -
         by_position[selectors.position(link)].append(link)
     for position, links in by_position.items():
         yield LinkGroup(group.selector + position, links, "in this place of each row")
+    yield from _by_first_word(tree, group)
     # Several boxes may have the same markup, such as one for each section.
     boxes, seen = run, {tuple(run)}
     for _ in range(_MOST_LEVELS):
@@ -63,3 +68,12 @@ def _parts(tree: Tree, selectors: Selectors, run: list[int], group: LinkGroup) -
             if len(links) > 2 and tuple(links) not in seen:
                 seen.add(tuple(links))
                 yield LinkGroup(*selectors.alike(links), "like this in this box")
+
+
+def _by_first_word(tree: Tree, group: LinkGroup) -> Iterator[LinkGroup]:
+    """Yield the links that share a word, since only its text tells "Read more" from a link within a teaser."""
+    found = (_FIRST_WORD.search(tree.short_text(link, 60)) for link in group.links)
+    for word, count in Counter(match[0] for match in found if match).most_common(_MOST_WORDS):
+        if 2 < count < len(group.links):
+            selector = f"{group.selector}:contains({quoted(word)})"
+            yield LinkGroup(selector, select(tree, selector), f'like this that say "{word}"')

@@ -197,6 +197,23 @@ def test_one_of_an_entrys_like_links_can_be_chosen(view_of, capsys):
     assert [entry["title"] for entry in view.rerun("list", capsys)] == [f"tool {n}" for n in range(4)]
 
 
+def test_links_can_be_chosen_by_their_text(view_of, capsys):
+    aside = '<a href="/wiki/{0}">report {0}</a> '
+    teasers = (
+        f'<h2>{title(n)}</h2><p>{paragraphs(n)[0]} {aside.format(n) * (n % 2)}<a href="/story/{n}">Read more</a></p>'
+        for n in range(1, 5)
+    )
+    view = view_of(frame(f"<h1>News</h1><div>{''.join(teasers)}</div>"), "--as", "list")
+
+    view.page.get_by_text("Read more").first.click()
+    view.tab.get_by_label("Which links").select_option(label='4 links like this that say "Read"')
+    view.press("The entries")
+
+    assert [entry["url"] for entry in view.rerun("list", capsys)] == [
+        f"https://news.example/story/{n}" for n in range(1, 5)
+    ]
+
+
 def test_clicks_on_the_page_correct_a_field_and_drop_a_region(view_of, capsys):
     view = view_of(article(1, after="""<div class="it's">A "better" headline</div>"""))
 
