@@ -99,7 +99,7 @@ def ideas_in(text: str) -> dict[str, int]:
 
 
 def paywall_ideas_in(text: str) -> dict[str, int]:
-    """Do as `ideas_in`, with the ideas of a call to pay."""
+    """Return the counts of `ideas_in`, for the ideas that a request to subscribe uses."""
     return _counts(text, _paywall_patterns())
 
 

@@ -13,7 +13,10 @@ _LONGEST_CARD = 600  # in characters; a card holds a name, a price and at most a
 
 
 def in_cards(tree: Tree, headline: int, *, pictured: bool = False) -> Mask:
-    """Return which nodes are in a row of like boxes, each with a link and a number, and if *pictured* a picture."""
+    """Return which nodes are in a row of similar boxes, each with a link and a number.
+
+    With *pictured*, each box also needs a picture.
+    """
     measures, title = tree.measures, tree.lines.block[headline]
     is_card = (
         (measures.link_length > 0) & (measures.digits > 0) & (measures.length < _LONGEST_CARD) & tree.is_block

@@ -53,7 +53,7 @@ def _is_live(body: Body) -> bool:
 
 
 def _without_next_stories(body: Body) -> Body:
-    """Drop the whole articles, each with its own headline, that follow the one with the page's."""
+    """Drop further articles that are loaded below the page's own. Each has a headline of its own."""
     tree, (headline, sureness) = body.tree, body.tree.once(likely_headline)
     if len(tree.find("article")) < 2 or sureness < 1:
         return body
