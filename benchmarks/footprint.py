@@ -10,6 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scrapy_autoextract.extraction.document.limits import MAX_LINES, MAX_LINKS
+
 from .pages import labelled_pages
 from .tables import print_row, start_table
 
@@ -32,6 +34,25 @@ system.detail(html, "https://news.example/story/1")
 peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
 print(json.dumps([time.perf_counter() - began, peak]))
 """
+_LARGEST = {
+    "{:,} paragraphs": (
+        "<h1>Report</h1>",
+        "<p>Paragraph {0} of the report says, in plain words, that the pier is shut until Monday morning.</p>",
+        100_000,
+    ),
+    "{:,} rows of ten cells": ("<h1>Tides</h1><table>", "<tr>" + "<td>{0}</td>" * 10 + "</tr>", 28_000),
+    "{:,} lines, each with two attributes": (
+        "<h1>Log</h1>",
+        '<p class="row" id=i{0}>Line {0} of the log.</p>',
+        MAX_LINES - 1,
+    ),
+    "{:,} entries, near every limit at once": (
+        "<h1>News</h1><ul>",
+        '<li class=row id=i{0} title=t><a class=s href="/story/{0}">Story {0}</a>'
+        "<p>2020-07-05 by the pier</p><i></i></li>",
+        MAX_LINKS,
+    ),
+}
 
 
 def report(folder: Path, names: list[str]) -> None:
@@ -59,6 +80,18 @@ def report(folder: Path, names: list[str]) -> None:
             except subprocess.CalledProcessError:
                 cells.append("raised")
             print_row(name, *cells, *[None] * (6 - len(cells)))
+    if systems.OURS in names:
+        _report_largest()
+
+
+def _report_largest() -> None:
+    start_table("Our peak on the largest pages that are read", "the page has", "MB", "seconds", "MiB")
+    with tempfile.TemporaryDirectory() as scratch:
+        page = Path(scratch, "page")
+        for name, (opening, piece, count) in _LARGEST.items():
+            page.write_text(opening + "".join(piece.format(k) for k in range(count)), encoding="utf-8")
+            seconds, peak = _probe(systems.OURS, page, warm_up=5000)
+            print_row(name.format(count), f"{page.stat().st_size / 1e6:.0f}", f"{seconds:.1f}", f"{peak:.0f}")
 
 
 def _probe(name: str, page: Path, warm_up: int | str = "") -> tuple[float, float]:

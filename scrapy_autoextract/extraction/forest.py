@@ -49,7 +49,7 @@ class Forest:
     def score(self, *tables: NDArray[Any], only: NDArray[np.int64] | None = None) -> NDArray[np.float32]:
         """Return the raw score (log-odds) of each column, or of those in *only*.
 
-        *tables* have a row for each feature. They are joined a batch at a time, to spare a huge page's memory.
+        *tables* have a row for each feature. They are never joined as a whole, which saves memory on a huge page.
         """
         return forests.score(self, tables, only)
 

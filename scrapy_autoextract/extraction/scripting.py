@@ -15,7 +15,7 @@ _WATCHES_SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.
 _FETCHES = re.compile(r"\bfetch\(|XMLHttpRequest|\.ajax\(|\$\.(?:get|post)|axios")
 _ADDS_ELEMENTS = re.compile(r"append|insertAdjacent|innerHTML")
 _MOUNT_NAME = re.compile(r"app|root|main|content|list|result|article|post|news|feed|body|item", re.I)
-# A bundle mentions everything, so only a script written for the page says something about it.
+# A large bundle contains such words on every page, so only a small script counts.
 _LONGEST_OWN_SCRIPT = 8000
 
 

@@ -56,7 +56,7 @@ def _joined(href: str, base: str | None) -> str | None:
     if not href or (scheme and scheme[1].lower() not in ("http", "https")):
         return None
     try:
-        # Joining drops an empty query or fragment, which may bare the spaces before it.
+        # Joining drops an empty query or fragment, which may leave spaces at the end.
         url = urljoin(base or "", href).rstrip(_EDGE_CHARACTERS)
         parts = urlsplit(url)
         host, _ = parts.hostname, parts.port  # raises unless the port is a number in range

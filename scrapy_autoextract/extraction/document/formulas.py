@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .tree import Tree
 
 _SOURCE_ATTRIBUTES = ("data-math", "data-tex", "data-latex")
-# What the common renderers put round a formula's copies.
+# The classes with which common renderers wrap the several copies of one formula.
 _WRAPPERS = frozenset({"katex", "katex-display", "mwe-math-element", "mjx-container"})
 _MOST_LEVELS = 3
 

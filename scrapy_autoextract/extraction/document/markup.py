@@ -91,7 +91,7 @@ def lenient_json(text: str) -> Any:
         try:
             return _DECODER.raw_decode(source)[0]
         except (ValueError, RecursionError):
-            continue  # broken markup is common, and the visible page still speaks
+            continue  # broken markup is common, and the visible page is still read
     return None
 
 

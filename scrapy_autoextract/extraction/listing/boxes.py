@@ -38,7 +38,7 @@ def _centre_over_side(
     start, stop = style.min(np.where(is_drawn, left, 1)), style.max(np.where(is_drawn, left + width, 0))
     top = style.min(np.where(is_drawn, layout.top[record], np.inf))
     bottom = style.max(layout.top[record] + layout.height[record])
-    # The first model's view: the second has already marked down whatever lost to the side column.
+    # This uses the first model, because the second has already lowered the links that lost to a side column.
     promise = np.maximum(scored.probability, probability)
     is_central = is_drawn & (start < 0.45) & (stop > 0.55) & (style.mean(promise) > _PLAUSIBLE)
     if not is_central.any():

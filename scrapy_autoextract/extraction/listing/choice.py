@@ -30,13 +30,13 @@ _RUNNER_UP_LINKS = 10
 
 
 def stands_out(probability: NDArray[np.float32]) -> bool:
-    """Return whether there are entries even if this is no list page: one likely link, or several faint ones."""
+    """Return whether a page that is not a list still has entries: one likely link, or several less likely ones."""
     return bool(probability.max() > 0.5 or (probability >= _FAINT).sum() > 1)
 
 
 def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> dict[str, int]:
     """Return each entry's URL and the position of its link."""
-    # Like links are entries together or not at all, unless the model is sure of the difference.
+    # Averaging with a link's siblings keeps or drops them together, unless the model is sure that they differ.
     probability = (probability + table.same_run.mean(probability)) / 2
     probability = np.where(table.addresses.features["url_is_own"], 0, probability)
     best = float(probability.max())
@@ -81,7 +81,7 @@ def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32]
     is_headline = table.same_target.max(table.headed)
     is_label = (address["url_person"] | address["url_taxon"]) & ~is_headline
     is_outranked: Mask = is_label & records.cover(tree, is_chosen & ~is_label)[opening]
-    # A lone lead story may hold a list of others, so only repeated records count.
+    # The box of a single lead story may contain a list of other stories, so only repeated records count.
     is_holder = is_chosen & is_headline & (table.same_style.size > 1)
     if is_holder.any():
         is_weaker = ~is_headline & (probability < probability[is_holder].mean())
@@ -92,7 +92,7 @@ def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32]
 def _is_second_of_row(
     tree: Tree, table: LinkTable, probability: NDArray[np.float32], is_chosen: Mask
 ) -> Mask:
-    """Return the links that give a row again: as another file, or by a button that every row has."""
+    """Return the links that would repeat a row, such as a second file or a button that every row has."""
     row = tree.nearest(tree.tagged("tr"))[table.node]
     # A table that lays out the page holds a whole list in one row.
     is_small = (row > 0) & (table.ancestors.link_count[row] <= _MOST_LINKS_OF_ROW)

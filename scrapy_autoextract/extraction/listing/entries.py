@@ -107,7 +107,7 @@ def _given_list(tree: Tree, context: Context, nodes: Sequence[int]) -> ListFindi
     }
     if not given:
         return ListFinding()
-    # An entry's other links, round its picture or its title, help to read it.
+    # An entry's other links, on its picture or its title, help to find its fields.
     page, wanted = tree.once(page_links), set(given.values())
     every = {node: href for node, href in zip(page.node.tolist(), page.href, strict=True) if href in wanted}
     ordered = sorted((every | given).items())

@@ -1,4 +1,4 @@
-"""What the first model sees of each link: itself, its record, its place and its like."""
+"""What the first model sees of each link: itself, its record, its place, and the links that resemble it."""
 
 from __future__ import annotations
 
@@ -140,7 +140,7 @@ def _longest_between(lengths: Ints, first: Ints, last: Ints) -> Ints:
 def _of_ancestors(tree: Tree, table: LinkTable) -> Features:
     """Rate each role from 0 (on no ancestor) to 4 (on the link or its parent)."""
     length, ancestors = tree.measures.length, table.ancestors
-    # A wrapper round most of the page may be called "sidebar" or "footer" for what it leaves room for.
+    # A wrapper of most of the page may have a class such as "has-sidebar" without being a sidebar.
     is_wrapper = (length > _WRAPPER_SHARE * length[0]) & (ancestors.link_count > ancestors.link_count[0] / 2)
     roles = np.where(is_wrapper, ancestors.roles & ROLES["main"], ancestors.roles)
     above, reaches = tree.parent, []
@@ -244,7 +244,7 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     )
     for prefix, groups in ("style", style), ("tags", table.same_tags), ("shape", table.same_shape):
         sums = groups.sum(masses)
-        # Menus can outweigh any list, so groups are ranked against the best of the others.
+        # A menu can be larger than any list, so groups are compared with the largest group that is not a menu.
         shares = sums / ((sums * ~is_chrome).max(axis=1, keepdims=True) + 1)
         features |= {f"{prefix}_{name}": row for name, row in zip(_RANKED, shares, strict=True)}
         features[f"{prefix}_targets"] = sums[-1]

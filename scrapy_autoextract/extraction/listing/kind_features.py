@@ -125,7 +125,7 @@ def _of_text(tree: Tree, is_chrome: Mask) -> dict[str, float]:
     parent = tree.parent[block]
     prose = np.bincount(parent, plain * (plain >= 40), 1)
     body = int(prose.argmax())
-    # An article's prose runs on, where a list's is broken by a headline before each teaser.
+    # An article has long runs of paragraphs. In a list, a headline comes before each teaser.
     runs = np.bincount(is_headline.cumsum(), plain * (plain >= 40), 1)
     first_long = int(is_long.argmax())
     return {

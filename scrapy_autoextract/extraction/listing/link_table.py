@@ -41,7 +41,7 @@ class LinkTable:
         self.same_style = self.ancestors.by_style(tree) if one_list is None else Groups(one_list)
         self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
-        """Like links whose records are siblings."""
+        """Links of one style whose records are siblings."""
 
 
 def page_link_table(tree: Tree) -> LinkTable | None:

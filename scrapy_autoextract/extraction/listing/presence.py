@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .scoring import FirstPass
 
 _SURE = 0.9
-# A list that is missed costs more than a box that is taken for one, so the links have the benefit of the doubt.
+# Missing a list is worse than mistaking a box of links for one, so this threshold is low.
 _LEAST = 0.05
 _LEAST_FOR_MENU = 0.5
 _MENU_ROLES = ROLES["menu"] | ROLES["footer"] | ROLES["side"]
@@ -47,7 +47,7 @@ def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float
 
 
 def _is_in_menu(tree: Tree, scored: FirstPass, link: int) -> bool:
-    # A wrapper round the page's own heading is no menu, whatever it is called.
+    # An element that contains the page's own heading is not a menu, whatever its class says.
     is_wrapper = (tree.total(tree.tagged("h1", "main")) > 0) | tree.tagged("body")
     return bool(tree.inside((scored.table.ancestors.roles & _MENU_ROLES > 0) & ~is_wrapper)[link])
 

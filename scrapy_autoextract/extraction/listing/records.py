@@ -105,7 +105,7 @@ def width_of(tree: Tree, node: int) -> int:
 def _grown(tree: Tree, links: list[int], spans: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
     """Widen each record to the row that holds no other entry, if that is how most of the list is written.
 
-    A record stops short of its row where the row has a second link like the entry's, such as another file.
+    A record is smaller than its row where the row has a second link that resembles the entry's, such as another file.
     """
     rows = [_own_row(tree, links, node) for node, _, _ in spans]
     siblings = Counter((tree.parents[row], tree.tags[row]) for row in rows)

@@ -59,7 +59,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 _RECORD = re.compile(
     r"(?:item|card|tile|teaser|entry|post|product|story|article|result|preview)(?:\s|$)", re.I
 )
-# Blog engines and shops put an entry's own terms among its classes.
+# Blog engines and shops add an entry's tags to its classes, as in "tag-travel".
 _OWN_TERMS = re.compile(r"(?<!\S)(?:tag|category|author|product_cat|product_tag|has|no|with)-\S+")
 _STATES = frozenset(
     [

@@ -80,7 +80,7 @@ def _first_dates(tree: Tree, texts: list[list[str]], now: datetime | None) -> li
     """Return, for each row, the date in the first of its texts that has one."""
     unread = [text for row in texts for text in row if not _PLAIN_DAY.fullmatch(text)]
     language = tree.once(date_locale) if unread else None
-    # Rows that have several dates are sorted by one of them at most, so each place is a column.
+    # The first dates of all rows are read together, then the second dates, because only one column is sorted.
     rewritten: dict[str, str] = {}
     for place in reversed(range(min(max(map(len, texts), default=0), _MOST_TRIES) if unread else 0)):
         rewritten |= spelled_out(
@@ -157,7 +157,7 @@ def _headings_above(tree: Tree, records: list[Record], slots: list[int]) -> list
         if len(lines.start)
         else dated[:0]
     )
-    # A record of several siblings takes in the heading of the next group, so only a row's own element counts.
+    # A record of several siblings may include the next group's heading, so only a row's own element counts.
     is_outside = ~tree.inside(
         tree.mask(record.node for record in records) | tree.tagged("nav", "aside", "footer", "select")
     )

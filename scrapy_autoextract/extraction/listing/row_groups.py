@@ -100,7 +100,7 @@ def _key(tree: Tree, node: int) -> int:
     parent = tree.parents[node]
     if tree.tags[node] == "tr":
         return -(parent if tree.tags[parent] == "table" else tree.parents[parent])
-    # Cards are often dealt into the rows of a grid, so cousins count as siblings.
+    # Cards are often spread over the rows of a grid, so elements with the same grandparent are grouped.
     styles = [describe(tree.attr(each, "class")) >> ROLE_BITS for each in (node, parent)]
     key = (styles[0] * 31 + styles[1] * 7 + len(tree.tags[node]) + 16 * len(tree.tags[parent])) % (1 << 40)
     return key * (1 << 20) + tree.parents[parent]

@@ -1,4 +1,4 @@
-"""What the second model sees besides: how the first rated a link's like, its neighbours and its rivals."""
+"""The second model's extra features: how the first model rated similar, nearby and competing links."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def _beside_best_group(
     opening = tree.opening[node]
     in_record = running[opening.searchsorted(records.stop)] - running[opening.searchsorted(records.start)]
     offset = tree.length_before.take(opening)
-    # Captions part one box from the next; the entries' own headings do not.
+    # A heading with no link starts a new box. A linked heading is an entry's title.
     part = table.headings[
         tree.measures.link_length[table.headings] + tree.in_link[table.headings] == 0
     ].searchsorted(node)

@@ -94,7 +94,7 @@ class Ancestors:
         return steps.cumsum()[tree.opening[self.links]]
 
     def _columns_in(self, tree: Tree) -> Ints:
-        """Return each link's column in a table of records. A grid of like cells counts as one column."""
+        """Return each link's column in a table of records. A grid of similar cells counts as one column."""
         columns = np.zeros(tree.size, np.int64)
         cells = np.array(tree.find("td"), np.int64)
         if not len(cells):
@@ -135,14 +135,17 @@ class Records:
 
 
 def find_records(tree: Tree, ancestors: Ancestors, groups: Groups, targets: Ints, headed: Mask) -> Records:
-    """Give each link the largest element that holds no like link to another page."""
+    """Find each link's record: walk up from the link, and stop below the first element with another entry.
+
+    Another entry is a link of the same group that leads to another page. In ``<ul><li><a>``, that gives the ``<li>``.
+    """
     before, after = _neighbours(groups, targets)
     links, here = ancestors.links, np.arange(len(targets))
     fork = np.maximum(
         np.where(before >= 0, ancestors.fork(here, np.maximum(before, 0)), -1),
         np.where(after >= 0, ancestors.fork(here, np.maximum(after, 0)), -1),
     )
-    # The only entry of its year or column must not take the whole block.
+    # Without the mean, the only entry of a year or a column would get that whole block as its record.
     depth = np.maximum(fork + 1, np.rint(groups.mean(fork + 1)).astype(np.int64))
     depth = np.where(fork < 0, _lone_depth(tree, ancestors, targets, headed), depth)
     node = ancestors.ancestor(links, depth)
@@ -175,7 +178,7 @@ def _neighbours(groups: Groups, targets: Ints) -> tuple[Ints, Ints]:
 
 
 def _lone_depth(tree: Tree, ancestors: Ancestors, targets: Ints, headed: Mask) -> Ints:
-    """Return the depth of the record of a link that has no like: short of any other headline."""
+    """Return the record's depth for a link that resembles no other. The record contains no other headline."""
     links, here = ancestors.links, np.arange(len(targets))
     named = tree.nearest(tree.is_block & (ancestors.roles & ROLES["record"] > 0))[links]
     depth = np.where(named > 0, tree.depth[named], np.maximum(tree.depth[links] - _LONE_RECORD_LEVELS, 0))

@@ -73,7 +73,7 @@ def choose_titles(
         return {place: best for place, best in zip(places, _best(rows), strict=True) if best}
 
     places = [place for place, record in enumerate(records) if not record.is_link_only]
-    # Most lists are titled by their links, which a few rows are enough to show.
+    # In most lists the link is the title. If that holds for a sample of rows, the rest are not scored.
     sample = chosen(places[:: max(len(places) // _SAMPLE, 1)])
     if all(records[place].url and best.text == defaults[place] for place, best in sample.items()):
         return titles
@@ -120,7 +120,7 @@ def _best(rows: list[list[TitleOption]]) -> list[TitleOption | None]:
     means = {column: sum(each) / len(each) for column, each in by_column.items()}
     # The rows of one list keep their titles in one column.
     merit = {id(option): score + means[option.column] for option, score in zip(options, scores, strict=True)}
-    # With no link to go by, the page's own header settles a close call.
+    # In a row with no link, a column headed "Title" is preferred.
     for option in options:
         if option.features["title_header"] and not option.features["row_has_link"]:
             merit[id(option)] += 1

@@ -56,7 +56,7 @@ def _holds_headline(tree: Tree, spans: Spans) -> Mask:
 
 def _is_thread(body: Body, posts: Spans) -> bool:
     features = thread_features(body, posts)
-    # Comments need something to comment on. Under a picture, only their names say what they are.
+    # Posts with no text above them are a thread, unless their classes say that they are comments on a picture.
     if len(posts) > 1 and not body.kept[: posts.first[0]].any() and not features["name_comment"][0]:
         return True
     return bool(chances_of("post_thread", features)[0] > 0.5)
@@ -71,7 +71,7 @@ def _are_comments(body: Body, posts: Spans) -> Mask:
     # A byline has other markup than the comments, and stands apart above them.
     if len(posts) > 1 and posts.group[0] not in posts.group[1:] and stop[0] < first[1]:
         is_comment[0] &= is_named[0] or posts.node_stop[0] >= posts.node[1]
-    # Where nothing speaks of comments or users, what the body models are sure of stays in the body.
+    # With no sign of comments or users, text that the body models are sure of stays in the body.
     around = slice(max(first[0] - 3, 0), stop[-1])
     has_sign = is_named.any() or (tree.once(cue_counts)["comments"][around] * (length[around] < 60)).any()
     users = arrays.running_total(tree.once(profile_links) | tree.once(user_named))

@@ -1,4 +1,4 @@
-"""Words of page furniture in many languages, so that what is learned in one carries over to the rest."""
+"""Words that mark boilerplate, in many languages, so that what is learned in one carries over to the rest."""
 
 from __future__ import annotations
 

@@ -71,5 +71,5 @@ def name_words(tree: Tree) -> Words:
 
 
 def line_words(tree: Tree) -> Words:
-    """Read the start of each line, which is where page furniture gives itself away."""
+    """Read the start of each line, where words such as "Share" or "Related" stand."""
     return words_of([text[:_LINE_START].lower() for text in tree.line_texts])

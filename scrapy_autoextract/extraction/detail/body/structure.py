@@ -65,7 +65,7 @@ def structure_parts(tree: Tree, lexicon: Lexicon) -> Iterator[Rows]:
 
 
 def peer_groups(tree: Tree) -> Ints:
-    """Number the lines so that those which the template dresses alike have the same number."""
+    """Number the lines so that those with the same tag, depth and classes have the same number."""
     block = tree.lines.block
     tag, name = arrays.numbered(map(tree.tags.__getitem__, block.tolist())), tree.once(names_of).of_node
     key = (tree.depth.take(block) * 1009 + tag) * 1009 + name.take(block)

@@ -19,7 +19,7 @@ _ATTRIBUTES = {
 
 
 def as_html(blocks: list[Element]) -> str | None:
-    import nh3  # only those who ask for HTML pay for it
+    import nh3  # imported here because only the HTML format needs it
 
     # We write only known tags and escaped text. nh3 is a second guard, and balances them as a browser would.
     written = "\n".join(map(_write, blocks))
