@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from scrapy_autoextract.extraction.document.limits import MAX_LINES, MAX_LINKS
 
+from . import systems
 from .pages import labelled_pages
 from .tables import print_row, start_table
 
