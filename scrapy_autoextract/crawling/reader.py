@@ -16,7 +16,8 @@ from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail
 from .crawl_meta import page_of
-from .workers import IsolatedReader, Job, ReaderDied, Workers
+from .isolated_reader import IsolatedReader, ReaderDied
+from .workers import Job, Workers
 
 if TYPE_CHECKING:
     from scrapy import Request

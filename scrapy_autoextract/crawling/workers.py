@@ -1,17 +1,13 @@
-"""Reads pages in other processes."""
+"""Reads pages in a pool of other processes, to use several CPU cores."""
 
 from __future__ import annotations
 
 import asyncio
 import multiprocessing
 import os
-import pickle
 import signal
-import subprocess
-import sys
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -23,12 +19,6 @@ from ..settings import SettingError
 if TYPE_CHECKING:
     from ..extraction.document.layout import Box
     from ..extraction.page_result import ExtractionRequest, PageResult
-
-READ_SECONDS = 120
-
-
-class ReaderDied(Exception):
-    """The page crashed the process that read it, or took too long."""
 
 
 @dataclass(frozen=True)
@@ -94,57 +84,3 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the crawl still finishes the pages in hand
     threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-class IsolatedReader:
-    """One process, started on first need, for the pages that might crash or hang their reader.
-
-    Unlike the pool, it can be killed, and it does not import the user's script.
-    """
-
-    def __init__(self, seconds: float = READ_SECONDS) -> None:
-        self._seconds = seconds
-        self._lock = asyncio.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-
-    async def read(self, job: Job) -> PageResult:
-        async with self._lock:
-            if self._process is None:
-                code = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
-                pipe = subprocess.PIPE
-                self._process = subprocess.Popen([sys.executable, "-c", code], stdin=pipe, stdout=pipe)
-            try:
-                return await asyncio.wait_for(asyncio.to_thread(_exchange, self._process, job), self._seconds)
-            except (asyncio.TimeoutError, EOFError, OSError, pickle.UnpicklingError) as error:
-                self.close()
-                hung = isinstance(error, asyncio.TimeoutError)
-                cause = (
-                    f"reading it took more than {self._seconds:g} seconds"
-                    if hung
-                    else "it crashed the reader"
-                )
-                raise ReaderDied(cause) from None
-
-    def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with suppress(OSError), process:
-                process.kill()
-
-
-def _exchange(process: subprocess.Popen[bytes], job: Job) -> PageResult:
-    assert process.stdin and process.stdout
-    pickle.dump(job, process.stdin)
-    process.stdin.flush()
-    result: PageResult = pickle.load(process.stdout)
-    return result
-
-
-def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not mix with the answers
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            pickle.dump(pickle.load(sys.stdin.buffer).run(), answers)
-            answers.flush()
