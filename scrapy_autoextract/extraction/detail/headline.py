@@ -17,6 +17,14 @@ if TYPE_CHECKING:
 MAX_TITLE = 400
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
+# The parts of a line's score as the headline. The body models were trained with these values.
+_H1, _CHARACTERS_PER_POINT, _H1_LONGEST = 0.5, 200, 40  # a longer <h1> is likelier than a logo's
+_AS_HEADING, _AS_TEXT = 1.3, 0.8  # for a line that equals a declared title
+_OPENS_TITLE = 0.15  # the site's name more often ends a declared title than opens it
+_LINKED = 0.4  # the share that a linked line loses, because teasers and breadcrumbs are links
+_LEAST_SCORE = 0.25  # a line below it shares only a word or two with a declared title
+_STEM = 20  # characters; a declared title may be cut short, so only a line's start must be in it
+
 _HOME = re.compile(r"(?:https?:)?//[^/]{1,253}/?|/(?:index\.\w{3,4})?")
 _TAGS = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 
@@ -66,15 +74,16 @@ def likely_headline(tree: Tree) -> tuple[int, float]:
     declared = [title_tag(tree), *map(plain, meta.get("og:title", [])[:1] + meta.get("articletitle", [])[:1])]
     joined = "\n".join(declared)
     measures, level = tree.lines.measures, tree.once(heading_levels)
-    scores = np.where(level == 1, 0.5 + np.minimum(measures.length, 40) / 200, 0.0)
-    for line in strings.found_in(joined, tree.line_texts, 0, 20, 2).nonzero()[0].tolist():
+    scores = np.where(level == 1, _H1 + np.minimum(measures.length, _H1_LONGEST) / _CHARACTERS_PER_POINT, 0.0)
+    for line in strings.found_in(joined, tree.line_texts, 0, _STEM, 2).nonzero()[0].tolist():
         text = tree.line_texts[line]
-        title = next(title for title in declared if text[:20] in title)
+        title = next(title for title in declared if text[:_STEM] in title)
         likeness = min(len(text), len(title)) / max(len(text), len(title))
-        scores[line] += likeness * (1.3 if level[line] < 4 else 0.8) + 0.15 * title.startswith(text[:20])
-    scores *= 1 - 0.4 * measures.link_length / measures.length
+        weight = _AS_HEADING if level[line] < 4 else _AS_TEXT
+        scores[line] += likeness * weight + _OPENS_TITLE * title.startswith(text[:_STEM])
+    scores *= 1 - _LINKED * measures.link_length / measures.length
     best = int(scores.argmax())
     if leads_home(tree, int(tree.lines.node[best])):
         scores[best] = 0
         best = int(scores.argmax())
-    return (best, float(scores[best])) if scores[best] > 0.25 else (0, 0.0)
+    return (best, float(scores[best])) if scores[best] > _LEAST_SCORE else (0, 0.0)
