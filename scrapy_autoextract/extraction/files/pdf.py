@@ -28,6 +28,7 @@ _REPLACED = {2: "-", 0xFFFE: "-", 0: "\ufffd", 0xF0B7: "•", 0xF0A7: "•"} | d
     zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
 )
 _WIDEST_SPACE = 1.2
+_USUAL_SQUARE, _TALLEST_SQUARE = 1.2, 2.5  # the height of a Chinese character's box, in its widths
 
 
 def read_pdf(data: bytes) -> FileText:
@@ -88,6 +89,13 @@ def _read_page(text: Any, count: int, frame: tuple[float, float, float, float]) 
     left, top, right, bottom = _upright(np.nan_to_num(np.array([*rows, frame])))
     page_top, page_bottom = float(top[-1]), float(bottom[-1])
     left, top, right, bottom = left[:-1], top[:-1], right[:-1], bottom[:-1]
+    # Some Chinese fonts declare a height of nearly three lines, although their characters are square.
+    is_square = np.array(
+        [0x3000 <= codes[index] < 0xD7B0 or 0xFF01 <= codes[index] < 0xFF61 for index in shown]
+    )
+    is_too_tall = is_square & (right > left) & (bottom - top > _TALLEST_SQUARE * (right - left))
+    excess = (bottom - top - _USUAL_SQUARE * (right - left)) * is_too_tall
+    top, bottom = top + excess / 2, bottom - excess / 2
     height = np.maximum(bottom - top, 0.1)
     size = np.maximum(height[1:], height[:-1])
     gap = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])
