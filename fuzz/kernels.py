@@ -55,13 +55,16 @@ def is_same(one: Any, other: Any) -> bool:
 
 def calls(chance: random.Random) -> list[tuple[str, tuple[Any, ...]]]:
     """Return each kernel's name, with arguments that fit it."""
-    size, numbers = chance.choice([1, 2, 3, 17, 40]), np.random.default_rng(chance.getrandbits(32))
+    size, numbers = chance.choice([1, 2, 3, 17, 70]), np.random.default_rng(chance.getrandbits(32))
     parent, end = _tree(chance, size)
     marked, whole = numbers.random(size) < 0.3, numbers.integers(0, 5, size)
     real, table = numbers.normal(size=size), numbers.normal(size=(3, size)).astype(np.float32)
     nodes = numbers.integers(0, size, chance.randrange(6))
     stop = numbers.integers(nodes, size) + 1
-    texts, keys = _texts(chance, size), np.unique(whole * 2).astype(np.uint32)
+    texts = _texts(chance, size)
+    # Keys are either spread as hashes are, or crowded at one end of their range.
+    hashes = numbers.integers(*chance.choice([(0, 2**32), (0, 99), (2**32 - 99, 2**32)]), 2 * size, np.uint32)
+    keys = np.unique(hashes[:size])
     model = forest.load(chance.choice(["authors", "confidence", "post_time"]))
     features = numbers.choice(model.threshold, (len(model.names), size))
     return [
@@ -79,7 +82,7 @@ def calls(chance: random.Random) -> list[tuple[str, tuple[Any, ...]]]:
         ("arrays.group_numbers", ((whole - 2) << chance.randrange(60),)),
         ("arrays.group_totals", (whole, chance.choice([real, marked, table]))),
         ("arrays.group_highest", (whole, chance.choice([real, marked, whole]))),
-        ("arrays.look_up", (keys, table[:, : len(keys)], np.arange(whole.sum(), dtype=np.uint32) % 9, whole)),
+        ("arrays.look_up", (keys, table[:, : len(keys)], numbers.choice(hashes, whole.sum()), whole)),
         ("arrays.numbered", (texts,)),
         ("arrays.stack", ([real, marked, whole, table[0], 2.5, True], size)),
         ("arrays.table_by_name", ([{"a": value, "b": value > 0} for value in real], ["b", "c", "a"])),

@@ -258,13 +258,17 @@ def look_up(keys, values, wanted, counts):
     return found.reshape(3, rows, runs)
 
 
-cdef inline Py_ssize_t _place(uint32_t *keys, Py_ssize_t span, uint32_t key) noexcept:
-    cdef Py_ssize_t low = 0, half
-    while span > 1:
-        half = span >> 1
-        low += half * (keys[low + half - 1] < key)
-        span -= half
-    return low if keys[low] == key else -1
+cdef inline Py_ssize_t _place(uint32_t *keys, Py_ssize_t count, uint32_t key) noexcept:
+    """Hashes are spread evenly, so an interpolation search finds one in fewer steps than a binary search."""
+    cdef int64_t place = 0
+    for _ in range(3):
+        place += (<int64_t> key - keys[place]) * count // 0x100000000LL
+        place = min(max(place, 0), count - 1)
+    while place > 0 and keys[place] > key:
+        place -= 1
+    while place < count - 1 and keys[place] < key:
+        place += 1
+    return place if keys[place] == key else -1
 
 
 def numbered(keys):

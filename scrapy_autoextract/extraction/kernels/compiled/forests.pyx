@@ -25,8 +25,10 @@ def score(model, tables, only):
         raise ValueError("the tables differ in their number of columns")
     cdef ndarray wanted = contiguous(cnp.PyArray_Arange(0, width, 1, NPY_INT64) if only is None else only, NPY_INT64)
     cdef Py_ssize_t count = wanted.shape[0], start, lanes, lane
-    cdef ndarray scores = zeros(count, NPY_FLOAT32), batch = zero_table(features, LANES, NPY_FLOAT32)
-    cdef _Run run = _Run(model, features)
+    cdef ndarray scores = zeros(count, NPY_FLOAT32)
+    cdef Py_ssize_t most = min(<Py_ssize_t> LANES, count)
+    cdef ndarray batch = zero_table(features, most, NPY_FLOAT32)
+    cdef _Run run = _Run(model, features, most)
     cdef double[LANES] totals
     for start in range(0, count, LANES):
         lanes = min(<Py_ssize_t> LANES, count - start)
@@ -49,7 +51,7 @@ cdef int _gather(list parts, cnp.int64_t *columns, Py_ssize_t lanes, float *batc
             values = floats(table) + row * table.shape[1]
             for lane in range(lanes):
                 batch[lane] = values[columns[lane]]
-            batch += LANES
+            batch += lanes
     return 0
 
 
@@ -59,7 +61,7 @@ cdef class _Run:
     cdef ndarray feature, threshold, test, ruled_out, value, goes_right
     cdef Py_ssize_t tests, splits, trees
 
-    def __cinit__(self, model, Py_ssize_t features):
+    def __cinit__(self, model, Py_ssize_t features, Py_ssize_t lanes):
         self.feature = contiguous(model.feature, NPY_INT16)
         self.tests = self.feature.shape[0]
         self.threshold = contiguous(model.threshold, NPY_FLOAT32, self.tests)
@@ -82,7 +84,7 @@ cdef class _Run:
             is_outside |= <size_t> (<int32_t *> cnp.PyArray_DATA(self.test))[at] >= <size_t> self.tests
         if is_outside:
             raise IndexError("the model reads a feature or a test that is not there")
-        self.goes_right = zero_table(self.tests, LANES, NPY_UINT16)
+        self.goes_right = zero_table(self.tests, lanes, NPY_UINT16)
 
     cdef void test_all(self, float *batch, Py_ssize_t lanes) noexcept:
         cdef int16_t *feature = <int16_t *> cnp.PyArray_DATA(self.feature)
@@ -91,10 +93,10 @@ cdef class _Run:
         cdef float threshold
         cdef Py_ssize_t test, lane
         for test in range(self.tests):
-            values, threshold = batch + feature[test] * LANES, floats(self.threshold)[test]
+            values, threshold = batch + feature[test] * lanes, floats(self.threshold)[test]
             for lane in range(lanes):
                 outcome[lane] = <uint16_t> -(<int> (values[lane] > threshold))
-            outcome += LANES
+            outcome += lanes
 
     cdef void add_leaves(self, Py_ssize_t lanes, double *totals) noexcept:
         cdef int32_t *test = <int32_t *> cnp.PyArray_DATA(self.test)
@@ -119,8 +121,8 @@ cdef class _Run:
                 # Three splits share a pass. Past the last one, it is taken again, which changes nothing.
                 a, last = split * trees + tree, (splits - 1) * trees + tree
                 b, c = min(a + trees, last), min(a + 2 * trees, last)
-                right_a, right_b = goes_right + test[a] * LANES, goes_right + test[b] * LANES
-                right_c = goes_right + test[c] * LANES
+                right_a, right_b = goes_right + test[a] * lanes, goes_right + test[b] * lanes
+                right_c = goes_right + test[c] * lanes
                 left_a, left_b, left_c = ruled_out[a], ruled_out[b], ruled_out[c]
                 for lane in range(lanes):
                     gone[lane] |= (right_a[lane] & left_a) | (right_b[lane] & left_b) | (right_c[lane] & left_c)
