@@ -348,3 +348,11 @@ def test_included_links_join_the_automatic_entries():
     result = hinted(listing([3, 2, 1], after=NOTICES), "list", include="#notices li:first-child")
 
     assert paths(result) == ["/story/3.html", "/story/2.html", "/story/1.html", "/n/1"]
+
+
+def test_hinted_body_leaves_out_the_line_numbers_of_code():
+    code = '<table><tr><td class="linenos"><pre>1\n2</pre></td><td><pre>cd weir\nmake</pre></td></tr></table>'
+
+    reading = hinted(frame(f'<div id="steps"><p>Build it.</p>{code}</div>'), "detail", content="#steps")
+
+    assert reading.detail["content"] == "Build it.\ncd weir\nmake"

@@ -12,7 +12,7 @@ from ... import forest
 from ...findings import Candidate
 from ..headline import likely_headline
 from .column import with_layout
-from .keep_together import keep_together
+from .keep_together import keep_together, line_numbers
 from .lexicon import load_lexicon
 from .outline import meeting_points, outline_of
 from .second_pass_features import container_fit, second_pass_parts
@@ -111,7 +111,7 @@ def find_body(tree: Tree, layout: Layout | None) -> Body:
 
 
 def body_in_region(tree: Tree, region: Sequence[int]) -> Body:
-    kept = tree.inside(tree.mask(region)).take(tree.lines.node)
+    kept = tree.inside(tree.mask(region)).take(tree.lines.node) & ~line_numbers(tree)
     return Body(tree, kept.astype(np.float32), kept, region)
 
 

@@ -13,7 +13,7 @@ from ...names import is_called
 from ..candidates import asides
 from ..headline import HEADINGS, heading_levels, likely_headline
 from .cues import cue_counts
-from .keep_together import data_rows
+from .keep_together import data_rows, line_numbers
 
 if TYPE_CHECKING:
     from ...document.tree import Mask
@@ -23,7 +23,7 @@ _LEAST_STORY = 200  # in characters; less may be a standfirst, with the story in
 _MAYBE_BODY = 0.1  # a first story that lost to a longer one below it still has about this chance
 _LEAST_UPDATES = 3  # an ordinary article shows two times: published and updated
 _SMALL_TABLE = 60  # in lines; the models judge a larger table well by themselves
-_TABLE_GAP = 3  # a caption and a heading may stand between a table and the text
+_GAP = 3  # in lines; a caption and a heading may stand between the text and a table or code
 _SHORT_POST = 1500  # in characters; beside a longer body, the models tell an ending from the text
 _LONGEST_LABEL = 30  # in characters; a longer line that is not a heading is a sentence
 _LIVE_NAME = "live ?(?:blog|ticker|feed|post|updates?)"
@@ -35,7 +35,13 @@ _DISCLAIMER = re.compile(
 def corrected(body: Body) -> Body:
     if not body.length:
         return body
-    for correct in _without_next_stories, _with_update_headers, _with_small_tables, _without_ending:
+    for correct in (
+        _without_next_stories,
+        _with_update_headers,
+        _with_small_tables,
+        _with_code,
+        _without_ending,
+    ):
         body = correct(body)
     return body
 
@@ -106,13 +112,28 @@ def _with_small_tables(body: Body) -> Body:
         lines = tree.lines_in(table)
         if not 4 <= len(lines) <= _SMALL_TABLE or 2 * measures.link_length[table] > measures.length[table]:
             continue
-        above = body.kept[max(lines.start - _TABLE_GAP, 0) : lines.start]
-        if above.any() and body.kept[lines.stop : lines.stop + _TABLE_GAP].any():
+        if _is_amid_text(body, lines):
             rows = tree.find("tr", within=table)
             added[lines.start : lines.stop] = len(rows) > 1 and 2 * tree.once(data_rows)[rows].sum() > len(
                 rows
             )
     return _with(body, added & ~tree.inside(tree.concealing).take(tree.lines.node)) if added.any() else body
+
+
+def _with_code(body: Body) -> Body:
+    """Keep a block of code that has the body's text on both sides."""
+    tree, added = body.tree, np.zeros_like(body.kept)
+    for pre in tree.find("pre", within=body.container)[:200]:
+        lines = tree.lines_in(pre)
+        added[lines.start : lines.stop] |= _is_amid_text(body, lines)
+    if not (added & ~body.kept).any():
+        return body
+    return _with(body, added & ~line_numbers(tree) & ~tree.inside(tree.concealing).take(tree.lines.node))
+
+
+def _is_amid_text(body: Body, lines: range) -> bool:
+    above = body.kept[max(lines.start - _GAP, 0) : lines.start]
+    return bool(above.any() and body.kept[lines.stop : lines.stop + _GAP].any())
 
 
 def _without_ending(body: Body) -> Body:

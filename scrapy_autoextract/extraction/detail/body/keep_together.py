@@ -26,7 +26,7 @@ def keep_together(tree: Tree, chance: Floats) -> Floats:
         lines, length = tree.lines, tree.lines.measures.length
         whole = tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(lines.node)
         mean = np.bincount(whole, chance * length).take(whole) / np.bincount(whole, length).take(whole)
-        chance = np.where(whole > 0, mean, chance) * ~_line_numbers(tree)
+        chance = np.where(whole > 0, mean, chance) * ~line_numbers(tree)
     return _with_subheadings(tree, chance)
 
 
@@ -41,7 +41,7 @@ def data_rows(tree: Tree) -> Mask:
     return is_data
 
 
-def _line_numbers(tree: Tree) -> Mask:
+def line_numbers(tree: Tree) -> Mask:
     """Return which lines are a highlighter's numbers beside code."""
     is_gutter = named(tree, "gutter", "lineno", "line-number") & (
         tree.measures.digits == tree.measures.length
