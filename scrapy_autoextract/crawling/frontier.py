@@ -138,6 +138,15 @@ class Frontier:
             self._store.overwrite(replace(page, walk=min(page.walk, earlier.walk)), "pending")
         return state == "pending"
 
+    def queue_next(self, page: CrawlPage) -> str | None:
+        """Queue a list's next page. Return why the walk ends here, or ``None`` if a walk goes on from *page*."""
+        if self.queue_list(page):
+            return None
+        _, earlier = self._store.find(page.key) or ("done", page)
+        # A page that an earlier run left has been taken up already, and is not the end of the list.
+        leads_back = earlier.walk >= page.walk and earlier.number < page.number
+        return "repeat" if leads_back else self._skip_reason(page)
+
     def hold(self, page: CrawlPage) -> None:
         self._in_hand[page.key] = page
         self._store.renew([page])
@@ -271,7 +280,7 @@ class Frontier:
             self.keep(page)
             return
         self.settle(page, "done" if page.kind == "auto" else "later")
-        if page.walk != self._store.run:
+        if self._store.run not in (page.walk, page.queued_in):
             return  # the run that found it has reported it
         if page.kind == "list":
             self._report.paging_stopped(page.start, reason)

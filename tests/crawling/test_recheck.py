@@ -10,7 +10,7 @@ from scrapy_autoextract.crawling.changes.comparison import Comparison
 from scrapy_autoextract.crawling.changes.snapshots import COMPARED_FIELDS, snapshot
 from tests.crawling.test_records import table, thread
 from tests.crawling.test_released_formats import START, restore
-from tests.sites import Reply, article, frame, news, paragraphs, title
+from tests.sites import FAST, Reply, article, day, frame, news, paragraphs, title
 
 RECHECK = "--recheck", "all"
 
@@ -199,4 +199,47 @@ def test_cell_that_now_reads_like_another_part_of_the_page_is_an_edit():
 
     assert changes(["Stock\t3 left"], old, ["Stock\tNone left"], new)["content"]["added"] == [
         "Stock\tNone left"
+    ]
+
+
+def test_rows_beyond_the_period_are_not_removed(serve, run, state):
+    site = serve(news(12))
+    flags = site.url + "/news/", "--each", "row", *state
+    run.crawl(*flags)
+
+    results = [run.crawl(*flags, "--since", day(7), *RECHECK) for _ in range(3)]
+
+    assert [result.items for result in results] == [[]] * 3
+    assert [result.site["paging_stopped"] for result in results] == [{"date": 1}] * 3
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"), [(("--since", day(11)), "date"), (("--max-pages", 2), "max_pages")]
+)
+def test_recheck_says_which_limit_stopped_it(serve, run, limit, reason):
+    flags = serve(news(17)).url + "/news/", "--state", "state.db", *limit
+    run.crawl(*flags)
+
+    assert run.crawl(*flags, *RECHECK).site["paging_stopped"] == {reason: 1}
+
+
+def test_removed_page_keeps_its_markdown_file(serve, run):
+    code = "<h2>Example</h2><pre>def check_all(site):\n    return site.load()</pre>"
+    head = '<meta name="description" content="The plan in brief">'
+    site = serve(
+        news(5) | {"/story/3.html": article(3, head, lines=[*paragraphs(3), code, paragraphs(4)[0]])}
+    )
+    flags = "crawl", *FAST, site.url + "/news/", "--state", "state.db", "-o", "copy/", *RECHECK
+    run.command(*flags)
+    (path,) = run.folder.glob("copy/*/*number-3-*.md")
+    body = path.read_text(encoding="utf-8").partition("\n---\n")[2]
+    site.pages["/story/3.html"] = Reply(status=404)
+
+    run.command(*flags)
+
+    front_matter, _, after = path.read_text(encoding="utf-8").partition("\n---\n")
+    assert "## Example\n\n```\ndef check_all" in after == body
+    assert [line for line in front_matter.split("\n") if line.startswith(("change", "description"))] == [
+        'description: "The plan in brief"',
+        'change: "removed"',
     ]

@@ -123,7 +123,7 @@ class Lists:
                 json_list=listed.json_list and listed.json_list.to_dict(),
                 found_before=found,
             )
-            stop = None if self._frontier.queue_list(following) else "repeat"
+            stop = self._frontier.queue_next(following)
         is_short = bool(listed.total and found < _SHARE_OF_TOTAL * listed.total - 1)
         is_stuck = recall.is_repeat and (page.number == 2 or is_short)
         if not stop or (is_stuck and self.try_browser(page)):

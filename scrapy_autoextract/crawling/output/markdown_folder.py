@@ -25,6 +25,8 @@ _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PAGE_ENDING = re.compile(r"(?i)\.(?:s?html?|php|aspx?|jsp|md)$")
 # Also what Windows reserves, and a folder's name that would be taken for one of our files.
 _UNSAFE = re.compile(r"(?i)[^\w.-]+|^\.+|\.+$|\.(?=md$)|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))")
+_FILE = re.compile(r"---\n(.*?\n)---\n\n?(.*)", re.DOTALL)
+_FRONT_MATTER_LINE = re.compile(r'^(\w+|"(?:[^"\\\n]|\\.)*"): (.*)', re.MULTILINE)
 _DEEPEST = 12
 _BODY_FIELDS = ("content_markdown", "content", "content_html", "html")
 
@@ -43,19 +45,20 @@ class MarkdownFolder:
     def write(self, item: Any, response: Any) -> None:
         values = ItemAdapter(item).asdict()
         fields = {self._our_names.get(name, name): value for name, value in values.items()}
-        front_matter = "".join(
-            f"{key if key.isidentifier() else _scalar(key)}: {_scalar(value)}\n"
+        front_matter = {
+            key if key.isidentifier() else _scalar(key): _scalar(value)
             for key, value in values.items()
             if self._our_names.get(key, key) not in _BODY_FIELDS and value not in (None, [], {})
-        )
+        }
         path = self._folder / self._name(fields)
-        body = fields.get("content_markdown") or _escaped(fields.get("content") or "")
+        body = (fields.get("content_markdown") or _escaped(fields.get("content") or "")) + "\n"
         try:
+            # A removed item has only the plain text that the state keeps, so the file is the better copy.
+            if fields.get("change") == "removed" and (last := _last_copy(path)):
+                front_matter, body = last[0] | front_matter, last[1]
+            lines = "".join(f"{key}: {value}\n" for key, value in front_matter.items())
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(
-                f"---\n{front_matter}---\n\n{body}\n",
-                encoding="utf-8",
-            )
+            path.write_text(f"---\n{lines}---\n\n{body}", encoding="utf-8")
         except OSError as error:
             raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
         self._unsynced.append(path)
@@ -80,6 +83,12 @@ class MarkdownFolder:
 
     def close(self) -> None:
         """Each file is closed as it is written."""
+
+
+def _last_copy(path: Path) -> tuple[dict[str, str], str] | None:
+    """Return the front matter and the body of a file that an earlier run wrote."""
+    found = path.exists() and _FILE.fullmatch(path.read_text(encoding="utf-8-sig", errors="replace"))
+    return (dict(_FRONT_MATTER_LINE.findall(found[1])), found[2]) if found else None
 
 
 def _mirrored(url: str, part: str) -> str:
