@@ -156,6 +156,23 @@ def test_site_that_breaks_is_reported(serve, run):
     assert run.crawl(*flags).site["warnings"] == ["used to yield, but none of its new entries gave an item"]
 
 
+def test_authors_count_as_lost_only_after_three_items_in_a_row(serve, run):
+    def signed(n):
+        return article(n, '<meta name="author" content="Ana Ruiz">').replace(
+            "</h1>", "</h1><p>By Ana Ruiz</p>"
+        )
+
+    site, warned = serve(news(5) | {f"/story/{n}.html": signed(n) for n in range(1, 6)}), []
+    flags = site.url + "/news/", "--state", "state.db"
+    run.crawl(*flags)
+
+    for n, page in enumerate([article, signed, article, article, article, signed], 6):
+        site.pages |= news(n) | {f"/story/{n}.html": page(n)}
+        warned.append(bool(run.crawl(*flags).site["warnings"]))
+
+    assert warned == [False, False, False, False, True, False]
+
+
 @pytest.mark.parametrize(
     ("script", "message"),
     [

@@ -23,6 +23,8 @@ _WARNINGS_KEPT = 20
 # A field that fewer items had may be missing from one day's few items by chance.
 _USUALLY_FILLED = 0.8
 _FEWEST_FOR_A_SHARE = 3
+# How many items in a row must lack a field before it counts as lost. Any site has some unsigned articles.
+_FEWEST_MISSES = {"authors": 3}
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Health:
 
     usual: dict[str, float] = field(default_factory=dict)
     """The last healthy figures: links, pages, and the share of items that had each field."""
+    misses: dict[str, int] = field(default_factory=dict)
+    """For each field, the number of items since the last run that filled it."""
     problems: dict[str, str] = field(default_factory=dict)
     """The warnings that still apply, by their subject."""
     runs: list[dict[str, int]] = field(default_factory=list)
@@ -134,9 +138,10 @@ def _update(health: Health, tally: Tally) -> None:
     elif usual.get("content") and run["new_links"] and tally.failures:
         problems["items"] = "used to yield, but none of its new entries gave an item"
     for name in WATCHED_FIELDS if run["records"] else ():
+        health.misses[name] = 0 if run[name] else health.misses.get(name, 0) + run["records"]
         if share := run[name] / run["records"]:
             problems.pop(name, None)
             if run["records"] >= _FEWEST_FOR_A_SHARE or name not in usual:
                 usual[name] = share
-        elif usual.get(name, 0) >= _USUALLY_FILLED:
+        elif usual.get(name, 0) >= _USUALLY_FILLED and health.misses[name] >= _FEWEST_MISSES.get(name, 1):
             problems[name] = f"{name} used to be filled, but is empty in every item of this run"
