@@ -16,6 +16,9 @@ from urllib.parse import urlsplit
 TOPICS = "harbour orchard railway library market theatre bridge garden museum school clinic ferry".split()  # noqa: SIM905
 FAST = ["-s", "AUTOTHROTTLE_ENABLED=0", "-s", "DOWNLOAD_DELAY=0", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+ENVIRONMENT["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = (
+    ""  # or a spider's first cookie makes Scrapy download that list
+)
 
 
 def title(n):

@@ -47,6 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Without this, Scrapy's cookie handling downloads the Public Suffix List, of which tldextract has a copy.
+    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     options = build_parser().parse_args(arguments)
     try:
         return int(options.run(options))

@@ -146,3 +146,17 @@ def test_wrong_usage_is_one_line_and_status_two(capsys, arguments, message):
 
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1) and message in err
+
+
+def test_command_does_not_download_the_public_suffix_list(serve, run):
+    script = f"""
+import os
+del os.environ["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"]
+from scrapy_autoextract.cli import main
+main(["detail", "{serve(news(1)).url}/story/1.html"])
+from scrapy.downloadermiddlewares import cookies
+raise SystemExit(len(cookies._split_domain.suffix_list_urls))
+"""
+    result = run.run("-c", script)
+
+    assert (result.status, title(1) in result.out) == (0, True)
