@@ -202,6 +202,18 @@ def test_cell_that_now_reads_like_another_part_of_the_page_is_an_edit():
     ]
 
 
+def test_rows_of_a_page_that_fails_for_days_are_not_removed(serve, run):
+    pages = {"/news/": table(range(12, 7, -1), "/news/2"), "/news/2": table(range(7, 3, -1), "/news/3")}
+    site = serve(pages | {"/news/3": table(range(3, 0, -1))})
+    flags = site.url + "/news/", "--each", "row", "--state", "state.db", *RECHECK
+    run.crawl(*flags)
+    site.pages["/news/3"] = Reply(status=500)
+
+    results = [run.crawl(*flags) for _ in range(3)]
+
+    assert [(result.items, result.site["paging_stopped"]) for result in results] == [([], {"failed": 1})] * 3
+
+
 def test_rows_beyond_the_period_are_not_removed(serve, run, state):
     site = serve(news(12))
     flags = site.url + "/news/", "--each", "row", *state

@@ -25,7 +25,7 @@ _NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _PAGE_ENDING = re.compile(r"(?i)\.(?:s?html?|php|aspx?|jsp|md)$")
 # Also what Windows reserves, and a folder's name that would be taken for one of our files.
 _UNSAFE = re.compile(r"(?i)[^\w.-]+|^\.+|\.+$|\.(?=md$)|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))")
-_FILE = re.compile(r"---\n(.*?\n)---\n\n?(.*)", re.DOTALL)
+_FILE = re.compile(r"--- *\n(.*?\n)--- *\n\n?(.*)", re.DOTALL)
 _FRONT_MATTER_LINE = re.compile(r'^(\w+|"(?:[^"\\\n]|\\.)*"): (.*)', re.MULTILINE)
 _DEEPEST = 12
 _BODY_FIELDS = ("content_markdown", "content", "content_html", "html")
