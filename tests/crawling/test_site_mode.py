@@ -101,3 +101,10 @@ def test_sitemap_past_the_size_limit_is_refused():
 
     with pytest.raises(feeds.BadFeed, match="larger than 50 MiB"):
         feeds.read_feed(bomb, "https://news.example/sitemap.xml.gz")
+
+
+def test_sitemap_with_half_a_surrogate_pair_is_refused_with_its_reason():
+    body = b"<urlset><url><loc>https://news.example/&#xD800;</loc></url></urlset>"
+
+    with pytest.raises(feeds.BadFeed, match="damaged sitemap"):
+        feeds.read_feed(body, "https://news.example/sitemap.xml")

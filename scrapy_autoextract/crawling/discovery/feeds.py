@@ -91,6 +91,8 @@ def _sitemap(body: bytes, base: str, *, is_index: bool) -> Feed:
         ]
     except (etree.LxmlError, StopIteration, AttributeError) as error:
         raise BadFeed("not a feed or a sitemap") from error
+    except UnicodeDecodeError as error:  # the parser lets a reference such as &#xD800; through
+        raise BadFeed("a damaged sitemap, with a character that is not valid") from error
     urls = {url: str(changed) if changed else None for url, changed in rows if url}
     return Feed(sitemaps=urls) if is_index else Feed(pages=urls)
 
