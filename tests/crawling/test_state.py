@@ -156,6 +156,17 @@ def test_site_that_breaks_is_reported(serve, run):
     assert run.crawl(*flags).site["warnings"] == ["used to yield, but none of its new entries gave an item"]
 
 
+def test_one_dead_link_does_not_break_a_site(serve, run):
+    site = serve(news(5))
+    flags = site.url + "/news/", "--state", "state.db"
+    run.crawl(*flags)
+    site.pages["/news/"] = news(6)["/news/"]
+
+    result = run.crawl(*flags)
+
+    assert (list(result.site["failures"]), result.site["warnings"]) == (["http_404"], [])
+
+
 def test_authors_count_as_lost_only_after_three_items_in_a_row(serve, run):
     def signed(n):
         return article(n, '<meta name="author" content="Ana Ruiz">').replace(

@@ -25,6 +25,7 @@ _USUALLY_FILLED = 0.8
 _FEWEST_FOR_A_SHARE = 3
 # How many items in a row must lack a field before it counts as lost. Any site has some unsigned articles.
 _FEWEST_MISSES = {"authors": 3}
+_FEWEST_DEAD_LINKS = 3  # in a row, before the site counts as broken
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Health:
     usual: dict[str, float] = field(default_factory=dict)
     """The last healthy figures: links, pages, and the share of items that had each field."""
     misses: dict[str, int] = field(default_factory=dict)
-    """For each field, the number of items since the last run that filled it."""
+    """The number of items in a row that lacked each field; under ``items``, of new entries that gave none."""
     problems: dict[str, str] = field(default_factory=dict)
     """The warnings that still apply, by their subject."""
     runs: list[dict[str, int]] = field(default_factory=list)
@@ -135,8 +136,11 @@ def _update(health: Health, tally: Tally) -> None:
     usual |= {name: size for name, size in sizes.items() if size}
     if run["records"]:
         problems.pop("items", None)
+        health.misses["items"] = 0
     elif usual.get("content") and run["new_links"] and tally.failures:
-        problems["items"] = "used to yield, but none of its new entries gave an item"
+        health.misses["items"] = health.misses.get("items", 0) + run["new_links"]
+        if health.misses["items"] >= _FEWEST_DEAD_LINKS or set(tally.failures) - {"http_404", "http_410"}:
+            problems["items"] = "used to yield, but none of its new entries gave an item"
     for name in WATCHED_FIELDS if run["records"] else ():
         health.misses[name] = 0 if run[name] else health.misses.get(name, 0) + run["records"]
         if share := run[name] / run["records"]:
