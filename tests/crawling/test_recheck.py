@@ -255,3 +255,28 @@ def test_removed_page_keeps_its_markdown_file(serve, run):
         'description: "The plan in brief"',
         'change: "removed"',
     ]
+
+
+def test_page_that_comes_back_unchanged_is_new_again(serve, run):
+    def with_etag(handler):
+        is_known = handler.headers["If-None-Match"] == '"v1"'
+        return Reply(status=304) if is_known else Reply(article(3), headers={"ETag": '"v1"'})
+
+    site, changes = serve(news(5)), []
+    for reply in with_etag, Reply(status=404), with_etag:
+        site.pages["/story/3.html"] = reply
+        changes.append(told(run.crawl(site.url + "/news/", "--state", "state.db", *RECHECK)).get(3))
+
+    assert changes == ["new", "removed", "new"]
+
+
+def test_article_with_a_new_title_still_has_one_markdown_file(serve, run):
+    site = serve(news(5))
+    flags = "crawl", *FAST, site.url + "/news/", "--state", "state.db", "-o", "copy/", *RECHECK
+    run.command(*flags)
+    site.pages = {path: page.replace(title(3), "Market plan is withdrawn") for path, page in news(5).items()}
+
+    run.command(*flags)
+
+    names = [path.name for path in run.folder.glob("copy/*/*.md")]
+    assert (len(names), sum("is-withdrawn" in name for name in names)) == (5, 1)

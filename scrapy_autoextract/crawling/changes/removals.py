@@ -28,7 +28,9 @@ class Removals:
         """The first answer only queues a second request for the end of the run, when all the missing are counted."""
         records = [record for record in self._store.records(page.key) if not record.is_removed]
         if records and page.is_confirming(self._store.run):
-            return Found.of(replace(page, purpose="walk"), map(removal, records))
+            # With its validators, a page that comes back unchanged would be "not modified" and stay removed.
+            gone = replace(page, purpose="walk").with_history(etag=None, last_modified=None)
+            return Found.of(gone, map(removal, records))
         if records:
             self._store.count(f"missing {page.site}", 1)
             frontier.postpone(replace(page, purpose="removals", queued_in=self._store.run))

@@ -59,6 +59,8 @@ class MarkdownFolder:
             lines = "".join(f"{key}: {value}\n" for key, value in front_matter.items())
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"---\n{lines}---\n\n{body}", encoding="utf-8")
+            if (earlier := self._folder / self._name(fields | _before_edit(fields))) != path:
+                earlier.unlink(missing_ok=True)
         except OSError as error:
             raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
         self._unsynced.append(path)
@@ -70,7 +72,9 @@ class MarkdownFolder:
         part = str(fields.get("id") or "").partition("-")[2]
         if self._mirrors and url:
             return _mirrored(url, part)
-        return f"{_slug(site_of(url))}/{name}-{digest(url or str(fields), *[part] * bool(part))[:10]}.md"
+        return (
+            f"{_slug(site_of(url))}/{name}-{digest(url or part or str(fields), *[part] * bool(part))[:10]}.md"
+        )
 
     def flush(self, *, to_disk: bool) -> None:
         paths, self._unsynced = self._unsynced, []
@@ -83,6 +87,12 @@ class MarkdownFolder:
 
     def close(self) -> None:
         """Each file is closed as it is written."""
+
+
+def _before_edit(fields: dict[str, Any]) -> dict[str, Any]:
+    """Return the old values of the edited fields that a file is named after."""
+    changes = fields.get("changes") or {}
+    return {name: changes[name]["old"] for name in ("title", "datetime") if name in changes}
 
 
 def _last_copy(path: Path) -> tuple[dict[str, str], str] | None:
