@@ -49,6 +49,8 @@ class History:
     """``stored``, or why the page gave no good record."""
     etag: str | None = None
     last_modified: str | None = None
+    parts: int = 1
+    """How many pages the stored article or thread had."""
     failures: int = 0
     failing_since: int | None = None
     emitted_status: str | None = None
@@ -120,6 +122,11 @@ class CrawlPage:
     def is_stored(self) -> bool:
         """Whether the page has given its record, so that fetching it now is a recheck."""
         return self.kind == "detail" and self.history.first_stored is not None
+
+    def is_list_or_home(self, url: str) -> bool:
+        """Return whether *url* is a list that led to this page, or a site's home page."""
+        lists = map(url_key, filter(None, (self.landing, self.root, self.parent)))
+        return url_key(url) in lists or "/" not in url_key(url)
 
     def is_confirming(self, run: int) -> bool:
         return self.purpose == "removals" and self.queued_in == run

@@ -147,6 +147,11 @@ class Frontier:
         leads_back = earlier.walk >= page.walk and earlier.number < page.number
         return "repeat" if leads_back else self._skip_reason(page)
 
+    def is_left_from_earlier_walk(self, page: CrawlPage) -> bool:
+        """Return whether an earlier run's first walk left this list page, and nothing in this run has led to it."""
+        is_later_page = page.kind == "list" and page.number > 1 and page.purpose == "walk"
+        return is_later_page and self._store.run not in (page.walk, page.queued_in)
+
     def hold(self, page: CrawlPage) -> None:
         self._in_hand[page.key] = page
         self._store.renew([page])

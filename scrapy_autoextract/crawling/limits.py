@@ -20,16 +20,18 @@ class Limits:
         self,
         max_pages: int,
         period: Period,
+        detail_period: Period,
         scope: Scope,
         explorer: Explorer,
         memories: Mapping[str, SiteMemory],
         removals: Removals,
     ) -> None:
         self._max_pages, self._period, self._scope = max_pages, period, scope
+        self._detail_period = detail_period
         self._explorer, self._memories, self._removals = explorer, memories, removals
 
     def skip_reason(self, page: CrawlPage) -> str | None:
-        period = self._period
+        period = self._detail_period if page.kind == "detail" else self._period
         if page.kind == "detail":
             if period.excludes(page.date) or period.surely_excludes(page.entry and page.entry["datetime"]):
                 return "date"

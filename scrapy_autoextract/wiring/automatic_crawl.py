@@ -18,6 +18,7 @@ from ..crawling.discovery.derived_urls import DerivedUrls
 from ..crawling.discovery.explorer import Explorer
 from ..crawling.discovery.list_handler import ListHandler
 from ..crawling.discovery.lists import Lists
+from ..crawling.discovery.period import Period
 from ..crawling.discovery.rows import RowRecords
 from ..crawling.discovery.versions import Versions
 from ..crawling.discovery.walks import Walks
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from scrapy.settings import BaseSettings
 
     from ..crawling.details.item_fields import ItemFields, Judged
-    from ..crawling.discovery.period import Period
     from ..crawling.guards.backoff import Backoff
     from ..crawling.guards.request_defaults import RequestDefaults
     from ..crawling.guards.scope import Scope
@@ -85,7 +85,9 @@ def build_crawl(
         Versions(lambda key: any(store.find(f"{kind} {key}") for kind in ("page", "item"))),
     )
     explorer = Explorer(config.mode, store, scope, derived, versions)
-    limits = Limits(config.max_pages, period, scope, explorer, memories, removals)
+    # A thread's own date says nothing of its replies, so each post is judged by itself.
+    detail_period = Period(None, None) if config.each == "post" else period
+    limits = Limits(config.max_pages, period, detail_period, scope, explorer, memories, removals)
     frontier = Frontier(config, settings, engine, store, defaults, report, limits.skip_reason)
     delivery = Delivery(frontier, store, outputs, has_state=bool(config.state or job))
 
@@ -100,13 +102,13 @@ def build_crawl(
         store=store,
         frontier=frontier,
         report=report,
-        period=period,
+        period=detail_period,
         memories=memories,
         walks=walks,
         notices=Notices(store, holding, MissingPages(parts)),
         parts=parts,
         fields=fields,
-        records=PageRecords(config, store, report, walks, tracker),
+        records=PageRecords(config, store, report, period, walks, tracker),
         removals=removals,
     )
     router = Router(

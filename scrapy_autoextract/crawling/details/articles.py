@@ -92,6 +92,7 @@ class Articles:
             result = replace(result, product=memory.shop.judged(result.product, result.stock))
         if not article.is_whole or _may_pass(article.detail):
             return self._failed(page, response, replace(result, detail=article.detail))
+        is_doubted |= article.may_be_cut and page.history.failures < SECOND_LOOKS
         found = await self._good(page, response, replace(result, detail=article.detail), article)
         return retried(found, "unconfirmed") if found and is_doubted and not page.is_stored else found
 
@@ -133,8 +134,7 @@ class Articles:
         if self._config.mode == "pages":
             detail["status"] = "ok" if detail["content"] else "empty"
             return True
-        lists = map(url_key, filter(None, (page.landing, page.root, page.parent)))
-        if is_redirected and page.found_via != "user" and (url_key(url) in lists or "/" not in url_key(url)):
+        if is_redirected and page.found_via != "user" and page.is_list_or_home(url):
             self._frontier.fail(page, Cause("notice", "redirects to the list"))
             return False
         if looks_like_index(url) or url_key(url) in map(url_key, (page.landing, page.root)):
@@ -161,7 +161,8 @@ class Articles:
         fields = self._kept_fields(page, response, result)
         if fields is None:
             return None
-        page = with_validators(page, response if article.pages == 1 else None)
+        page = with_validators(page, response if article.pages == 1 and not article.may_be_cut else None)
+        page = page.with_history(parts=article.pages)
         if result.stock:
             fields[STOCK_SIGNS] = list(result.stock.shown) if result.stock.is_undecided else None
         found = self._records.good(page, fields, article.lines)

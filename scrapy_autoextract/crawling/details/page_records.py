@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ...settings import Config
     from ..changes.tracking import Tracker
     from ..crawl_page import CrawlPage
+    from ..discovery.period import Period
     from ..discovery.walks import Walks
     from ..output.report import Report
     from ..state.store import Store
@@ -30,14 +31,11 @@ _SHARED_BY_POSTS = ("title", "language", "site_name", "breadcrumbs", "canonical_
 
 
 class PageRecords:
-    def __init__(self, config: Config, store: Store, report: Report, walks: Walks, tracker: Tracker) -> None:
-        self._config, self._store, self._report, self._walks, self._tracker = (
-            config,
-            store,
-            report,
-            walks,
-            tracker,
-        )
+    def __init__(
+        self, config: Config, store: Store, report: Report, period: Period, walks: Walks, tracker: Tracker
+    ) -> None:
+        self._config, self._store, self._report = config, store, report
+        self._period, self._walks, self._tracker = period, walks, tracker
 
     def failed(self, page: CrawlPage, found: dict[str, Any], reason: str) -> Found:
         """Return the item that says why the page gave no good record, unless it has come out before."""
@@ -52,6 +50,9 @@ class PageRecords:
     ) -> Found:
         if self._config.each == "post":
             tracked = self._posts(page, found, restless)
+            # A recheck with another period has to read the thread, even if it is "not modified".
+            if any(self._period.excludes(post["datetime"]) for post in found["posts"]):
+                page = with_validators(page, None)
         else:
             lines = [*lines, *(page.entry.get("attributes", {}).values() if page.entry else ())]
             ignored = self._walks.numbering(page.root) if page.is_stored else ()
@@ -75,10 +76,17 @@ class PageRecords:
                 page.key, post, [*post["content"].splitlines(), *post["authors"]], restless=restless
             )
             for post in posts
+            if self._is_in_period(page, post)
         ]
         ids = {post["id"] for post in posts}
         stored = self._store.records(page.key) if page.is_stored and posts else ()
         return tracked + [removal(record) for record in stored if not (record.id in ids or record.is_removed)]
+
+    def _is_in_period(self, page: CrawlPage, post: dict[str, Any]) -> bool:
+        is_excluded = self._period.excludes(post["datetime"])
+        if is_excluded and not page.is_stored:
+            self._report.skipped(page.start, post["url"], "date")
+        return not is_excluded
 
 
 def with_validators(page: CrawlPage, response: Response | None) -> CrawlPage:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from scrapy.http.request import NO_CALLBACK
 
@@ -43,6 +43,8 @@ class Article:
     """All the text of its pages, if it was asked for."""
     pages: int
     is_whole: bool
+    may_be_cut: bool = False
+    """The link to a further page redirected back. Some sites do that past the last page, and some on a bad day."""
 
 
 class Parts:
@@ -62,13 +64,15 @@ class Parts:
         self, page: CrawlPage, response: Response, result: PageResult, memory: SiteMemory
     ) -> Article:
         """Return the article with all of its parts and comments, and without the site's repeated text."""
-        parts, is_whole = [(response, result)], True
+        parts, ending = [(response, result)], "last_page"
+        is_whole = True
         comments: list[Part] = []
         # In a manual, the "next" page is a page of its own.
         if result.detail["status"] in ("ok", "empty") and (self._config.mode != "pages" or result.is_thread):
-            is_whole = await self._add_parts(page, parts)
+            ending = await self._add_parts(page, parts)
             comments, has_all = await self._comment_pages(page, parts[0])
-            is_whole &= has_all
+            has_shrunk = ending == "redirected_back" and len(parts) + len(comments) < page.history.parts
+            is_whole = has_all and ending != "failed" and not has_shrunk
         for part, _ in [*parts[1:], *comments]:
             self._store.add(page.leading_to(part.url, "detail").with_history(outcome="part"), "done")
         if result.detail["content"] or (result.stock and result.stock.is_undecided):
@@ -81,25 +85,29 @@ class Parts:
         if not is_whole:
             detail["status"] = "partial"
         lines = [line for _, part in parts for line in part.lines]
-        return Article(detail, lines, len(parts) + len(comments), is_whole)
+        return Article(detail, lines, len(parts) + len(comments), is_whole, ending == "redirected_back")
 
     async def restless_lines(self, page: CrawlPage, result: PageResult) -> set[str]:
         """Fetch a page again, and return the lines that did not come twice: adverts, counters and tokens."""
         again = await self.fetch(page, page.url) if page.spec.is_plain else ""
         return set() if isinstance(again, str) else set(result.lines) - set(again[1].lines)
 
-    async def _add_parts(self, page: CrawlPage, parts: list[Part]) -> bool:
-        """Add the article's further pages in order, and return whether that is all of them."""
+    async def _add_parts(
+        self, page: CrawlPage, parts: list[Part]
+    ) -> Literal["last_page", "redirected_back", "failed"]:
+        """Add the article's further pages in order, and return why they end."""
         seen, texts = {url_key(parts[0][0].url)}, {parts[0][1].detail["content"]}
         while (url := parts[-1][1].next_part) and url_key(url) not in seen:
             seen.add(url_key(url))
             if (part := await self._further_page(page, url, len(parts))) is None:
-                return False
+                return "failed"
+            if url_key(part[0].url) in seen - {url_key(url)}:
+                return "redirected_back"
             if part[1].detail["content"] in texts and part[1].detail["content"]:
                 break  # some sites serve the last part for any later number
             texts.add(part[1].detail["content"])
             parts.append(part)
-        return True
+        return "last_page"
 
     async def _comment_pages(self, page: CrawlPage, first: Part) -> tuple[list[Part], bool]:
         waiting, seen = list(first[1].comment_pages), {url_key(first[0].url)}
@@ -117,6 +125,8 @@ class Parts:
         part = (
             "past AUTOEXTRACT_MAX_PARTS" if count >= self._config.max_parts else await self.fetch(page, url)
         )
+        if not isinstance(part, str) and _is_sent_to_list(page, url, part):
+            part = "redirects to a list"
         if isinstance(part, str):
             logger.warning("%s, a part of %s: %s", url, page.url, part)
             return None
@@ -153,6 +163,14 @@ class Parts:
             asked = self._reader.asking(cast("Request", response.request), "detail")
             return (await self._reader.read(response, replace(asked, template=template))).detail.copy()
         return detail
+
+
+def _is_sent_to_list(page: CrawlPage, url: str, part: Part) -> bool:
+    response, result = part
+    # A thread that is itself the start URL counts among the page's lists.
+    if url_key(response.url) in (url_key(url), url_key(page.url)):
+        return False
+    return page.is_list_or_home(response.url) or (result.detail["status"] == "list" and not result.is_thread)
 
 
 def _joined(details: list[Detail]) -> Detail:

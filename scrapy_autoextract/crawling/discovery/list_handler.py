@@ -53,6 +53,9 @@ class ListHandler:
 
     def handle(self, page: CrawlPage, listed: ListPage, wanted: Wanted) -> tuple[Found | None, int]:
         """Return the page's own records, and how many of its entries are new."""
+        if self._lists.is_sent_to_first_page(page, listed):
+            self.fail(page, Cause("notice", "redirects to the list's first page"))
+            return None, 0
         # JSON rows with no link are output as they are, because there is no page to fetch.
         has_no_pages = listed.json_list and not (
             listed.json_list.is_from_browser or listed.json_list.layout.url
@@ -111,7 +114,9 @@ class ListHandler:
         return None
 
     def fail(self, page: CrawlPage, cause: Cause) -> None:
-        if page.purpose == "last_page":  # the list may have become shorter
+        is_missing = cause.is_gone or cause.reason in ("no_list", "notice")
+        # The list may have become shorter. If it still leads to the page, the second walk reports that.
+        if page.purpose == "last_page" or (is_missing and self._frontier.is_left_from_earlier_walk(page)):
             self._frontier.queue_list(page.restarted(WHOLE_LIST))
         elif not (page.kind == "list" and cause.is_of_the_page and self._lists.try_browser(page)):
             self._frontier.fail(page, cause)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from ..crawl_page import WHOLE_LIST
 from ..request_spec import RequestSpec, opening_steps
-from ..url_keys import is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
+from ..url_keys import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -82,6 +82,16 @@ class Lists:
                 due += self._frontier.relist(article)
         return new, due
 
+    def is_sent_to_first_page(self, page: CrawlPage, listed: ListPage) -> bool:
+        """Return whether a later page redirected, and shows the rows of the first. Call it for every page."""
+        if not page.spec.is_plain or page.json_list:
+            return False
+        shown = digest(*(f"{row['url']} {row['title']}" for row in listed.rows))
+        if page.number == 1:
+            self._walks.note_first_page(page.root, shown)
+        is_redirected = page.number > 1 and url_key(listed.url) != url_key(page.url)
+        return is_redirected and self._walks.is_first_page(page.root, shown)
+
     def look_at_last_page(self, page: CrawlPage, listed: ListPage, keys: Sequence[str]) -> None:
         if listed.following or not self._walks.is_unchanged(page, keys):
             self._frontier.queue_list(page.restarted(WHOLE_LIST))
@@ -105,9 +115,12 @@ class Lists:
         source = replace(page, found_via="list", parent=listed.url, hops=0)
         if rendering and not listed.following:
             self._walks.note_browser_walk(listed.url, is_whole=rendering.stop in (None, "known"))
-        if not (listed.following and keys):
-            self._walks.note_end(page, keys)
-            stop: str | None = (rendering and rendering.stop) or "last_page"
+        is_copy = bool(keys) and recall.is_repeat and self._walks.had_own_entries(page)
+        if is_copy:
+            stop: str | None = "repeat"
+        elif not (listed.following and keys):
+            self._walks.note_end(page, keys, is_repeat=recall.is_repeat)
+            stop = (rendering and rendering.stop) or "last_page"
         elif recall.is_repeat:
             stop = "repeat"
         elif is_known and self._walks.is_newest_first(page.root, dates):
@@ -132,6 +145,8 @@ class Lists:
         if stop not in ("last_page", "repeat", "failed", "render_max_pages") or not found:
             return False
         warning = _shortfall(page, listed, found, is_short=is_short, is_stuck=is_stuck and bool(keys))
+        if is_copy and not warning:
+            warning = f"page {page.number} of {page.root} used to have entries, but only repeats others"
         # The lists that the explorer finds overlap, so their entries may be found even if one ends early.
         if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
             self._report.warn(page.start, warning)
@@ -148,7 +163,8 @@ class Lists:
 
     def _passed_date(self, page: CrawlPage, dates: list[str | None]) -> str | None:
         """Return the list's last date if it is before the period: no later page can be newer."""
-        if not any(dates):
+        # Threads are listed by their last reply, and dated by their first post.
+        if not any(dates) and self._config.each != "post":
             dates = self._walks.article_dates(page.root)
         return next(filter(None, reversed(dates))) if self._period.is_passed(dates) else None
 

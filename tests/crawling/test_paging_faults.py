@@ -1,0 +1,108 @@
+"""Later pages of a list or a thread that redirect, repeat or vanish lose nothing and change nothing."""
+
+import pytest
+
+from tests.crawling.test_recheck import RECHECK, told
+from tests.crawling.test_records import table, thread
+from tests.sites import Reply, day, listing, news, redirect
+
+STATE = "--state", "state.db"
+
+
+def forum():
+    return {
+        "/news/": listing([3, 2, 1], links={n: f"/t/{n}" for n in (1, 2, 3)}),
+        "/t/1": thread(range(1, 5), "/t/1?page=2"),
+        "/t/1?page=2": thread(range(5, 9)),
+        "/t/2": thread(range(11, 14)),
+        "/t/3": thread(range(21, 24)),
+    }
+
+
+def post_numbers(result):
+    return sorted(int(item["url"].partition("#p")[2]) for item in result.items)
+
+
+def test_page_that_redirects_to_the_first_is_reported_and_read_later(serve, run, state):
+    site = serve(news(18) | {"/news/page/3/": redirect("/news/")})
+    first = run.crawl(site.url + "/news/", *state)
+    site.pages |= news(18)
+
+    second = run.crawl(site.url + "/news/", *state)
+
+    assert first.site["failures"]["notice"]["urls"] == [site.url + "/news/page/3/"]
+    assert (first.numbers, second.numbers) == (list(range(9, 19)), list(range(1, 9)))
+
+
+def test_copy_of_an_earlier_page_removes_no_row(serve, run):
+    pages = {"/news/": table(range(12, 7, -1), "/news/2"), "/news/2": table(range(7, 3, -1), "/news/3")}
+    site = serve(pages | {"/news/3": table(range(3, 0, -1))})
+    flags = site.url + "/news/", "--each", "row", *STATE, *RECHECK
+    run.crawl(*flags)
+    site.pages["/news/3"] = pages["/news/2"]
+
+    result = run.crawl(*flags)
+
+    assert told(result) == {}
+    assert result.site["warnings"] == [
+        f"page 3 of {site.url}/news/ used to have entries, but only repeats others"
+    ]
+
+
+def test_last_page_that_is_always_a_copy_is_no_fault(serve, run):
+    pages = {"/news/": table(range(9, 4, -1), "/news/2"), "/news/2": table(range(4, 0, -1), "/news/3")}
+    site = serve(pages | {"/news/3": table(range(4, 0, -1))})
+    flags = site.url + "/news/", "--each", "row", *STATE, *RECHECK
+    run.crawl(*flags)
+    site.pages["/news/"] = table([9, 8, 6, 5], "/news/2")
+
+    result = run.crawl(*flags)
+
+    assert (told(result), result.site["warnings"]) == ({7: "removed"}, [])
+
+
+@pytest.mark.parametrize("is_shorter", [True, False])
+def test_unread_page_that_is_gone_makes_the_list_be_read_again(serve, run, is_shorter):
+    site = serve(news(13) | {"/news/page/3/": Reply(status=404)})
+    run.crawl(site.url + "/news/", *STATE)
+    if is_shorter:
+        site.pages["/news/page/2/"] = listing([8, 7, 3, 2, 1])
+
+    second, third = (run.crawl(site.url + "/news/", *STATE) for _ in range(2))
+
+    assert second.numbers == ([1, 2, 3] if is_shorter else [])
+    assert [bool(result.site["failures"]) for result in (second, third)] == [not is_shorter] * 2
+
+
+@pytest.mark.parametrize("target", ["/news/", "/t/1"])
+def test_part_that_redirects_on_the_first_run_is_read_later(serve, run, target):
+    site = serve(forum() | {"/t/1?page=2": redirect(target)})
+    flags = site.url + "/news/", "--each", "post", *STATE
+    first = run.crawl(*flags)
+    site.pages |= forum()
+
+    second = run.crawl(*flags)
+
+    assert sorted(post_numbers(first) + post_numbers(second)) == [*range(1, 9), 11, 12, 13, 21, 22, 23]
+
+
+@pytest.mark.parametrize("target", ["/news/", "/t/1"])
+def test_part_that_redirects_in_a_recheck_removes_no_post(serve, run, target):
+    site = serve(forum())
+    flags = site.url + "/news/", "--each", "post", *STATE, *RECHECK
+    assert len(run.crawl(*flags).items) == 14
+    site.pages["/t/1?page=2"] = redirect(target)
+
+    result = run.crawl(*flags)
+
+    assert (result.items, list(result.site["failures"])) == ([], ["partial"])
+
+
+def test_posts_are_judged_by_their_own_dates(serve, run):
+    flags = serve(forum()).url + "/news/", "--each", "post", *STATE, *RECHECK
+
+    within = run.crawl(*flags, "--since", day(7), "--until", day(12))
+    rest = run.crawl(*flags)
+
+    assert post_numbers(within) == [7, 8, 11, 12]
+    assert post_numbers(rest) == [*range(1, 7), 13, 21, 22, 23]
