@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from .document.markup import link_relations, meta_tags
+from .names import in_named
 from .pagination.forms import could_change_something
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from .findings import FoundRow
 
 _COMMENT_PAGE = re.compile(r"(?i)[/?&](?:comments?[-_/]?(?:page|pg|p)?|cpage)[-_/=]\d+")
+_ANY_PAGE = re.compile(r"(?i)[/?&]page[/=](\d+)")
 _ARGUMENT = re.compile(r"""'([^']{1,200})'|"([^"]{1,200})"|(\d+)""")
 _CONTROLS = ("a", "button", "input", "label", "select", "summary")
 _MOST_NODES_IN_A_ROW = 100
@@ -44,11 +46,18 @@ def feeds(tree: Tree) -> list[str]:
 
 def comment_pages(tree: Tree) -> list[str]:
     """Return the other pages of this article's comments."""
-    hrefs = dict.fromkeys(
-        href for node in tree.find("a") if _COMMENT_PAGE.search(href := tree.attr(node, "href"))
-    )
-    urls = (url.partition("#")[0] for href in hrefs if (url := tree.absolute(href)))
-    return list(dict.fromkeys(url for url in urls if _article_of(url) == _article_of(tree.url or "")))
+    in_comments, here = in_named(tree, "comment", share=0.9), tree.url or ""
+    found: dict[str, None] = {}
+    for node in tree.find("a"):
+        href = tree.attr(node, "href")
+        # Among the comments, a plain page number counts too. The link must show it, as it could also be an id.
+        number = in_comments[node] and _ANY_PAGE.search(href)
+        is_numbered = number and tree.short_text(node, 9) == number[1]
+        if (is_numbered or _COMMENT_PAGE.search(href)) and (url := tree.absolute(href)):
+            paging = _ANY_PAGE if is_numbered else _COMMENT_PAGE
+            if _article_of(url, paging) == _article_of(here, paging):
+                found[url.partition("#")[0]] = None
+    return list(found)
 
 
 def is_noindex(tree: Tree) -> bool:
@@ -101,7 +110,7 @@ def _robots(tree: Tree) -> set[str]:
     return set(re.findall(r"\w+", " ".join(tree.once(meta_tags).get("robots", ())).lower()))
 
 
-def _article_of(url: str) -> tuple[str, list[str]]:
+def _article_of(url: str, paging: re.Pattern[str]) -> tuple[str, list[str]]:
     parts = urlsplit(url)
-    query = _COMMENT_PAGE.sub("", f"&{parts.query}").split("&")
-    return _COMMENT_PAGE.sub("", parts.path).rstrip("/"), sorted(filter(None, query))
+    query = paging.sub("", f"&{parts.query}").split("&")
+    return paging.sub("", parts.path).rstrip("/"), sorted(filter(None, query))

@@ -18,10 +18,13 @@ from .job import Interrupted, RenderFailed
 
 if TYPE_CHECKING:
     from ..extraction.entries import Row
+    from ..extraction.results import Detail
     from .crawl_link import CrawlLink
     from .job import RenderJob
     from .tab import Tab, View
     from .traffic import Traffic
+
+_LONGEST_MESSAGE, _DOUBTFUL = 300, 0.5  # in characters, and as a confidence
 
 
 class BrowserWalk:
@@ -38,6 +41,8 @@ class BrowserWalk:
         if self._job.row:
             return await self._open(view, self._job.row)
         if not view.result.is_list:
+            if self._traffic.has_server_error and _may_be_error_message(view.result.detail):
+                raise RenderFailed("the server failed the page's request for its data")
             view.rendering.json_urls = [spec.url for spec, _ in await self._traffic.json() if not spec.body]
         elif not (self._following(view) and view.result.entries):
             await self._page_through(view)
@@ -92,6 +97,8 @@ class BrowserWalk:
                 if self._tab.is_closed and not self._crawl.stopping:
                     raise  # the browser died: the whole render is tried again
                 more, rendering.stop = None, "interrupted" if self._crawl.stopping else "failed"
+            if more is None and not rendering.stop and self._traffic.has_server_error:
+                rendering.stop, rendering.has_more = "failed", True
             if more is None:
                 # A "more" button may remain at the end of the list. If it made a request and no rows came,
                 # the list has ended.
@@ -141,6 +148,10 @@ class BrowserWalk:
 
     async def _more(self, view: View) -> View | None:
         return await self._tab.more(view, lambda rows: any(_key(row) not in self._seen for row in rows))
+
+
+def _may_be_error_message(detail: Detail) -> bool:
+    return len(detail["content"] or "") < _LONGEST_MESSAGE and detail["confidence"] < _DOUBTFUL
 
 
 def _key(row: Row) -> str:

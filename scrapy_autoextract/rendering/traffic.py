@@ -61,6 +61,9 @@ class Traffic:
         """Whether a row has been clicked, which must change nothing on the site."""
         self.popup: str | None = None
         self._responses: deque[BrowserResponse] = deque(maxlen=_MOST_RESPONSES)
+        self._data_paths: set[str] = set()
+        self.has_server_error = False
+        """Whether the site has failed a script's request for data since `forget_responses`."""
         self.left = asyncio.Event()
         self.idle_since = 0.0
         """When the last request that may bring content ended."""
@@ -76,6 +79,7 @@ class Traffic:
 
     def forget_responses(self) -> None:
         self._responses.clear()
+        self.has_server_error = False
 
     @property
     def was_answered(self) -> bool:
@@ -103,8 +107,17 @@ class Traffic:
         return found
 
     def answered(self, response: BrowserResponse) -> None:
-        if response.request.resource_type in ("xhr", "fetch") and response.ok:
+        request = response.request
+        if request.resource_type not in ("xhr", "fetch"):
+            return
+        path = _DIGITS.sub("", request.url.partition("?")[0])
+        if response.ok:
             self._responses.append(response)
+            self._data_paths.add(path)
+        elif response.status >= 500 or response.status == 429:
+            # Counters and adverts fail too, but they are seldom fetched from the page's own origin.
+            is_own = request.method == "GET" and origin_of(request.url) == origin_of(self._request.url)
+            self.has_server_error |= is_own or path in self._data_paths
 
     def page_changed(self) -> None:
         self._asked.clear()

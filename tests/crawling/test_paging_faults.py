@@ -1,10 +1,12 @@
 """Later pages of a list or a thread that redirect, repeat or vanish lose nothing and change nothing."""
 
+import json
+
 import pytest
 
 from tests.crawling.test_recheck import RECHECK, told
 from tests.crawling.test_records import table, thread
-from tests.sites import Reply, day, listing, news, redirect
+from tests.sites import Reply, article, day, listing, news, paragraphs, redirect, title
 
 STATE = "--state", "state.db"
 
@@ -23,14 +25,14 @@ def post_numbers(result):
     return sorted(int(item["url"].partition("#p")[2]) for item in result.items)
 
 
-def test_page_that_redirects_to_the_first_is_reported_and_read_later(serve, run, state):
+def test_page_that_redirects_to_the_first_is_read_later(serve, run, state):
     site = serve(news(18) | {"/news/page/3/": redirect("/news/")})
     first = run.crawl(site.url + "/news/", *state)
     site.pages |= news(18)
 
     second = run.crawl(site.url + "/news/", *state)
 
-    assert first.site["failures"]["notice"]["urls"] == [site.url + "/news/page/3/"]
+    assert first.site["paging_stopped"] == {"repeat": 1}
     assert (first.numbers, second.numbers) == (list(range(9, 19)), list(range(1, 9)))
 
 
@@ -45,7 +47,7 @@ def test_copy_of_an_earlier_page_removes_no_row(serve, run):
 
     assert told(result) == {}
     assert result.site["warnings"] == [
-        f"page 3 of {site.url}/news/ used to have entries, but only repeats others"
+        f"page 3 of {site.url}/news/ used to have entries of its own, but has none"
     ]
 
 
@@ -106,3 +108,48 @@ def test_posts_are_judged_by_their_own_dates(serve, run):
 
     assert post_numbers(within) == [7, 8, 11, 12]
     assert post_numbers(rest) == [*range(1, 7), 13, 21, 22, 23]
+
+
+def test_last_page_that_always_leads_back_to_the_first_is_no_fault(serve, run):
+    site = serve(news(8) | {"/news/page/2/": listing([3, 2, 1], "/news/page/3/")})
+    site.pages["/news/page/3/"] = redirect("/news/")
+
+    results = [run.crawl(site.url + "/news/", *STATE, "--strict") for _ in range(5)]
+
+    assert [(result.status, len(result.items)) for result in results] == [(0, 8), *[(0, 0)] * 4]
+    assert results[-1].site["paging_stopped"] == {"known": 1}
+
+
+def test_json_page_that_is_empty_for_a_day_is_reported_and_read_later(serve, run):
+    def pages(count):
+        rows = [{"title": title(n), "url": f"/story/{n}.html", "date": day(n)} for n in range(count, 0, -1)]
+        answers = (json.dumps({"items": rows[5 * n : 5 * n + 5]}) for n in range(9))
+        return news(count) | {
+            f"/api?page={n}": Reply(a, type="application/json") for n, a in enumerate(answers, 1)
+        }
+
+    site = serve(pages(14))
+    run.crawl(site.url + "/api?page=1", *STATE)
+    site.pages = pages(22) | {"/api?page=2": Reply('{"items": []}', type="application/json")}
+    bad_day = run.crawl(site.url + "/api?page=1", *STATE)
+    site.pages = pages(22)
+
+    assert (bad_day.numbers, len(bad_day.site["warnings"])) == (list(range(18, 23)), 1)
+    assert run.crawl(site.url + "/api?page=1", *STATE).numbers == [15, 16, 17]
+
+
+def test_comments_are_read_from_plainly_numbered_pages(serve, run):
+    def with_comments(numbers):
+        comments = "".join(
+            f'<li class="comment" id="p{n}"><div class="comment-meta"><b class="author">reader{n}</b> '
+            f'<time>{day(n)} 10:00</time></div><div class="comment-content"><p>{paragraphs(n)[2]}</p></div></li>'
+            for n in numbers
+        )
+        links = '<a href="?page=1">1</a> <a href="?page=2">2</a> <a href="?page=77">Rules</a>'
+        section = f'<section id="comments"><h2>Comments</h2><ol>{comments}</ol><div>{links}</div></section>'
+        return article(1).replace("</main>", f"{section}</main>")
+
+    site = serve({"/story/1.html": with_comments([2, 3, 4]), "/story/1.html?page=2": with_comments([5, 6])})
+    site.pages["/story/1.html?page=77"] = with_comments([77, 78])
+
+    assert post_numbers(run.crawl(site.url + "/story/1.html", "--each", "post")) == [2, 3, 4, 5, 6]

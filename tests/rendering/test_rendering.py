@@ -499,3 +499,27 @@ def test_renders_keep_the_download_delay(serve, run):
     sent = list(map(float, result.out.split()))[1:]  # the start URL has a download slot of its own
     assert (result.numbers, len(sent)) == ([1, 2, 3, 4], 8)
     assert min(later - earlier for earlier, later in pairwise(sent)) > 0.2
+
+
+@pytest.mark.parametrize("name", ["infinite scroll", "load more"])
+def test_list_whose_data_fails_for_a_day_is_reported_and_read_later(serve, run, name):
+    site = serve(LISTS[name] | {"/rows/1": Reply(status=500)})
+    bad_day = run.crawl(site.url + "/news/", "--state", "state.db", "--render", "always")
+    site.pages = LISTS[name]
+
+    later = run.crawl(site.url + "/news/", "--state", "state.db", "--render", "always")
+
+    assert (bad_day.site["paging_stopped"], len(bad_day.site["warnings"])) == ({"failed": 1}, 1)
+    assert sorted(bad_day.numbers + later.numbers) == list(range(1, 21))
+
+
+def test_error_that_a_script_shows_in_place_of_an_article_is_not_its_body(serve, run):
+    error = Reply("<p>Something went wrong. Please try again later.</p>", status=500)
+    site = serve(news(3) | shells({"/story/2.html": error}))
+    bad_day = run.crawl(site.url + "/news/", "--state", "state.db")
+    site.pages["/data/story/2.html"] = article(2)
+
+    later = run.crawl(site.url + "/news/", "--state", "state.db")
+
+    assert (bad_day.item("/2.html")["content"], "render" in bad_day.site["failures"]) == (None, True)
+    assert later.item("/2.html")["content"].split("\n") == paragraphs(2)

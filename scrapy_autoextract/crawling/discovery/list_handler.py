@@ -53,7 +53,7 @@ class ListHandler:
 
     def handle(self, page: CrawlPage, listed: ListPage, wanted: Wanted) -> tuple[Found | None, int]:
         """Return the page's own records, and how many of its entries are new."""
-        if self._lists.is_sent_to_first_page(page, listed):
+        if self._frontier.is_left_from_earlier_walk(page) and listed.is_first_page_for(page):
             self.fail(page, Cause("notice", "redirects to the list's first page"))
             return None, 0
         # JSON rows with no link are output as they are, because there is no page to fetch.

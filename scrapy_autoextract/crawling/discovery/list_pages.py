@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlencode
 
 from ..request_spec import RequestSpec
+from ..url_keys import url_key
 from .json_lists import JsonList, guess_list, rows_digest, stated_total
 
 if TYPE_CHECKING:
@@ -31,6 +32,11 @@ class ListPage:
     has_more: bool = False
     total: int | None = None
     rendering: Rendering | None = None
+
+    def is_first_page_for(self, page: CrawlPage) -> bool:
+        """Return whether the plain request for *page* was redirected to its list's first page."""
+        is_plain = page.spec.is_plain and not page.json_list
+        return is_plain and url_key(page.url) != url_key(self.url) == url_key(page.root)
 
 
 def from_html(response: Response, result: PageResult, rendering: Rendering | None) -> ListPage:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 from ..crawl_page import WHOLE_LIST
 from ..request_spec import RequestSpec, opening_steps
-from ..url_keys import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
+from ..retries import SECOND_LOOKS
+from ..url_keys import is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
@@ -82,16 +83,6 @@ class Lists:
                 due += self._frontier.relist(article)
         return new, due
 
-    def is_sent_to_first_page(self, page: CrawlPage, listed: ListPage) -> bool:
-        """Return whether a later page redirected, and shows the rows of the first. Call it for every page."""
-        if not page.spec.is_plain or page.json_list:
-            return False
-        shown = digest(*(f"{row['url']} {row['title']}" for row in listed.rows))
-        if page.number == 1:
-            self._walks.note_first_page(page.root, shown)
-        is_redirected = page.number > 1 and url_key(listed.url) != url_key(page.url)
-        return is_redirected and self._walks.is_first_page(page.root, shown)
-
     def look_at_last_page(self, page: CrawlPage, listed: ListPage, keys: Sequence[str]) -> None:
         if listed.following or not self._walks.is_unchanged(page, keys):
             self._frontier.queue_list(page.restarted(WHOLE_LIST))
@@ -110,18 +101,25 @@ class Lists:
         for name, count in ("lists", pages), ("links", len(keys)), ("new_links", new):
             self._report.count(page.start, name, count)
         recall, has_read_all = self._walks.recall(page, keys), self._walks.count_pages(page, pages)
-        is_known = recall.is_known and not must_go_on
+        early_ends = self._walks.early_ends(page.root)
+        is_known = recall.is_known and not (must_go_on or early_ends)
         found = page.found_before + recall.unseen
         source = replace(page, found_via="list", parent=listed.url, hops=0)
         if rendering and not listed.following:
             self._walks.note_browser_walk(listed.url, is_whole=rendering.stop in (None, "known"))
-        is_copy = bool(keys) and recall.is_repeat and self._walks.had_own_entries(page)
-        if is_copy:
-            stop: str | None = "repeat"
+        # A shorter list may also end with one empty page, so that counts only if it is not the former last page.
+        had_entries = page.number > 1 and self._walks.had_entries_on(page.root, page.number + (not keys))
+        is_sent_back = recall.is_repeat and listed.is_first_page_for(page)
+        is_doubtful = had_entries or (is_sent_back and not self._walks.ends_with_repeat(page.root))
+        is_early = recall.is_repeat and is_doubtful and early_ends < SECOND_LOOKS
+        if is_early or (rendering and rendering.stop == "failed"):
+            self._walks.note_early_end(page.root)
+            stop: str | None = "repeat" if is_early and keys else "failed"
         elif not (listed.following and keys):
             self._walks.note_end(page, keys, is_repeat=recall.is_repeat)
             stop = (rendering and rendering.stop) or "last_page"
         elif recall.is_repeat:
+            self._walks.note_end(page, keys, is_repeat=True)
             stop = "repeat"
         elif is_known and self._walks.is_newest_first(page.root, dates):
             stop = "known"
@@ -145,12 +143,12 @@ class Lists:
         if stop not in ("last_page", "repeat", "failed", "render_max_pages") or not found:
             return False
         warning = _shortfall(page, listed, found, is_short=is_short, is_stuck=is_stuck and bool(keys))
-        if is_copy and not warning:
-            warning = f"page {page.number} of {page.root} used to have entries, but only repeats others"
+        if is_early and had_entries and not warning:
+            warning = f"page {page.number} of {page.root} used to have entries of its own, but has none"
         # The lists that the explorer finds overlap, so their entries may be found even if one ends early.
         if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
             self._report.warn(page.start, warning)
-        return not warning and stop in ("last_page", "repeat") and has_read_all
+        return not (warning or is_early) and stop in ("last_page", "repeat") and has_read_all
 
     def try_browser(self, page: CrawlPage) -> bool:
         """If *page* is a form or a JSON request that we built, walk its list again in the browser."""

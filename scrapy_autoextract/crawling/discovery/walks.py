@@ -34,13 +34,14 @@ class ListNote:
 
     newest_first: bool = False
     """Judged by the dates of its articles, for a list that shows none."""
-    first_digest: str = ""
     last_url: str | None = None
     last_number: int = 0
     last_digest: str = ""
     last_is_repeat: bool = False
     """The last page had no entries of its own."""
     ended_in_run: int = 0
+    early_ends: int = 0
+    """How many walks in a row seemed to end too early. Until one does not, the whole list is read."""
     key_column: str | None = None
     """The column that identifies each row, or empty if none does. It is chosen once, so that ids stay the same."""
     numbering: list[str] = field(default_factory=list)
@@ -100,20 +101,23 @@ class Walks:
     def is_unchanged(self, page: CrawlPage, keys: Sequence[str]) -> bool:
         return self._note(page.root).last_digest == digest(*keys)
 
-    def note_first_page(self, root: str, rows_digest: str) -> None:
-        self._save(root, replace(self._note(root), first_digest=rows_digest))
+    def had_entries_on(self, root: str, number: int) -> bool:
+        """Return whether the list had entries as far as page *number* when it was last read to its end."""
+        note = self._note(root)
+        return number <= note.last_number - note.last_is_repeat
 
-    def is_first_page(self, root: str, rows_digest: str) -> bool:
-        return self._note(root).first_digest == rows_digest
+    def ends_with_repeat(self, root: str) -> bool:
+        return self._note(root).last_is_repeat
 
-    def had_own_entries(self, page: CrawlPage) -> bool:
-        """Return whether a recent run read the list to its end, and found entries as far as *page*."""
-        note = self._note(page.root)
-        is_recent = self._store.run - note.ended_in_run < _RUNS_BETWEEN_WHOLE_WALKS
-        return is_recent and page.number <= note.last_number - note.last_is_repeat
+    def early_ends(self, root: str) -> int:
+        return self._note(root).early_ends
+
+    def note_early_end(self, root: str) -> None:
+        note = self._note(root)
+        self._save(root, replace(note, early_ends=note.early_ends + 1))
 
     def note_end(self, page: CrawlPage, keys: Sequence[str], *, is_repeat: bool) -> None:
-        note = replace(self._note(page.root), last_is_repeat=is_repeat)
+        note = replace(self._note(page.root), last_is_repeat=is_repeat, early_ends=0)
         note.last_url = page.url if page.spec.is_plain and page.number > 1 and not page.may_expire else None
         note.last_number, note.last_digest, note.ended_in_run = page.number, digest(*keys), self._store.run
         self._save(page.root, note)
