@@ -10,7 +10,7 @@ from scrapy_autoextract.crawling.changes.comparison import Comparison
 from scrapy_autoextract.crawling.changes.snapshots import COMPARED_FIELDS, snapshot
 from tests.crawling.test_records import table, thread
 from tests.crawling.test_released_formats import START, restore
-from tests.sites import FAST, Reply, article, day, frame, news, paragraphs, title
+from tests.sites import FAST, Reply, article, day, frame, listing, news, paragraphs, redirect, title
 
 RECHECK = "--recheck", "all"
 
@@ -280,3 +280,54 @@ def test_article_with_a_new_title_still_has_one_markdown_file(serve, run):
 
     names = [path.name for path in run.folder.glob("copy/*/*.md")]
     assert (len(names), sum("is-withdrawn" in name for name in names)) == (5, 1)
+
+
+def test_edit_that_could_not_be_stored_is_not_hidden_by_a_validator(serve, run):
+    def version(tag, lines):
+        return lambda handler: (
+            Reply(status=304)
+            if handler.headers["If-None-Match"] == tag
+            else Reply(article(3, lines=lines), headers={"ETag": tag})
+        )
+
+    def crawl(*pipelines):
+        code = f"""
+        class Down:
+            def process_item(self, item):
+                raise RuntimeError("the database is down")
+
+        class News(auto.AutoSpider):
+            name, start_urls = "news", ["{site.url}/news/"]
+            custom_settings = {{"ITEM_PIPELINES": dict.fromkeys([{", ".join(pipelines)}], 400)}}
+        """
+        return run.spider(code, "-a", "state=state.db", "-a", "recheck=all")
+
+    site = serve(news(5) | {"/story/3.html": version('"v1"', paragraphs(3))})
+    crawl()
+    site.pages["/story/3.html"] = version('"v2"', [*paragraphs(3), "The plan has since been withdrawn."])
+
+    assert [told(crawl("Down")), told(crawl())] == [{}, {3: "edited"}]
+
+
+def test_page_that_redirects_to_the_home_page_is_not_edited(serve, run):
+    site = serve(news(4) | {"/": listing([4, 3, 2, 1])})
+    flags = site.url + "/", "--mode", "pages", "--state", "state.db", *RECHECK
+    run.crawl(*flags)
+    site.pages["/story/3.html"] = redirect("/")
+
+    result = run.crawl(*flags)
+
+    assert (result.items, result.site["failures"]["notice"]["urls"]) == ([], [site.url + "/story/3.html"])
+
+
+def test_edits_are_reported_after_a_site_has_moved_its_articles(serve, run):
+    site = serve(news(4) | {"/": listing([4, 3, 2, 1])})
+    flags = site.url + "/", "--mode", "site", "--state", "state.db", *RECHECK
+    run.crawl(*flags)
+    site.pages = {path: page.replace("/story/", "/article/") for path, page in site.pages.items()}
+    for n in range(1, 5):
+        site.pages |= {f"/story/{n}.html": redirect(f"/article/{n}.html"), f"/article/{n}.html": article(n)}
+    moved = run.crawl(*flags)
+    site.pages["/article/3.html"] = article(3, lines=[*paragraphs(3), "The plan has since been withdrawn."])
+
+    assert [told(moved), told(run.crawl(*flags))] == [{}, {3: "edited"}]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ...extraction.page_result import PageResult
 from ...extraction.results import USABLE_STATUSES, blank_detail
 from ..changes.snapshots import STOCK_SIGNS
+from ..crawl_page import detail_key
 from ..failures import Cause
 from ..retries import SECOND_LOOKS
 from ..url_keys import looks_like_index, url_key
@@ -69,6 +70,13 @@ class Articles:
         self._walks.note_date(page, detail["datetime"])
         if page.is_stored and detail["status"] == "not_found":
             return self._removals.page_is_missing(page, self._frontier)
+        if self._is_sent_to_known_page(page, response.url):
+            is_sent_back = page.is_list_or_home(response.url)
+            if is_sent_back and page.is_stored:
+                self._frontier.fail(page, Cause("notice", "redirects to the list"))
+            else:
+                self._skip(page, "duplicate", retry=is_sent_back)
+            return None
         is_doubted = False
         if detail["status"] in USABLE_STATUSES:
             asked = self._notices.as_asked(page)
@@ -112,6 +120,11 @@ class Articles:
         else:
             self._frontier.fail(page, cause)
         return None
+
+    def _is_sent_to_known_page(self, page: CrawlPage, url: str) -> bool:
+        """Return whether *page* was redirected to one that has given its own item."""
+        found = url_key(url) != url_key(page.url) and self._store.find(detail_key(url))
+        return bool(found and found[1].is_stored)
 
     def _is_first_copy(self, page: CrawlPage, response: Response, detail: Detail, memory: SiteMemory) -> bool:
         address = page.spec.address if url_key(response.url) == url_key(page.url) else response.url

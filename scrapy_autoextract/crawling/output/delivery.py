@@ -36,6 +36,11 @@ class Settlement:
     is_cut: bool = False
     """A limit of this run left some of the page's records out."""
 
+    @property
+    def unfinished(self) -> CrawlPage:
+        """The page without its validators, with which the next run would get "not modified" and lose its items."""
+        return self.page.with_history(etag=None, last_modified=None)
+
 
 @dataclass(frozen=True)
 class Found:
@@ -141,7 +146,7 @@ class Delivery:
         del self._open[request]
         if output.settlement is None:
             return
-        page = output.settlement.page
+        page = output.settlement.unfinished
         with suppress(StateError):
             if output.failure is None:
                 self._written.append(output.settlement)
@@ -161,7 +166,7 @@ class Delivery:
         written, self._written = self._written, []
         if not self._outputs.flush(to_disk=self._has_state):
             for settlement in written:
-                self._frontier.settle(settlement.page, "later")
+                self._frontier.settle(settlement.unfinished, "later")
         elif self._outputs.streamed or not self._has_state:
             for settlement in written:
                 self._confirm(settlement)
@@ -170,7 +175,7 @@ class Delivery:
             for settlement in written:
                 pickle.dump(settlement, self._until_close)
                 # Makes room in the scheduler for another page.
-                self._frontier.settle(settlement.page, "later")
+                self._frontier.settle(settlement.unfinished, "later")
         self._store.commit()
 
     def close(self) -> None:
@@ -186,8 +191,8 @@ class Delivery:
         for record in settlement.records:
             self._store.put_record(record)
         if settlement.is_cut:
-            self._frontier.settle(settlement.page, "later")
+            self._frontier.settle(settlement.unfinished, "later")
         elif settlement.retry_reason:
-            self._frontier.retry_later(settlement.page, settlement.retry_reason)
+            self._frontier.retry_later(settlement.unfinished, settlement.retry_reason)
         else:
             self._frontier.finish(settlement.page, "stored")
