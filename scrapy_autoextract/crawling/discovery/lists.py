@@ -101,17 +101,13 @@ class Lists:
         for name, count in ("lists", pages), ("links", len(keys)), ("new_links", new):
             self._report.count(page.start, name, count)
         recall, has_read_all = self._walks.recall(page, keys), self._walks.count_pages(page, pages)
-        early_ends = self._walks.early_ends(page.root)
-        is_known = recall.is_known and not (must_go_on or early_ends)
+        is_known = recall.is_known and not (must_go_on or self._walks.early_ends(page.root))
         found = page.found_before + recall.unseen
         source = replace(page, found_via="list", parent=listed.url, hops=0)
         if rendering and not listed.following:
             self._walks.note_browser_walk(listed.url, is_whole=rendering.stop in (None, "known"))
-        # A shorter list may also end with one empty page, so that counts only if it is not the former last page.
-        had_entries = page.number > 1 and self._walks.had_entries_on(page.root, page.number + (not keys))
-        is_sent_back = recall.is_repeat and listed.is_first_page_for(page)
-        is_doubtful = had_entries or (is_sent_back and not self._walks.ends_with_repeat(page.root))
-        is_early = recall.is_repeat and is_doubtful and early_ends < SECOND_LOOKS
+        had_entries = recall.is_repeat and self._had_entries(page, is_empty=not keys)
+        is_early = recall.is_repeat and self._is_early_end(page, listed, had_entries=had_entries)
         if is_early or (rendering and rendering.stop == "failed"):
             self._walks.note_early_end(page.root)
             stop: str | None = "repeat" if is_early and keys else "failed"
@@ -149,6 +145,15 @@ class Lists:
         if warning and (self._config.mode == "list" or url_key(page.root) == url_key(page.landing)):
             self._report.warn(page.start, warning)
         return not (warning or is_early) and stop in ("last_page", "repeat") and has_read_all
+
+    def _had_entries(self, page: CrawlPage, *, is_empty: bool) -> bool:
+        """A list that has become a little shorter may end with one empty page, so that page does not count."""
+        return page.number > 1 and self._walks.had_entries_on(page.root, page.number + is_empty)
+
+    def _is_early_end(self, page: CrawlPage, listed: ListPage, *, had_entries: bool) -> bool:
+        """Return whether a page with no entries of its own is more likely a fault than the end of the list."""
+        is_sent_back = listed.is_first_page_for(page) and not self._walks.ends_with_repeat(page.root)
+        return (had_entries or is_sent_back) and self._walks.early_ends(page.root) < SECOND_LOOKS
 
     def try_browser(self, page: CrawlPage) -> bool:
         """If *page* is a form or a JSON request that we built, walk its list again in the browser."""
