@@ -77,6 +77,11 @@ def start_of(request: Request) -> str:
     return meta.start if meta else request.url
 
 
+def redirected_from(request: Request | None) -> str | None:
+    """Return the URL that was first requested, if redirects led to *request*."""
+    return next(iter(request.meta.get("redirect_urls", ())), None) if request else None
+
+
 def is_start(request: Request | None) -> bool:
     meta = request and meta_of(request)
     return meta.is_start if meta else True

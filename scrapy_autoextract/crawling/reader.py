@@ -15,7 +15,7 @@ from ..extraction.document.page import tree_of
 from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, PageResult, read
 from ..extraction.results import blank_detail
-from .crawl_meta import page_of
+from .crawl_meta import page_of, redirected_from
 from .isolated_reader import IsolatedReader, ReaderDied
 from .workers import Job, Workers
 
@@ -89,6 +89,7 @@ class PageReader:
             with_lines=bool(self._config.state),
             with_rows=self._config.each == "row",
             hint=self._config.hints.for_page(request.url),
+            redirected_from=redirected_from(request),
         )
 
     def attach(self, response: Response, rendering: Rendering) -> None:

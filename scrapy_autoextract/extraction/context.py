@@ -22,6 +22,8 @@ class Context:
     """Lines of ``content`` that repeat across the site, and so belong to no article."""
     layout: Layout | None = None
     """Where the browser drew each element."""
+    redirected_from: str | None = None
+    """The URL that was requested, if it redirected to this page."""
     with_attributes: bool = True
     """Whether to read each row's ``attributes``. They stay empty otherwise."""
     with_candidates: bool = True

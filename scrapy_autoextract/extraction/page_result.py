@@ -58,6 +58,7 @@ class ExtractionRequest:
     """Also give all the text of a detail page."""
     with_rows: bool = False
     """Also give the rows with no link of a list that has entries."""
+    redirected_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -149,6 +150,7 @@ def extractor_for(
             entry=request.entry,
             template=request.template,
             layout=layout,
+            redirected_from=request.redirected_from,
             with_attributes=bool(request.schema) or "attributes" in request.wanted or request.with_rows,
             with_candidates=with_candidates,
         ),

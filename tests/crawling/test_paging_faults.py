@@ -153,3 +153,15 @@ def test_comments_are_read_from_plainly_numbered_pages(serve, run):
     site.pages["/story/1.html?page=77"] = with_comments([77, 78])
 
     assert post_numbers(run.crawl(site.url + "/story/1.html", "--each", "post")) == [2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("first, later", [("/t/1", "/t/1/page/{}"), ("/topic/harbour", "/topic/harbour/{}")])
+def test_thread_whose_pager_keeps_its_old_addresses_is_read_whole(serve, run, first, later):
+    pages = {"/t/1": redirect(first), **{f"/t/1?page={n}": redirect(later.format(n)) for n in (2, 3)}}
+    pages[first] = thread(range(1, 5), "/t/1?page=2")
+    pages[later.format(2)] = thread(range(5, 8), "/t/1?page=3")
+    pages[later.format(3)] = thread(range(8, 11))
+
+    result = run.crawl(serve(forum() | pages).url + "/news/", "--each", "post")
+
+    assert (post_numbers(result), result.site["failures"]) == ([*range(1, 14), 21, 22, 23], {})

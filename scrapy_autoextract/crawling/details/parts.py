@@ -142,7 +142,7 @@ class Parts:
             return cause_of(error).message
         if response.status >= 300:
             return http_cause(response.status).message
-        result = await self._reader.read(response, self._reader.asking(request, "detail"))
+        result = await self._reader.read(response, self._reader.asking(response.request or request, "detail"))
         self._reader.release(response)
         readable = result.detail["status"] in ("ok", "list") or result.detail["images"]
         return (response, result) if readable else f"status {result.detail['status']}"

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from protego import Protego
 
+from ..crawl_meta import redirected_from
 from ..url_keys import site_of
 from .private_network import Refused
 
@@ -26,7 +27,7 @@ class RobotsRules:
 
     def note(self, request: Request, response: Response) -> None:
         """Take in the final answer to one of Scrapy's own requests, which may be for a robots.txt."""
-        asked = request.meta.get("redirect_urls", [request.url])[0]
+        asked = redirected_from(request) or request.url
         if not (request.meta.get("dont_obey_robotstxt") and urlsplit(asked).path == "/robots.txt"):
             return
         if response.status >= 500:

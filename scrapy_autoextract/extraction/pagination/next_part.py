@@ -24,7 +24,14 @@ _ONWARD = (LabelKind.NEXT_PAGE, LabelKind.NEXT, LabelKind.ARROW)
 
 def find_next_part(tree: Tree, context: Context) -> str | None:
     """Return the page that continues this article: never another post, nor more of its comments."""
-    here = Address.of(tree.url)
+    part = _part_after(tree, Address.of(tree.url))
+    # A site that has changed its URLs may still write the old ones in its pagers.
+    if not part and context.redirected_from:
+        return _part_after(tree, Address.of(context.redirected_from))
+    return part
+
+
+def _part_after(tree: Tree, here: Address) -> str | None:
     if not _may_continue(tree, here):
         return None
     links = tree.once(find_pager_links)
