@@ -4,6 +4,7 @@ import pytest
 
 from scrapy_autoextract.crawling import retries
 from scrapy_autoextract.crawling.crawl_page import History
+from tests.crawling.test_recheck import RECHECK
 from tests.sites import Reply, article, frame, listing, news, read_items, redirect, title, wait_until
 
 DAILY = "--state", "state.db"
@@ -151,3 +152,21 @@ def test_password_of_a_start_url_goes_to_its_host_and_nowhere_else(serve, run):
         path.read_bytes() for path in run.folder.rglob("*") if path.is_file()
     )
     assert title(1) in str(result.items) and b"made" not in written and b"cmVhZGVy" not in written
+
+
+@pytest.mark.parametrize("is_recheck", [False, True])
+def test_entries_that_redirect_to_a_login_are_reported_under_their_own_urls(serve, run, is_recheck):
+    form = '<form method="post"><input name="user"><input type="password" name="word"><button>Sign in</button></form>'
+    site = serve(
+        news(5) | {"/login": frame(f"<h1>Sign in</h1><p>Please sign in to continue.</p>{form}", "Sign in")}
+    )
+    flags = site.url + "/news/", *DAILY, *RECHECK
+    if is_recheck:
+        run.crawl(*flags)
+    closed = [f"/story/{n}.html" for n in (2, 4)]
+    site.pages |= dict.fromkeys(closed, redirect("/login"))
+
+    result = run.crawl(*flags)
+
+    listed = [url for failure in result.site["failures"].values() for url in failure["urls"]]
+    assert sorted(listed) == [site.url + path for path in closed]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ...extraction.page_result import PageResult
 from ...extraction.results import USABLE_STATUSES, blank_detail
 from ..changes.snapshots import STOCK_SIGNS
+from ..crawl_meta import redirected_from
 from ..crawl_page import detail_key
 from ..failures import Cause
 from ..retries import SECOND_LOOKS
@@ -162,7 +163,8 @@ class Articles:
 
     def _failed(self, page: CrawlPage, response: Response, result: PageResult) -> Found | None:
         if page.is_stored:  # what was stored stays true until the page shows something else
-            self._report.page(page.start, response.url, result.detail["status"])
+            url = redirected_from(response.request) or response.url
+            self._report.page(page.start, url, result.detail["status"])
             self._frontier.keep(page)
             return None
         found = self._kept_fields(page, response, result)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.exceptions import DropItem
 
-from ..crawl_meta import page_of, start_of
+from ..crawl_meta import page_of, redirected_from, start_of
 from ..crawl_page import detail_key
 from ..url_keys import digest, site_of
 
@@ -54,7 +54,7 @@ class ItemFields:
     def skip_reason(self, start: str, response: Response, found: Mapping[str, Any]) -> str | None:
         """Count and log a page's status. Return why its item is not kept, if it is not."""
         self._judged(response, "detail", found["status"], found["confidence"])
-        self._report.page(start, found["url"], found["status"])
+        self._report.page(start, redirected_from(response.request) or found["url"], found["status"])
         if found["status"] != "ok" and not self._config.keep_failed:
             reason = "failed_item"
         elif found["confidence"] < self._config.min_confidence:
