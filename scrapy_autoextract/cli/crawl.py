@@ -112,11 +112,11 @@ def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
     report = built_by_addon(crawler, Report)
     if not options.verbose:
         say(report.table())
-    status = _exit_status(report, crawler.stats.get_stats(), has_state=bool(Config.read(settings).state))
+    status = _exit_status(report, crawler.stats.get_stats(), Config.read(settings))
     return 3 if options.strict and not status and report.has_trouble else status
 
 
-def _exit_status(report: Report, stats: Mapping[str, Any], *, has_state: bool) -> int:
+def _exit_status(report: Report, stats: Mapping[str, Any], config: Config) -> int:
     def count(name: str) -> int:
         return int(stats.get(f"autoextract/{name}", 0))
 
@@ -127,7 +127,8 @@ def _exit_status(report: Report, stats: Mapping[str, Any], *, has_state: bool) -
     is_usable = any(count(f"status/{status}") for status in (*USABLE_STATUSES, "not_html"))
     has_known = count("links") > count("new_links") or count("skipped/duplicate") or count("rechecked")
     has_failures = any(tally.failures for tally in report.starts.values())
-    nothing_new = has_state and (has_known or (count("links") and not has_failures))
+    # The other workers may have read every page, the start page too.
+    nothing_new = config.state and (has_known or ((count("links") or config.uses_redis) and not has_failures))
     return 0 if (is_usable and count("items")) or nothing_new else 1
 
 

@@ -5,7 +5,10 @@ import time
 
 import pytest
 
+from scrapy_autoextract.cli.crawl import _exit_status
+from scrapy_autoextract.crawling.output.report import Report
 from scrapy_autoextract.crawling.state.sqlite import SqliteStore
+from scrapy_autoextract.settings import Config
 from tests.sites import Reply, article, day, frame, news, read_items, wait_until
 
 
@@ -100,6 +103,13 @@ def test_killed_workers_pages_go_to_the_other(serve, run, redis_url):
 
     assert set(numbers(*outputs)) == set(range(1, 151))
     assert len(numbers(*outputs)) < 160
+
+
+def test_worker_that_finds_the_work_done_succeeds(redis_url):
+    report = Report(stats=None)
+    report.close_reason = "finished"
+
+    assert _exit_status(report, {}, Config(state=redis_url)) == 0
 
 
 def test_job_folder_resumes_after_a_clean_stop(serve, run):
