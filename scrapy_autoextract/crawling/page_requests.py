@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ..extraction.document.limits import MAX_BYTES
+from ..extraction.listing.feeds import MAX_FEED_BYTES
 from .crawl_meta import page_of
-from .discovery.feeds import MAX_FEED_BYTES
 from .guards.request_defaults import is_home
 from .url_keys import site_of
 

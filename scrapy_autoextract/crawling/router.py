@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, cast
 from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from ..extraction.listing.feeds import is_feed
 from ..extraction.results import USABLE_STATUSES
 from .crawl_meta import is_start, page_of, start_of
 from .details.amending import Amender
-from .discovery.feeds import is_feed
 from .discovery.list_pages import from_html
 from .failures import cause_of
 from .guards.scope import folder_of

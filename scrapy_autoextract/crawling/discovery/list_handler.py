@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from ...extraction.json_api.values import parse_json
+from ...extraction.listing.feeds import BadFeed, read_feed
 from ..crawl_meta import is_start
 from ..crawl_page import WHOLE_LIST
 from ..failures import Cause
 from ..request_spec import RequestSpec
-from .feeds import BadFeed, read_feed
 from .list_pages import ListPage, from_json
 from .rows import rows_owner
 

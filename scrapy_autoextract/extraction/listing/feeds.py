@@ -11,14 +11,13 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from lxml import etree
-from scrapy.utils.sitemap import Sitemap
 
-from ...extraction.dates import find_date, machine_moment
-from ...extraction.json_api.values import as_text
-from ...extraction.urls import absolute_url
+from ..dates import find_date, machine_moment
+from ..json_api.values import as_text
+from ..urls import absolute_url
 
 if TYPE_CHECKING:
-    from ...extraction.entries import Entry
+    from ..entries import Entry
 
 MAX_FEED_BYTES = 50 * 1024 * 1024  # the sitemap protocol's own limit
 
@@ -85,11 +84,14 @@ def _head(body: bytes) -> bytes:
 
 
 def _sitemap(body: bytes, base: str, *, is_index: bool) -> Feed:
+    parser = etree.XMLParser(recover=True, remove_comments=True, resolve_entities=False)
     try:
         rows = [
-            (absolute_url(row["loc"], base), machine_moment(row.get("lastmod", ""))) for row in Sitemap(body)
+            (absolute_url(place, base), machine_moment(row.findtext("{*}lastmod", "").strip()))
+            for row in etree.fromstring(body, parser).iterchildren("*")
+            if (place := row.findtext("{*}loc"))
         ]
-    except (etree.LxmlError, StopIteration, AttributeError) as error:
+    except (etree.LxmlError, AttributeError) as error:
         raise BadFeed("not a feed or a sitemap") from error
     except UnicodeDecodeError as error:  # the parser lets a reference such as &#xD800; through
         raise BadFeed("a damaged sitemap, with a character that is not valid") from error
