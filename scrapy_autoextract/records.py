@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .extraction.api.details import extract_detail, file_bytes
+from .extraction.api.details import extract_detail
 from .extraction.api.hinting import extractor_of
+from .extraction.api.sources import file_bytes
 from .extraction.context import Context
 
 if TYPE_CHECKING:

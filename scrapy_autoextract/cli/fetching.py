@@ -10,6 +10,7 @@ from ..component import built_by_addon
 from ..crawling.discovery.siblings import MOST_SIBLINGS, page_above, siblings_on
 from ..crawling.reader import PageReader
 from ..extraction.files import file_kind
+from ..extraction.listing.feeds import is_feed
 from .fetcher import PageFetcher
 from .running import base_settings, run_spider
 
@@ -30,7 +31,8 @@ class _Fetcher(PageFetcher):
 
     def parse_auto(self, response: Response, **kwargs: Any) -> Any:
         reader = built_by_addon(self.crawler, PageReader)
-        rendering, file = reader.rendering_of(response), response.body if file_kind(response.body) else b""
+        rendering = reader.rendering_of(response)
+        file = response.body if file_kind(response.body) or is_feed(response.body) else b""
         self.fetched[kwargs["asked"]] = reader.tree(response), rendering.boxes if rendering else [], file
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.document.page import parse
 from ..extraction.files import file_kind
+from ..extraction.listing.feeds import is_feed
 from ..extraction.page_result import ExtractionRequest
 from ..logins import redacted
 from ..settings import Config, SettingError
@@ -32,7 +33,7 @@ class Loaded:
     boxes: Sequence[Box] = field(default_factory=list)
     """Empty unless the page was rendered."""
     file: bytes = b""
-    """The bytes of a PDF or DOCX file."""
+    """The bytes of a document or a feed."""
 
     def question(self, role: Role, config: Config) -> ExtractionRequest:
         hint = config.hints.for_page(self.tree.url)
@@ -63,7 +64,9 @@ def load(
     for source in sources:
         if source not in urls:
             data = _read(source)
-            yield Loaded(source, parse(data, base_url), file=data if file_kind(data) else b"")
+            yield Loaded(
+                source, parse(data, base_url), file=data if file_kind(data) or is_feed(data) else b""
+            )
         elif urls[source] in fetched:
             yield Loaded(redacted(source), *fetched[urls[source]])
     yield from (Loaded(url, *page) for url, page in fetched.items() if url not in urls.values())

@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
+from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
 from ..extraction.page_result import read, read_document
 from ..extraction.results import USABLE_STATUSES
 from ..items import only_wanted
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     import argparse
 
     from ..extraction.page_result import PageResult
+    from .loading import Loaded
 
 _EXAMPLES = """\
 examples:
@@ -50,6 +52,9 @@ def _show(options: argparse.Namespace) -> int:
     readable = sys.stdout.isatty() and not options.json
     usable, watch = False, HintWatch(lambda _, message: say(message))
     for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
+        if options.command == "list" and is_feed(page.file):
+            usable |= _show_feed(page, readable=readable)
+            continue
         asked = page.question(options.command, config)
         result = (
             read_document(page.file, page.tree.url, asked)
@@ -65,6 +70,24 @@ def _show(options: argparse.Namespace) -> int:
             usable |= _show_detail(page.name, result, config, readable=readable)
     watch.close()
     return 0 if usable else 1
+
+
+def _show_feed(page: Loaded, *, readable: bool) -> bool:
+    try:
+        feed = read_feed(page.file, page.tree.url)
+    except BadFeed as error:
+        say(f"{page.name}: holds no list ({error})")
+        return False
+    if not feed.is_list:
+        say(f"{page.name}: is a sitemap; try `autoextract crawl`")
+    elif readable:
+        print(entries_table(feed.entries))
+        say(f"next page: {feed.next_page or 'none'}")
+    else:
+        print_json(feed.entries)
+    if feed.is_cut:
+        say(f"{page.name}: ends early, so entries may be missing")
+    return feed.is_list
 
 
 def _show_list(name: str, result: PageResult, *, readable: bool) -> bool:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from ..extraction.entries import Row
     from ..extraction.results import Entry
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -44,10 +45,11 @@ def fitted(text: str, width: int) -> str:
     return text + " " * (width - _width(text))
 
 
-def entries_table(entries: Sequence[Entry]) -> str:
+def entries_table(entries: Sequence[Entry | Row]) -> str:
     rows = [("#", "date", "title", "url")]
     rows += [
-        (str(n), (e["datetime"] or "")[:10], e["title"] or "", e["url"]) for n, e in enumerate(entries, 1)
+        (str(n), (e["datetime"] or "")[:10], e["title"] or "", e["url"] or "")
+        for n, e in enumerate(entries, 1)
     ]
     number, date, title, url = (max(_width(row[column]) for row in rows) for column in range(4))
     # A URL is never cut, so that it can be clicked or copied.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, overload
 
 from ..context import Context
-from ..files import file_kind, read_file
+from ..files import read_file
 from ..results import DETAIL_FIELDS, FORMATS, Detail
 from .hinting import extractor_of, read_hints
+from .sources import file_bytes, url_of
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
@@ -66,7 +67,7 @@ def extract_detail(
     known = read_hints(hints)
     extra: dict[str, Any] = dict.fromkeys(known.extra_fields)
     if data := file_bytes(html):
-        detail = read_file(data, base_url or getattr(html, "url", None), Context(now=now), wanted - {"extra"})
+        detail = read_file(data, url_of(html, base_url), Context(now=now), wanted - {"extra"})
     else:
         extractor = extractor_of(html, base_url, known, now)
         detail = extractor.detail(wanted).detail
@@ -111,12 +112,6 @@ def extract_product(
 
     extractor = extractor_of(html, base_url, hints)
     return find_product(extractor.tree, extractor.context)
-
-
-def file_bytes(html: Source) -> bytes | None:
-    """Return the bytes of *html* if it is a PDF or DOCX file."""
-    data = html if isinstance(html, bytes) else getattr(html, "body", None)
-    return data if isinstance(data, bytes) and file_kind(data) else None
 
 
 def wanted_fields(fields: Iterable[str] | None, formats: Iterable[str]) -> frozenset[str]:

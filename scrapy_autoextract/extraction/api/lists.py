@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..document.page import tree_of
 from ..kind import list_probability
 from .hinting import extractor_of
+from .sources import feed_of
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
 def extract_list(
     html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
 ) -> list[Entry]:
-    """Return the page's main entries in page order, or ``[]`` if it has no list."""
+    """Return the page's main entries in page order, or ``[]`` if it has no list.
+
+    *html* may also be an RSS, Atom or JSON feed, whose entries also have ``modified``.
+    """
+    if feed := feed_of(html, base_url):
+        return [cast("Entry", row) for row in feed.entries if row["url"]]
     return [found.entry for found in extractor_of(html, base_url, hints, now).listing.entries]
 
 
@@ -27,6 +33,8 @@ def extract_rows(
     html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
 ) -> list[Row]:
     """Return the page's main entries and its rows with no link, whose ``url`` is ``None``, in page order."""
+    if feed := feed_of(html, base_url):
+        return list(feed.entries)
     return [found.row for found in extractor_of(html, base_url, hints, now).rows]
 
 
@@ -34,6 +42,8 @@ def extract_next_page(
     html: Source, base_url: str | None = None, *, hints: HintSource | None = None
 ) -> str | None:
     """Return the URL of the list's next page, or ``None`` on the last."""
+    if feed := feed_of(html, base_url):
+        return feed.next_page
     return extractor_of(html, base_url, hints).pager.url
 
 

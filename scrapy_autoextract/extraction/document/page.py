@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 
 from lxml import etree
 
+from ..urls import MAX_URL_LENGTH
 from .excess_attributes import without_excess_attributes
 from .formulas import write_formulas
 from .limits import MAX_BYTES, is_too_large_to_parse, is_too_large_to_read
@@ -14,6 +15,7 @@ from .misnesting import repair
 from .tree import Refusal, Tree
 
 _FONT_TAG = re.compile(rb"</?font(?:\s[^<>]*)?>", re.IGNORECASE)
+_ONLY_A_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)
 _OTHER_FORMAT = re.compile(
     rb"%PDF-|PK\x03\x04|\x89PNG|GIF8[79]a|\xff\xd8\xff|\xd0\xcf\x11\xe0|\x1f\x8b|Rar!"
     rb'|RIFF.{4}(?:WEBP|WAVE|AVI )|\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"'
@@ -48,6 +50,11 @@ Source: TypeAlias = str | bytes | Response | Page
 def tree_of(html: Source, base_url: str | None = None) -> Tree:
     if isinstance(html, Page):
         return html._tree if base_url in (None, html._tree.url) else html._tree.at(base_url)
+    if isinstance(html, str) and len(html) <= MAX_URL_LENGTH and _ONLY_A_URL.fullmatch(html.strip()):
+        raise ValueError(
+            "html is a URL, but this function does not download. Pass it the page's HTML, "
+            "or run `autoextract detail URL` or `autoextract list URL`"
+        )
     if isinstance(html, (str, bytes)):
         return parse(html, base_url)
     if not hasattr(html, "body"):

@@ -138,7 +138,9 @@ def _guess(path: Path, rows: Sequence[JsonRow]) -> RowLayout | None:
 
     addresses = [key for key in keys if mostly(key, _ADDRESS.fullmatch)]
     links = [key for key in addresses if not _IMAGE_KEY.search(key) and 2 * len(set(texts[key])) > len(rows)]
-    link = min(links, key=lambda key: (key.count("."), not _PAGE_KEY.search(key)), default=None)
+    link = min(
+        links, key=lambda key: (key.count("."), not _PAGE_KEY.search(key), key.endswith("id")), default=None
+    )
     dates = [key for key in keys if _DATE_KEY.search(key) and key not in addresses and mostly(key, as_date)]
     date = min(dates, key=lambda key: bool(_LATER_DATE_KEY.search(key)), default=None)
     worded = [key for key in keys if key not in addresses + dates and mostly(key, _is_worded)]

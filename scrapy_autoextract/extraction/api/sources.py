@@ -1,0 +1,40 @@
+"""Tells what a caller passed in place of a page: a file or a feed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..files import file_kind
+from ..listing.feeds import BadFeed, is_feed, read_feed
+
+if TYPE_CHECKING:
+    from ..document.page import Source
+    from ..listing.feeds import Feed
+
+
+def url_of(html: Source, base_url: str | None) -> str | None:
+    return base_url or getattr(html, "url", None)
+
+
+def file_bytes(html: Source) -> bytes | None:
+    """Return the bytes of *html* if it is a PDF, an office file or a CSV file."""
+    data = _bytes_of(html)
+    return data if file_kind(data) else None
+
+
+def feed_of(html: Source, base_url: str | None) -> Feed | None:
+    """Return *html* as a feed, if it is an RSS, Atom or JSON feed."""
+    data = html.encode("utf-8-sig", "replace") if isinstance(html, str) else _bytes_of(html)
+    if not is_feed(data):
+        return None
+    declared = getattr(html, "headers", {}).get("Content-Type") or b""
+    try:
+        feed = read_feed(data, url_of(html, base_url), declared.decode("latin-1"))
+    except BadFeed:
+        return None
+    return feed if feed.is_list else None
+
+
+def _bytes_of(html: Source) -> bytes:
+    data = html if isinstance(html, bytes) else getattr(html, "body", None)
+    return data if isinstance(data, bytes) else b""
