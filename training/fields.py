@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -70,7 +70,7 @@ def overlap(got: Sequence[str], wanted: Sequence[str]) -> float:
 def labelled_days(label: Label) -> set[str]:
     days = {*label.get("dates", ()), label.get("date")}
     if label.get("datetime"):
-        days.add(str(datetime.fromisoformat(label["datetime"]).astimezone(timezone.utc).date()))
+        days.add(str(datetime.fromisoformat(label["datetime"]).astimezone(UTC).date()))
     return {day for day in days if day}
 
 

@@ -41,9 +41,9 @@ class IsolatedReader:
                 self._process = subprocess.Popen([sys.executable, "-c", code], stdin=pipe, stdout=pipe)
             try:
                 return await asyncio.wait_for(asyncio.to_thread(_exchange, self._process, job), self._seconds)
-            except (asyncio.TimeoutError, EOFError, OSError, pickle.UnpicklingError) as error:
+            except (TimeoutError, EOFError, OSError, pickle.UnpicklingError) as error:
                 self.close()
-                hung = isinstance(error, asyncio.TimeoutError)
+                hung = isinstance(error, TimeoutError)
                 cause = (
                     f"reading it took more than {self._seconds:g} seconds"
                     if hung

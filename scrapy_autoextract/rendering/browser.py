@@ -89,7 +89,7 @@ class Browser:
                         self._missing = str(error)
                         await self._discard(handler)
                         raise
-                    cause = "it hung" if isinstance(error, asyncio.TimeoutError) else first_line(error)
+                    cause = "it hung" if isinstance(error, TimeoutError) else first_line(error)
                 finally:
                     healthy = await run_on(
                         self._loop, contexts.give_back(context, is_last=self._crawl.stopping)
@@ -281,7 +281,7 @@ async def _until(task: asyncio.Future[Any], event: asyncio.Event, timeout: float
     finally:
         waiting.cancel()
     if not done:
-        raise asyncio.TimeoutError
+        raise TimeoutError
     if task.done():
         task.result()
 

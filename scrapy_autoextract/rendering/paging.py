@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -93,7 +92,7 @@ class BrowserWalk:
             rendering.stop = await self._limit(rendering.pages, rendering.rows, rows, first.response.url)
             try:
                 more = None if rendering.stop else await self._more(view)
-            except (Error, asyncio.TimeoutError, Interrupted):
+            except (TimeoutError, Error, Interrupted):
                 if self._tab.is_closed and not self._crawl.stopping:
                     raise  # the browser died: the whole render is tried again
                 more, rendering.stop = None, "interrupted" if self._crawl.stopping else "failed"

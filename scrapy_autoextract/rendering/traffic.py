@@ -92,7 +92,7 @@ class Traffic:
             request = response.request
             if request in self._pending or request.method not in ("GET", "POST"):
                 continue
-            with suppress(Error, asyncio.TimeoutError):  # the browser has dropped the body, or it never ends
+            with suppress(Error, TimeoutError):  # the browser has dropped the body, or it never ends
                 body = await asyncio.wait_for(response.body(), _BODY_SECONDS)
                 if len(body) <= _LARGEST_JSON and (data := parse_json(body)) is not None:
                     sent = (request.post_data_buffer or b"").decode("latin-1")

@@ -1,16 +1,14 @@
 import time
 
 import pytest
-import w3lib
 
 from scrapy_autoextract.items import ITEM_FIELDS
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, redirect, title
 
 WALL = "<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1><p>Verify you are human.</p>"
 
-needs_detection = pytest.mark.skipif(w3lib.version_info < (2, 6), reason="this w3lib detects no encodings")
 
-
+@pytest.mark.integration
 def test_each_entry_of_each_page_gives_one_item(serve, run):
     site = serve(news(11))
 
@@ -34,6 +32,7 @@ def test_start_url_that_is_an_article_gives_that_item(serve, run):
     assert run.crawl(serve(news(3)).url + "/story/2.html").numbers == [2]
 
 
+@pytest.mark.integration
 def test_start_url_that_is_a_feed_gives_its_entries(serve, run):
     rows = "".join(f"<item><title>{title(n)}</title><link>/story/{n}.html</link></item>" for n in (1, 3))
     site = serve(
@@ -90,7 +89,7 @@ def test_only_the_wanted_fields_are_filled(serve, run):
     assert filled == {"id", "url", "title", "html", "content_markdown", "status", "confidence"}
 
 
-@pytest.mark.parametrize("declared", ["; charset=gbk", pytest.param("", marks=needs_detection)])
+@pytest.mark.parametrize("declared", ["; charset=gbk", ""])
 def test_page_in_a_legacy_encoding_is_read(serve, run, declared):
     lines = ["轮渡从五月起每半小时一班，票价保持不变。", "港务局表示，新的时刻表将在试行三个月之后再作评估。"]
     page = article(1, lines=lines).replace('<meta charset="utf-8">', "").encode("gbk", "ignore")

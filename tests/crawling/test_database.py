@@ -36,6 +36,7 @@ def store(url, *items):
     output.close()
 
 
+@pytest.mark.integration
 def test_crawl_keeps_one_row_for_each_item_with_its_changes(serve, run, database):
     site = serve(news(8))
     command = "crawl", site.url + "/news/", *FAST, "-o", database, "--state", "state.db", "--recheck", "all"
@@ -120,6 +121,7 @@ def test_database_in_feeds_and_its_password(serve, run, free_port):
     assert execute(f"sqlite:///{run.folder}/a.db", "SELECT count(*) FROM news") == [(4,)]
 
 
+@pytest.mark.integration
 def test_one_notification_after_a_run_with_news(serve, run):
     sent = []
     hook = serve(

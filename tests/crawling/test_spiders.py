@@ -62,6 +62,7 @@ def test_own_start_headers_cookies_and_hooks_are_kept(serve, run):
     assert result.site["failures"] == {"error": {"count": 1, "urls": [site.url + "/story/4.html"]}}
 
 
+@pytest.mark.integration
 def test_crawl_spider_keeps_its_rules(serve, run):
     site = serve(news(8) | {"/story/2.html": Reply(status=404)})
     code = f"""
@@ -84,6 +85,7 @@ def test_crawl_spider_keeps_its_rules(serve, run):
     assert result.site["failures"]["http_404"]["count"] == 1
 
 
+@pytest.mark.integration
 def test_sitemap_spider_keeps_its_start(serve, run):
     site = serve(news(4))
     rows = "".join(f"<url><loc>{site.url}/story/{n}.html</loc></url>" for n in (1, 3))
@@ -97,6 +99,7 @@ def test_sitemap_spider_keeps_its_start(serve, run):
     assert run.spider(code).numbers == [1, 3]
 
 
+@pytest.mark.integration
 def test_pipeline_fills_the_empty_fields_of_every_kind_of_item(serve, run):
     site = serve(news(1))
     code = f"""

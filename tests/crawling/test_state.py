@@ -30,6 +30,7 @@ def numbers(*paths):
     return sorted(int(item["title"].split()[-1]) for path in paths for item in read_items(path))
 
 
+@pytest.mark.integration
 def test_later_runs_fetch_only_what_is_new(serve, run, state):
     site = serve(news(20))
     assert len(run.crawl(site.url + "/news/", *state).items) == 20
@@ -112,6 +113,7 @@ def test_worker_that_finds_the_work_done_succeeds(redis_url):
     assert _exit_status(report, {}, Config(state=redis_url)) == 0
 
 
+@pytest.mark.integration
 def test_job_folder_resumes_after_a_clean_stop(serve, run):
     pages, released = held_back(news(60), 40)
     site = serve(pages)

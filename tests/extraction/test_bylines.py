@@ -1,10 +1,10 @@
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 import pytest
 
 from scrapy_autoextract import extract_detail
 
-NOW = datetime(2026, 3, 10, 12, 0, tzinfo=timezone.utc)
+NOW = datetime(2026, 3, 10, 12, 0, tzinfo=UTC)
 PROSE = (
     "The island ferry will run twice an hour from May, the harbour board said, after a winter of long queues."
 )

@@ -126,6 +126,7 @@ def test_site_built_on_vue(serve, run, npm, tmp_path):
     assert all(item["status"] == "ok" and "{{" not in item["content"] for item in result.items)
 
 
+@pytest.mark.integration
 def test_shells_are_rendered_and_no_page_is_fetched_twice_and_the_cache_replays_them(serve, run):
     site = serve(shells(news(6)))
     cached = "-s", "HTTPCACHE_ENABLED=1"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import contextmanager
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -133,7 +133,7 @@ class Database:
                     self._upsert(connection, rows[first : first + _BATCH])
 
     def _upsert(self, connection: sqlalchemy.Connection, rows: list[dict[str, Any]]) -> None:
-        items, now = self._tables.items, datetime.now(timezone.utc).replace(microsecond=0)
+        items, now = self._tables.items, datetime.now(UTC).replace(microsecond=0)
         columns = items.c["id"], items.c["digest"], items.c["status"], items.c["product"], items.c["removed"]
         query = sqlalchemy.select(*columns).where(items.c["id"].in_([row["id"] for row in rows]))
         stored: dict[str, Any] = {row["id"]: row for row in connection.execute(query).mappings()}

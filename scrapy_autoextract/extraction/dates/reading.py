@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import date, datetime, timezone
+from datetime import UTC, date, datetime, timezone
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -70,7 +70,7 @@ def machine_moment(value: str, language: str | None = None) -> Moment | None:
 @lru_cache(maxsize=64)  # a page often gives one value in several tags
 def _machine_moment(value: str, language: str | None) -> Moment | None:
     if match := _TIMESTAMP.fullmatch(value):
-        instant = datetime.fromtimestamp(int(match[1]), timezone.utc)
+        instant = datetime.fromtimestamp(int(match[1]), UTC)
         return Moment(instant.date(), instant.timetz())
     if match := _COMPACT.fullmatch(value):
         clock = f"T{match[4]}:{match[5]}:{match[6] or '00'}{match[7]}" if match[4] else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,7 +69,7 @@ def date_candidates(body: Body, headline: int, now: datetime | None) -> list[Fie
 
 def _without_request_time(found: list[FieldCandidate[Moment]], now: datetime) -> list[FieldCandidate[Moment]]:
     """Some software stamps a page as created when it is served. It is then as new as the request."""
-    instant = now.astimezone(timezone.utc)
+    instant = now.astimezone(UTC)
 
     def is_now(moment: Moment) -> bool:
         if moment.clock is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from ..dates import find_date, machine_moment
@@ -88,7 +88,7 @@ def as_date(value: Any) -> str | None:
     """
     text = as_string(value)
     if stamp := _TIMESTAMP.fullmatch(text):
-        return str(datetime.fromtimestamp(int(stamp[1]), timezone.utc))
+        return str(datetime.fromtimestamp(int(stamp[1]), UTC))
     if not isinstance(value, str) or len(text) > 60:
         return None
     moment = machine_moment(text)

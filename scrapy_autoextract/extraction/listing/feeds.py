@@ -6,7 +6,7 @@ import gzip
 import re
 import zlib
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from io import BytesIO
 from typing import Any
 from xml.sax import SAXException
@@ -184,7 +184,7 @@ def _date(item: dict[str, Any], name: str) -> str | None:
         ours and abs(int(ours[:4]) - parsed[0]) <= 1 and (len(ours) > 10 or ":" not in written)
     ):
         return ours
-    return str(datetime(*parsed[:5], min(parsed[5], 59), tzinfo=timezone.utc))  # type: ignore[misc]
+    return str(datetime(*parsed[:5], min(parsed[5], 59), tzinfo=UTC))  # type: ignore[misc]
 
 
 def _json_feed(body: bytes) -> dict[str, Any] | None:
