@@ -1,4 +1,4 @@
-"""What commit c8390ff stored opens with nothing lost or repeated. See tests/released/write_format_1.py."""
+"""What commit c8390ff stored opens with nothing lost or repeated. See tests/released/write.py."""
 
 import csv
 import shutil
