@@ -30,8 +30,8 @@ from .records import extract_record
 from .version import __version__
 
 if TYPE_CHECKING:
-    from .addon import Addon
     from .pipelines import AutoExtractPipeline
+    from .plugin.addon import Addon
     from .spiders import AutoExtractMixin, AutoSpider
 
 __all__ = [
@@ -65,7 +65,7 @@ __all__ = [
 ]
 
 _NEEDING_SCRAPY = {
-    "Addon": "addon",
+    "Addon": "plugin.addon",
     "AutoExtractMixin": "spiders",
     "AutoExtractPipeline": "pipelines",
     "AutoSpider": "spiders",

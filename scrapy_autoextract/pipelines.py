@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 from itemadapter import ItemAdapter
 
-from .component import built_by_addon
-from .crawling.crawl_meta import page_of, start_of
 from .crawling.details.item_fields import FailedItem
-from .items import ADDED_FIELDS
+from .options.items import ADDED_FIELDS
+from .plugin.component import built_by_addon
+from .plugin.meta import page_of, start_of
 
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from scrapy.http import Response
 
     from .crawling.details.item_fields import ItemFields
-    from .crawling.output.report import Report
-    from .crawling.reader import PageReader
-    from .settings import Config
+    from .crawling.report import Report
+    from .options.settings import RunOptions
+    from .plugin.reader import PageReader
 
 
 class AutoExtractPipeline:
@@ -39,7 +39,7 @@ class AutoExtractPipeline:
 class ItemFiller:
     """A pipeline never sees a response, so the spider middleware pairs each item with its own here."""
 
-    def __init__(self, config: Config, reader: PageReader, fields: ItemFields, report: Report) -> None:
+    def __init__(self, config: RunOptions, reader: PageReader, fields: ItemFields, report: Report) -> None:
         self._reader, self._fields, self._report = reader, fields, report
         self._names = dict(config.field_map)
         # A user's item may have a field of the same name, such as `id`, that means something else.

@@ -31,7 +31,7 @@ def extract_record(
     *html* may also be the bytes of a PDF or DOCX file.
     """
     from .extraction.records import file_record  # the other functions need none of this
-    from .schemas import parse_schema
+    from .options.schemas import parse_schema
 
     parsed = parse_schema(schema)
     if file_bytes(html):

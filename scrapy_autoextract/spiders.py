@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
-from .addon import is_listed
-from .component import built_by_addon
-from .crawling.discovery.url_file import read_urls
 from .crawling.router import Router
-from .settings import DECLARED, PREFIX, Config, SettingError
+from .options.settings import DECLARED, PREFIX, RunOptions, SettingError
+from .options.sources import read_urls
+from .plugin.addon import is_listed
+from .plugin.component import built_by_addon
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator
@@ -40,7 +40,7 @@ class AutoExtractMixin(_Base):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Any:
         _move_arguments_to_settings(cls, crawler, kwargs)
-        config = Config.read(crawler.settings)
+        config = RunOptions.read(crawler.settings)
         if not is_listed(crawler.settings["ADDONS"]):
             if crawler.settings["ADDONS"].get("scrapy_autoextract.Addon", 0) is None:
                 raise SettingError(

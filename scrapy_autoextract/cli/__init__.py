@@ -8,7 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from ..extraction.kernels import FORM
-from ..settings import SettingError
+from ..options.settings import SettingError
 from ..version import __version__
 from . import crawl, explain, learn, pages, status
 from .arguments import NothingUsable, Parser

@@ -6,7 +6,7 @@ import argparse
 import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..settings import DECLARED, PREFIX, Config, SettingError
+from ..options.settings import DECLARED, PREFIX, RunOptions, SettingError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -28,7 +28,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
-    """Add a flag for each of the `Config` fields *names*, then ``-s`` and ``-v``."""
+    """Add a flag for each of the `RunOptions` fields *names*, then ``-s`` and ``-v``."""
     group = parser.add_argument_group("settings")
     for name in names:
         declared = DECLARED[PREFIX + name.upper()]
@@ -60,7 +60,7 @@ def settings_of(options: argparse.Namespace) -> dict[str, Any]:
         settings[name.strip()] = value
     flags = {name: value for name, value in vars(options).items() if name in DECLARED and value is not None}
     try:
-        Config.read(settings | flags)
+        RunOptions.read(settings | flags)
     except SettingError as error:
         raise SettingError(
             re.sub(rf"^{PREFIX}\w+", lambda match: _as_typed(match[0], flags), str(error))

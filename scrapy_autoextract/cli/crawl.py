@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.results import USABLE_STATUSES
-from ..settings import DECLARED, Config, SettingError
-from ..values import web_address
+from ..options.settings import DECLARED, RunOptions, SettingError
+from ..options.values import web_address
 from .arguments import add_settings, settings_of
 from .terminal import say
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from scrapy.settings import Settings
 
-    from ..crawling.output.report import Report
+    from ..crawling.report import Report
 
 _CRAWL_EXAMPLES = """\
 examples:
@@ -65,7 +65,7 @@ def register(commands: Any) -> None:
 
 def _crawl(options: argparse.Namespace) -> int:
     overrides = settings_of(options)
-    config = Config.read(overrides)
+    config = RunOptions.read(overrides)
     try:
         urls = [*map(web_address, options.start), *config.start_urls]
     except ValueError as error:
@@ -99,8 +99,8 @@ def _demo(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
-    from ..component import built_by_addon
-    from ..crawling.output.report import Report
+    from ..crawling.report import Report
+    from ..plugin.component import built_by_addon
     from ..spiders import AutoSpider
     from .running import base_settings, run_spider
 
@@ -112,11 +112,11 @@ def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
     report = built_by_addon(crawler, Report)
     if not options.verbose:
         say(report.table())
-    status = _exit_status(report, crawler.stats.get_stats(), Config.read(settings))
+    status = _exit_status(report, crawler.stats.get_stats(), RunOptions.read(settings))
     return 3 if options.strict and not status and report.has_trouble else status
 
 
-def _exit_status(report: Report, stats: Mapping[str, Any], config: Config) -> int:
+def _exit_status(report: Report, stats: Mapping[str, Any], config: RunOptions) -> int:
     def count(name: str) -> int:
         return int(stats.get(f"autoextract/{name}", 0))
 
@@ -136,7 +136,7 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
     from scrapy.exceptions import UsageError
     from scrapy.utils.conf import feed_process_params_from_cli
 
-    from ..crawling.output.database_feeds import is_database
+    from ..outputs.database_feeds import is_database
 
     folders = [output for output in outputs if output.endswith(("/", os.sep)) or Path(output).is_dir()]
     if len(folders) > 1:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
-from ..settings import Config, SettingError
+from ..options.settings import RunOptions, SettingError
 from .arguments import NothingUsable, add_settings, settings_of
 from .learn import known_hints
 from .loading import as_url, load
@@ -64,7 +64,7 @@ def _explain(options: argparse.Namespace) -> int:
         return _serve(options)
     role: Role = options.role or "auto"
     settings = settings_of(options)
-    config = Config.read(settings)
+    config = RunOptions.read(settings)
     page = _page(options, settings)
     view = explain(page.tree, page.question(role, config), page.boxes, page.name)
     watch = HintWatch(lambda _, message: say(message))
@@ -102,7 +102,7 @@ def _serve(options: argparse.Namespace) -> int:
     path = Path(named or set_path or "hints.toml").expanduser()
     if not path.parent.is_dir():
         raise SettingError(f"cannot write {path}: there is no folder {path.parent}")
-    config = Config.read(settings)
+    config = RunOptions.read(settings)
 
     def with_hints() -> dict[str, Any]:
         return settings | ({"AUTOEXTRACT_HINTS": str(path)} if known_hints(path) else {})

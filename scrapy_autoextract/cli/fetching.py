@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Request
 
-from ..component import built_by_addon
-from ..crawling.discovery.siblings import MOST_SIBLINGS, page_above, siblings_on
-from ..crawling.reader import PageReader
+from ..explain.siblings import MOST_SIBLINGS, page_above, siblings_on
 from ..extraction.files import file_kind
 from ..extraction.listing.feeds import is_feed
+from ..plugin.component import built_by_addon
+from ..plugin.reader import PageReader
 from .fetcher import PageFetcher
 from .running import base_settings, run_spider
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.hints import Hint, HintError, Hints
 from ..extraction.hints.model import site_name
 from ..extraction.page_result import extractor_for
-from ..settings import Config, SettingError
+from ..options.settings import RunOptions, SettingError
 from .arguments import NothingUsable, add_settings, settings_of
 from .loading import load
 from .terminal import fitted, printable, say
@@ -64,7 +64,7 @@ def _learn(options: argparse.Namespace) -> int:
     if known:
         settings["AUTOEXTRACT_HINTS"] = options.hints
     pages = _pages(options, settings, has_extra=any(table == "extra" for table, _ in examples))
-    config = Config(hints=known)
+    config = RunOptions(hints=known)
     first, *siblings = (
         extractor_for(page.tree, page.question("detail", config), page.boxes) for page in pages
     )

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import TextResponse
 
-from ..component import built_by_addon
-from ..crawling.reader import PageReader
 from ..explain.editing import Page
 from ..extraction.document.page import parse
+from ..plugin.component import built_by_addon
+from ..plugin.reader import PageReader
 from .fetcher import PageFetcher
 from .running import base_settings, run_spider
 

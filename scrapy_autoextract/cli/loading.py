@@ -12,9 +12,9 @@ from ..extraction.document.page import parse
 from ..extraction.files import file_kind
 from ..extraction.listing.feeds import is_feed
 from ..extraction.page_result import ExtractionRequest
-from ..logins import redacted
-from ..settings import Config, SettingError
-from ..values import web_address
+from ..options.secrets import redacted
+from ..options.settings import RunOptions, SettingError
+from ..options.values import web_address
 from .terminal import say
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Loaded:
     file: bytes = b""
     """The bytes of a document or a feed."""
 
-    def question(self, role: Role, config: Config) -> ExtractionRequest:
+    def question(self, role: Role, config: RunOptions) -> ExtractionRequest:
         hint = config.hints.for_page(self.tree.url)
         if config.hints and not (hint or self.tree.url):
             say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")

@@ -9,8 +9,8 @@ from ..extraction.hints.watching import HintWatch
 from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
 from ..extraction.page_result import read, read_document
 from ..extraction.results import USABLE_STATUSES
-from ..items import only_wanted
-from ..settings import Config, SettingError
+from ..options.items import only_wanted
+from ..options.settings import RunOptions, SettingError
 from .arguments import add_settings, settings_of
 from .loading import load
 from .terminal import detail_text, entries_table, print_json, say
@@ -46,7 +46,7 @@ def register(commands: Any) -> None:
 
 def _show(options: argparse.Namespace) -> int:
     settings = settings_of(options)
-    config = Config.read(settings)
+    config = RunOptions.read(settings)
     if not options.sources and sys.stdin.isatty():
         raise SettingError("give a URL or a file, or pipe a page in")
     readable = sys.stdout.isatty() and not options.json
@@ -105,7 +105,7 @@ def _show_list(name: str, result: PageResult, *, readable: bool) -> bool:
     return bool(result.entries)
 
 
-def _show_detail(name: str, result: PageResult, config: Config, *, readable: bool) -> bool:
+def _show_detail(name: str, result: PageResult, config: RunOptions, *, readable: bool) -> bool:
     found = {**result.detail, "product": result.product, "extra": result.extra}
     fields = only_wanted(found, config.wanted)
     if readable:

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..settings import SettingError
-from ..values import state_address
+from ..options.settings import SettingError
+from ..options.values import state_address
 from .arguments import NothingUsable
 from .terminal import print_json, printable
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import argparse
     from collections.abc import Mapping
 
-    from ..crawling.output.health import Health
+    from ..crawling.health import Health
 
 _EXAMPLES = """\
 examples:
@@ -40,8 +40,8 @@ def register(commands: Any) -> None:
 
 
 def _status(options: argparse.Namespace) -> int:
-    from ..status.loading import condition, load_health
-    from ..status.page import health_page
+    from ..outputs.health_loading import condition, load_health
+    from ..outputs.health_page import health_page
 
     try:
         sites = load_health(state_address(options.state) or "", {})
@@ -65,8 +65,8 @@ def _status(options: argparse.Namespace) -> int:
 
 
 def _table(sites: Mapping[str, Health]) -> str:
-    from ..status.loading import broken_first, condition
-    from ..status.page import when
+    from ..outputs.health_loading import broken_first, condition
+    from ..outputs.health_page import when
 
     row = "{:<9}  {:<16}  {:<14}  {:>6}  {}"
     lines = [row.format("condition", "last success", "items by run", "last", "start URL")]

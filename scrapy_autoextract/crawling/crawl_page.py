@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from .request_spec import RequestSpec
-from .url_keys import site_of, url_key
+from .urls import site_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from scrapy.exceptions import IgnoreRequest
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from .guards.private_network import Refused
+from ..plugin.private_network import Refused
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..plugin.meta import meta_of, page_of
+from ..plugin.requests import inherited_options
+from ..state.format_1 import GUESSED_URL
 from . import retries
-from .crawl_meta import meta_of, page_of
 from .crawl_page import CrawlPage, detail_key
 from .failures import Cause
-from .guards.request_defaults import inherited_options
 from .leasing import Leasing
 from .page_requests import PageRequests
 from .request_spec import RequestSpec
-from .state.format_1 import GUESSED_URL
-from .url_keys import site_of, url_key
+from .urls import site_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -24,12 +24,12 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.settings import BaseSettings
 
-    from ..scrapy_internals import Engine
-    from ..settings import Config
+    from ..options.settings import RunOptions
+    from ..plugin.internals import Engine
+    from ..plugin.requests import RequestDefaults
+    from ..state.store import State, Store
     from .crawl_page import Kind
-    from .guards.request_defaults import RequestDefaults
-    from .output.report import Report
-    from .state.store import State, Store
+    from .report import Report
 
 _MOST_TAKEOVERS = 3
 
@@ -39,7 +39,7 @@ class Frontier:
 
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         settings: BaseSettings,
         engine: Engine,
         store: Store,

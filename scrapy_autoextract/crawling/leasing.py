@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from .crawl_page import BACKLOG, DETAIL_RANK, LINK_RANK, RECHECK_RANK, REMOVAL_RANK, SITEMAP_RANK
 
 if TYPE_CHECKING:
-    from ..settings import Config
+    from ..options.settings import RunOptions
+    from ..state.store import Store
     from .crawl_page import CrawlPage
-    from .state.store import Store
 
 # The most requests in the scheduler for each start URL. The rest wait in the store, to bound memory.
 _WINDOW = 250
@@ -30,7 +30,7 @@ _RECHECKED, _CONFIRMED = ((range(rank, rank + 1), _WINDOW) for rank in (RECHECK_
 
 
 class Leasing:
-    def __init__(self, config: Config, store: Store) -> None:
+    def __init__(self, config: RunOptions, store: Store) -> None:
         self._store = store
         self._ahead_of_sitemaps: defaultdict[str, set[str]] = defaultdict(set)
         # Each stage begins when the crawl has run out of work. Where the items are limited, the backlog gets only

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .crawl_page import CrawlPage
     from .discovery.explorer import Explorer
     from .discovery.period import Period
-    from .guards.scope import Scope
+    from .scope import Scope
     from .site_memory import SiteMemory
 
 

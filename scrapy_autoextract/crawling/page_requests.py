@@ -7,21 +7,21 @@ from urllib.parse import urlsplit
 
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.listing.feeds import MAX_FEED_BYTES
-from .crawl_meta import page_of
-from .guards.request_defaults import is_home
-from .url_keys import site_of
+from ..plugin.meta import page_of
+from ..plugin.requests import is_home
+from .urls import site_of
 
 if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.settings import BaseSettings
 
-    from ..settings import Config
+    from ..options.settings import RunOptions
+    from ..plugin.requests import RequestDefaults
     from .crawl_page import CrawlPage
-    from .guards.request_defaults import RequestDefaults
 
 
 class PageRequests:
-    def __init__(self, config: Config, settings: BaseSettings, defaults: RequestDefaults) -> None:
+    def __init__(self, config: RunOptions, settings: BaseSettings, defaults: RequestDefaults) -> None:
         self._config, self._settings, self._defaults = config, settings, defaults
 
     def make(self, page: CrawlPage, spider: Any) -> Request:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from .url_keys import digest, url_key
+from .urls import digest, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence

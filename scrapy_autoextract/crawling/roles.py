@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .crawl_meta import meta_of
+from ..plugin.meta import meta_of
 
 if TYPE_CHECKING:
     from scrapy import Request

@@ -14,12 +14,12 @@ from scrapy.spidermiddlewares.httperror import HttpError
 
 from ..extraction.listing.feeds import is_feed
 from ..extraction.results import USABLE_STATUSES
-from .crawl_meta import is_start, page_of, start_of
+from ..plugin.meta import is_start, page_of, start_of
+from ..state.store import StateError
 from .details.amending import Amender
 from .discovery.list_pages import from_html
 from .failures import cause_of
-from .guards.scope import folder_of
-from .state.store import StateError
+from .scope import folder_of
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator
@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
     from ..extraction.hints.watching import HintWatch
     from ..extraction.page_result import PageResult, Role
-    from ..settings import Config
+    from ..options.settings import RunOptions
+    from ..plugin.delivery import Delivery, Found
+    from ..plugin.reader import PageReader
     from ..spiders import AutoExtractMixin
     from .crawl_page import CrawlPage
     from .details.articles import Articles
@@ -38,9 +40,7 @@ if TYPE_CHECKING:
     from .discovery.list_pages import ListPage
     from .failures import Cause
     from .frontier import Frontier
-    from .output.delivery import Delivery, Found
-    from .output.report import Report
-    from .reader import PageReader
+    from .report import Report
 
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"')
 
@@ -49,7 +49,7 @@ class Router:
     def __init__(
         self,
         *,
-        config: Config,
+        config: RunOptions,
         reader: PageReader,
         frontier: Frontier,
         lists: ListHandler,

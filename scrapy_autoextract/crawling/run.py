@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from .state.store import StateError
+from ..state.store import StateError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..scrapy_internals import Engine
+    from ..plugin.delivery import Delivery
+    from ..plugin.internals import Engine
+    from ..state.job_folder import JobFolder
+    from ..state.store import Store
     from .frontier import Frontier
-    from .output.delivery import Delivery
-    from .output.health import HealthCheck
-    from .output.report import Report
-    from .state.job_folder import JobFolder
-    from .state.store import Store
+    from .health import HealthCheck
+    from .report import Report
 
 _CHECKPOINT_SECONDS = 0.1
 

@@ -8,12 +8,12 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from ..state.store import get_json
 from .details.shop_stock import ShopStock
-from .state.store import get_json
-from .url_keys import shape_of
+from .urls import shape_of
 
 if TYPE_CHECKING:
-    from .state.store import Store
+    from ..state.store import Store
 
 PAGES_TO_LEARN = 8  # with fewer, a series of articles on one subject looks like the site's template
 _REMEMBERED_PAGES, _MOST_SHAPES = 24, 200  # these bound the stored size

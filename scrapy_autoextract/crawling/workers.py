@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from ..extraction.document.page import parse
 from ..extraction.files import file_kind
 from ..extraction.page_result import read, read_document
-from ..settings import SettingError
+from ..options.settings import SettingError
 
 if TYPE_CHECKING:
     from ..extraction.document.layout import Box

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..crawling.discovery.siblings import page_above, siblings_on
 from ..extraction.hints import HintError
 from ..extraction.page_result import ExtractionRequest, read
 from .items import like_page
+from .siblings import page_above, siblings_on
 from .view import as_html, explain
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..extraction.document.layout import Box
     from ..extraction.document.tree import Tree
     from ..extraction.page_result import PageResult, Role
-    from ..settings import Config
+    from ..options.settings import RunOptions
     from .hints_file import HintsFile
     from .view import View
 
@@ -40,7 +40,7 @@ class Page:
 class Editor:
     """Pages are known by number, so the browser can never name an address to download."""
 
-    def __init__(self, first: Page, config: Config, file: HintsFile, download: Download | None) -> None:
+    def __init__(self, first: Page, config: RunOptions, file: HintsFile, download: Download | None) -> None:
         self._config, self._file, self._download = config, file, download
         self._pages = [first]
         self._numbers: dict[str, int | None] = {first.tree.url or "": 0}

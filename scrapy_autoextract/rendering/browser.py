@@ -16,9 +16,9 @@ from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from ..crawling.guards.scope import host_of
-from ..crawling.url_keys import site_of
-from ..scrapy_internals import (
+from ..crawling.scope import host_of
+from ..crawling.urls import site_of
+from ..plugin.internals import (
     close_playwright_browser,
     disable_playwright_retries,
     forget_playwright_browser,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..crawling.url_keys import url_key
+from ..crawling.urls import url_key
 from ..extraction.json_api.rows import matching_rows, strings_of
 from ..extraction.url_patterns import fill_pattern, learn_pattern
 from ..extraction.urls import absolute_url

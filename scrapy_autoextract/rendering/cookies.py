@@ -5,12 +5,12 @@ from __future__ import annotations
 from email.utils import formatdate
 from typing import TYPE_CHECKING, Any
 
-from ..crawling.guards.scope import host_of, is_under, registered_domain
+from ..crawling.scope import host_of, is_under, registered_domain
 
 if TYPE_CHECKING:
     from scrapy import Request
 
-    from ..scrapy_internals import Engine
+    from ..plugin.internals import Engine
 
 Cookie = dict[str, Any]
 

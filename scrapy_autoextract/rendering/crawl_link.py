@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..crawling.reader import Rendering
     from ..extraction.page_result import ExtractionRequest, PageResult
+    from ..plugin.reader import Rendering
     from .job import BrowserNeeds
 
 T = TypeVar("T")

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from ..crawling.guards.private_network import Refused
+from ..plugin.private_network import Refused
 
 if TYPE_CHECKING:
     from collections.abc import Callable

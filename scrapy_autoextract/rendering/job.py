@@ -8,8 +8,8 @@ import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..crawling.guards.private_network import Refused
-from ..crawling.reader import Rendering
+from ..plugin.private_network import Refused
+from ..plugin.reader import Rendering
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
     from ..crawling.discovery.period import Period
     from ..crawling.discovery.walks import Listed
-    from ..crawling.guards.private_network import AddressGuard
-    from ..crawling.reader import PageReader
     from ..extraction.page_result import ExtractionRequest
-    from ..scrapy_internals import Engine
-    from ..settings import Config
+    from ..options.settings import RunOptions
+    from ..plugin.internals import Engine
+    from ..plugin.private_network import AddressGuard
+    from ..plugin.reader import PageReader
 
 # The HTTP cache stores headers, so data in a header lets a cached render be reused with no browser.
 RENDERING_HEADER = b"X-Autoextract-Rendering-1"
@@ -73,7 +73,7 @@ class BrowserNeeds:
     """What the browser is built from, when the first page needs it."""
 
     crawler: Crawler
-    config: Config
+    config: RunOptions
     engine: Engine
     guard: AddressGuard
     reader: PageReader

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..settings import RENDER_MODES, SettingError
+from ..options.settings import RENDER_MODES, SettingError
 
 if TYPE_CHECKING:
     from scrapy import Request
 
-    from ..settings import Config
+    from ..options.settings import RunOptions
 
 
-def render_mode(request: Request, config: Config) -> str:
+def render_mode(request: Request, config: RunOptions) -> str:
     """The request's own choice comes first, then a hint, then the setting."""
     options = request.meta.get("autoextract", {})
     mode = options.get("render") if isinstance(options, dict) else ""

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from playwright.async_api import Error
 
-from ..crawling.discovery.json_lists import JsonList, learn_paging, rows_digest
 from ..crawling.discovery.list_pages import form_request
+from ..crawling.json_lists import JsonList, learn_paging, rows_digest
 from ..crawling.request_spec import RequestSpec, opening_steps, row_names
-from ..crawling.url_keys import url_key
+from ..crawling.urls import url_key
 from ..extraction.json_api.rows import learn_layout
 from .clicking import Openings, sample_openings
 from .job import Interrupted, RenderFailed

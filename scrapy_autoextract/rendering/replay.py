@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from scrapy.http import Response
 
-    from ..crawling.reader import Rendering
+    from ..plugin.reader import Rendering
 
     FetchJson = Callable[[str], Awaitable[Any]]
     Agrees = Callable[[str], Awaitable[bool]]

@@ -16,10 +16,10 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from w3lib.url import canonicalize_url
 
-from ..crawling.guards.private_network import Refused
-from ..crawling.guards.request_defaults import HARMLESS_HEADERS, PER_REQUEST_HEADERS
 from ..crawling.request_spec import RequestSpec
 from ..extraction.json_api.values import parse_json
+from ..plugin.private_network import Refused
+from ..plugin.requests import HARMLESS_HEADERS, PER_REQUEST_HEADERS
 
 if TYPE_CHECKING:
     from playwright.async_api import Request as BrowserRequest

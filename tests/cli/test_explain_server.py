@@ -8,7 +8,7 @@ from scrapy_autoextract.explain.editing import Editor, Page
 from scrapy_autoextract.explain.hints_file import HintsFile
 from scrapy_autoextract.explain.server import ViewServer
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.settings import Config
+from scrapy_autoextract.options.settings import RunOptions
 from tests.sites import listing
 
 URL = "https://news.example/news/"
@@ -25,7 +25,7 @@ def hints(tmp_path):
 
 def editor_of(hints, html=None, download=None):
     page = Page(URL, parse(html or listing([3, 2, 1]), URL), [], "list")
-    return Editor(page, Config(), HintsFile(hints), download)
+    return Editor(page, RunOptions(), HintsFile(hints), download)
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from scrapy_autoextract.crawling.output.health import Health
-from scrapy_autoextract.crawling.output.report import Tally
-from scrapy_autoextract.status.page import health_page
+from scrapy_autoextract.crawling.health import Health
+from scrapy_autoextract.crawling.report import Tally
+from scrapy_autoextract.outputs.health_page import health_page
 from tests.sites import Reply, article, news, paragraphs
 
 MARKUP = '<img src=x onerror="document.title=1">'

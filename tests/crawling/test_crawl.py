@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from scrapy_autoextract.items import ITEM_FIELDS
+from scrapy_autoextract.options.items import ITEM_FIELDS
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, redirect, title
 
 WALL = "<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1><p>Verify you are human.</p>"

@@ -6,8 +6,8 @@ from datetime import datetime
 import pytest
 import sqlalchemy
 
-from scrapy_autoextract.crawling.output.database import Database
-from scrapy_autoextract.settings import SettingError
+from scrapy_autoextract.options.settings import SettingError
+from scrapy_autoextract.outputs.database import Database
 from tests.sites import FAST, Reply, article, day, news, paragraphs
 
 

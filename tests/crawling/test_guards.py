@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from scrapy_autoextract.crawling.guards.private_network import AddressGuard, Refused
+from scrapy_autoextract.plugin.private_network import AddressGuard, Refused
 from tests.sites import Reply, article, listing, news, redirect
 
 HOSTS = dict.fromkeys(["news.gazette.test", "sports.gazette.test", "other.test"], "127.0.0.1")

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from scrapy_autoextract.crawling.output.appending import prepare_for_appending
-from scrapy_autoextract.settings import SettingError
+from scrapy_autoextract.options.settings import SettingError
+from scrapy_autoextract.outputs.appending import prepare_for_appending
 from tests.sites import FAST, article, news, paragraphs, read_items, wait_until
 
 DAILY = "--state", "state.db"
@@ -116,7 +116,7 @@ def test_redis_outage_is_waited_out_or_fails_the_run(serve, run, redis_server, c
     site = serve(news(40, size=20))
     launcher = (
         "-c",
-        "import sys; from scrapy_autoextract import cli; from scrapy_autoextract.crawling.state import redis_connection;"
+        "import sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import redis_connection;"
         f"redis_connection.OUTAGE_SECONDS = {60 if comes_back else 1}; sys.exit(cli.main(sys.argv[1:]))",
     )
     flags = site.url + "/news/", "--state", redis_server.url, "--lease-time", "3", "-s", "DOWNLOAD_DELAY=0.05"

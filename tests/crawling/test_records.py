@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import docx
 import pytest
 
-from scrapy_autoextract.crawling.isolated_reader import IsolatedReader, ReaderDied
+from scrapy_autoextract.plugin.workers import IsolatedReader, ReaderDied
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, title
 
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]

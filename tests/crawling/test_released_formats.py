@@ -71,7 +71,7 @@ def test_migration_that_is_killed_runs_again(serve, run, request, name):
     restore(run, name)
     state, site = request.getfixturevalue("redis_url") if "redis" in name else "state.db", serve(news(30))
     dying = (
-        "import os, sys; from scrapy_autoextract import cli; from scrapy_autoextract.crawling.state import format_1;"
+        "import os, sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import format_1;"
         "format_1.merged = lambda pages: os._exit(9); cli.main(sys.argv[1:])"
     )
 

@@ -239,7 +239,7 @@ def test_overridden_parse_detail_keeps_state_and_counts(serve, run, body):
 
 
 def test_required_component_that_is_switched_off_stops_the_start(serve, run):
-    off = 'SPIDER_MIDDLEWARES={"scrapy_autoextract.middlewares.SpiderMiddleware": null}'
+    off = 'SPIDER_MIDDLEWARES={"scrapy_autoextract.plugin.middlewares.SpiderMiddleware": null}'
     site = serve(news(4))
 
     result = run.spider(PLAIN, "-a", f"start_urls={site.url}/news/", "-s", off)
@@ -251,7 +251,7 @@ def write_project(run, site, settings=""):
     (run.folder / "scrapy.cfg").write_text("[settings]\ndefault = project\n")
     (run.folder / "project.py").write_text(
         f"import scrapy_autoextract as auto\n{PLAIN}\n    start_urls = ['{site.url}/news/']\n"
-        "SPIDER_MODULES = ['project']\nADDONS = {'scrapy_autoextract.addon.Addon': 500}\n"
+        "SPIDER_MODULES = ['project']\nADDONS = {'scrapy_autoextract.plugin.addon.Addon': 500}\n"
         f"AUTOEXTRACT_STATE = 'state.db'\nTELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = False\n{settings}"
     )
 

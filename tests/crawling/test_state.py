@@ -6,9 +6,9 @@ import time
 import pytest
 
 from scrapy_autoextract.cli.crawl import _exit_status
-from scrapy_autoextract.crawling.output.report import Report
-from scrapy_autoextract.crawling.state.sqlite import SqliteStore
-from scrapy_autoextract.settings import Config
+from scrapy_autoextract.crawling.report import Report
+from scrapy_autoextract.options.settings import RunOptions
+from scrapy_autoextract.state.sqlite import SqliteStore
 from tests.sites import Reply, article, day, frame, news, read_items, wait_until
 
 
@@ -110,7 +110,7 @@ def test_worker_that_finds_the_work_done_succeeds(redis_url):
     report = Report(stats=None)
     report.close_reason = "finished"
 
-    assert _exit_status(report, {}, Config(state=redis_url)) == 0
+    assert _exit_status(report, {}, RunOptions(state=redis_url)) == 0
 
 
 @pytest.mark.integration

@@ -1,7 +1,7 @@
 import pytest
 
-from scrapy_autoextract.crawling.discovery.url_file import read_urls
-from scrapy_autoextract.settings import SettingError
+from scrapy_autoextract.options.settings import SettingError
+from scrapy_autoextract.options.sources import read_urls
 
 A, B = "https://a.example/news/", "https://b.example/list?page=1"
 

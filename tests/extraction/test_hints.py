@@ -9,7 +9,7 @@ from scrapy_autoextract.extraction.hints.files import append, read_file, read_ta
 from scrapy_autoextract.extraction.hints.next_link import hinted_pager, next_selector
 from scrapy_autoextract.extraction.hints.selectors import Selectors
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read
-from scrapy_autoextract.settings import Config
+from scrapy_autoextract.options.settings import RunOptions
 from tests.sites import article, day, frame, listing, paragraphs, title
 
 URL = "https://news.example/news/"
@@ -34,7 +34,9 @@ def hints(*tables):
 
 
 def hinted(html, role, **table):
-    return read(parse(html, URL), ExtractionRequest(role, Config().wanted, hint=hints(table).for_page(URL)))
+    return read(
+        parse(html, URL), ExtractionRequest(role, RunOptions().wanted, hint=hints(table).for_page(URL))
+    )
 
 
 def paths(reading):

@@ -20,7 +20,7 @@ from scrapy_autoextract.extraction.hints.applying import PageExtractor
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read_with
 from scrapy_autoextract.extraction.records import file_record, plain_value, row_record
 from scrapy_autoextract.extraction.results import blank_detail
-from scrapy_autoextract.schemas import parse_schema
+from scrapy_autoextract.options.schemas import parse_schema
 
 URL = "https://jobs.example/job/17"
 TEXT = "<p>The harbour trust is looking for someone to guide ships in, by day and by night, all the year round.</p>"

@@ -483,7 +483,7 @@ def test_renders_keep_the_download_delay(serve, run):
 
         @classmethod
         def from_crawler(cls, crawler):
-            from scrapy_autoextract.downloading import DownloadHandler
+            from scrapy_autoextract.plugin.downloading import DownloadHandler
 
             download = DownloadHandler.download_request
 

@@ -13,7 +13,7 @@ from .snapshots import PRODUCT_FIELDS, STOCK_SIGNS, line_hash, line_hashes, sque
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Sequence
 
-    from ..state.store import Record
+    from ...state.store import Record
 
 Changes = dict[str, dict[str, Any]]
 

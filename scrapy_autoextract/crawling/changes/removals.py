@@ -6,15 +6,15 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..output.delivery import Found
+from ...plugin.delivery import Found
 from .tracking import removal
 
 if TYPE_CHECKING:
+    from ...state.store import Store
     from ..crawl_page import CrawlPage
     from ..discovery.walks import Walks
     from ..frontier import Frontier
-    from ..output.report import Report
-    from ..state.store import Store
+    from ..report import Report
 
 HOLD_DAYS = 7
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
+from ...state.store import Record
 from ...version import __version__
-from ..state.store import Record
-from ..url_keys import digest
+from ..urls import digest
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping

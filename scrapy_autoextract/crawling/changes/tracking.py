@@ -12,15 +12,15 @@ from .snapshots import snapshot
 if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
-    from ...settings import Config
-    from ..state.store import Record, Store
+    from ...options.settings import RunOptions
+    from ...state.store import Record, Store
 
 Tracked = tuple["dict[str, Any] | None", "Record | None"]
 """The fields to emit and the record to store, either of which may be missing."""
 
 
 class Tracker:
-    def __init__(self, config: Config, store: Store) -> None:
+    def __init__(self, config: RunOptions, store: Store) -> None:
         self._store, self._wanted = store, config.wanted
         self.has_state = bool(config.state)
 

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from itemadapter import ItemAdapter, is_item
 
-from ...items import shape_item
+from ...options.items import shape_item
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
     from scrapy.http import Response
 
-    from ...settings import Config
+    from ...options.settings import RunOptions
 
     Hook = Callable[[Any, Response], Any]
 
 
 class Amender:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: RunOptions) -> None:
         self._wanted, self._field_map = config.wanted, config.field_map
 
     def items(self, found: Mapping[str, Any], response: Response, amend_item: Hook) -> list[Any]:

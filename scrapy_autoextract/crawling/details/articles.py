@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...extraction.page_result import PageResult
 from ...extraction.results import USABLE_STATUSES, blank_detail
+from ...plugin.meta import redirected_from
 from ..changes.snapshots import STOCK_SIGNS
-from ..crawl_meta import redirected_from
 from ..crawl_page import detail_key
 from ..failures import Cause
 from ..retries import SECOND_LOOKS
-from ..url_keys import looks_like_index, url_key
+from ..urls import looks_like_index, url_key
 from .duplicates import is_copy
 from .item_fields import record_id
 from .notices import is_suspect, is_unconfirmed
@@ -24,16 +24,16 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from ...extraction.results import Detail
-    from ...settings import Config
+    from ...options.settings import RunOptions
+    from ...plugin.delivery import Found
+    from ...state.store import Store
     from ..changes.removals import Removals
     from ..crawl_page import CrawlPage
     from ..discovery.period import Period
     from ..discovery.walks import Walks
     from ..frontier import Frontier
-    from ..output.delivery import Found
-    from ..output.report import Report
+    from ..report import Report
     from ..site_memory import SiteMemory
-    from ..state.store import Store
     from .item_fields import ItemFields
     from .notices import Notices
     from .page_records import PageRecords
@@ -49,7 +49,7 @@ class Articles:
     def __init__(
         self,
         *,
-        config: Config,
+        config: RunOptions,
         store: Store,
         frontier: Frontier,
         report: Report,

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING
 
-from ..url_keys import digest, original_key, url_key
+from ..urls import digest, original_key, url_key
 
 if TYPE_CHECKING:
     from ...extraction.results import Detail
+    from ...state.store import Store
     from ..crawl_page import CrawlPage
-    from ..state.store import Store
 
 _SKETCHED_LINES = 8  # the longest lines stand for the text, which keeps the stored state small
 _SHARED_TEXT = 0.9  # of those lines' length; two copies may differ in a caption or a correction

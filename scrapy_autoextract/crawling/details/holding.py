@@ -6,18 +6,18 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from ..crawl_meta import start_of
-from ..url_keys import site_of
+from ...plugin.meta import start_of
+from ..urls import site_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from scrapy.http import Response
 
-    from ...scrapy_internals import Engine
+    from ...plugin.internals import Engine
+    from ...plugin.politeness import Backoff
+    from ...plugin.reader import PageReader
     from ..crawl_page import CrawlPage
-    from ..guards.backoff import Backoff
-    from ..reader import PageReader
     from ..site_memory import SiteMemory
 
 # Held pages count against Scrapy's SCRAPER_SLOT_MAX_ACTIVE_SIZE, which must leave room for the others.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.exceptions import DropItem
 
-from ..crawl_meta import page_of, redirected_from, start_of
+from ...plugin.meta import page_of, redirected_from, start_of
 from ..crawl_page import detail_key
-from ..url_keys import digest, site_of
+from ..urls import digest, site_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
     from ...extraction.hints.watching import HintWatch
     from ...extraction.page_result import PageResult, Role
-    from ...settings import Config
-    from ..output.report import Report
+    from ...options.settings import RunOptions
+    from ..report import Report
 
     Judged = Callable[[Response, Role, str, float], None]
     """Is told the status and confidence of each page that should give an item, and of a list page with no list."""
@@ -29,7 +29,7 @@ class FailedItem(DropItem):
 
 
 class ItemFields:
-    def __init__(self, config: Config, report: Report, hints: HintWatch, judged: Judged) -> None:
+    def __init__(self, config: RunOptions, report: Report, hints: HintWatch, judged: Judged) -> None:
         self._config, self._report, self._hints, self._judged = config, report, hints, judged
         self._wants_html = "html" in config.wanted
 

@@ -8,18 +8,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
+from ...plugin.reader import REPLAYED
+from ...state.store import get_json
 from ..crawl_page import History
-from ..reader import REPLAYED
-from ..state.store import get_json
-from ..url_keys import digest, url_key
+from ..urls import digest, url_key
 from .item_fields import record_id
 
 if TYPE_CHECKING:
     from scrapy.http import Response
 
     from ...extraction.results import Detail
+    from ...state.store import Store
     from ..crawl_page import CrawlPage
-    from ..state.store import Store
     from .holding import Holding
     from .missing_page import MissingPages
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ...extraction.results import blank_detail
+from ...plugin.delivery import Found, Settlement
+from ...plugin.reader import REPLAYED
+from ...state.format_1 import GUESSED_URL
 from ..changes.tracking import removal
-from ..output.delivery import Found, Settlement
-from ..reader import REPLAYED
-from ..state.format_1 import GUESSED_URL
 from .item_fields import record_id
 
 if TYPE_CHECKING:
@@ -19,20 +19,20 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from ...extraction.results import Post
-    from ...settings import Config
+    from ...options.settings import RunOptions
+    from ...state.store import Store
     from ..changes.tracking import Tracker
     from ..crawl_page import CrawlPage
     from ..discovery.period import Period
     from ..discovery.walks import Walks
-    from ..output.report import Report
-    from ..state.store import Store
+    from ..report import Report
 
 _SHARED_BY_POSTS = ("title", "language", "site_name", "breadcrumbs", "canonical_url", "status", "confidence")
 
 
 class PageRecords:
     def __init__(
-        self, config: Config, store: Store, report: Report, period: Period, walks: Walks, tracker: Tracker
+        self, config: RunOptions, store: Store, report: Report, period: Period, walks: Walks, tracker: Tracker
     ) -> None:
         self._config, self._store, self._report = config, store, report
         self._period, self._walks, self._tracker = period, walks, tracker

@@ -11,7 +11,7 @@ from scrapy.http.request import NO_CALLBACK
 from ...extraction.document.limits import MAX_BYTES
 from ..failures import cause_of, http_cause
 from ..request_spec import RequestSpec
-from ..url_keys import url_key
+from ..urls import url_key
 
 if TYPE_CHECKING:
     from scrapy import Request
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
     from ...extraction.page_result import PageResult
     from ...extraction.results import Detail, Post
-    from ...scrapy_internals import Engine
-    from ...settings import Config
+    from ...options.settings import RunOptions
+    from ...plugin.internals import Engine
+    from ...plugin.reader import PageReader
+    from ...plugin.requests import RequestDefaults
+    from ...state.store import Store
     from ..crawl_page import CrawlPage
-    from ..guards.request_defaults import RequestDefaults
-    from ..reader import PageReader
     from ..site_memory import SiteMemory
-    from ..state.store import Store
     from .holding import Holding
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Article:
 class Parts:
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         store: Store,
         engine: Engine,
         reader: PageReader,

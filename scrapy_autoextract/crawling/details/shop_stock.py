@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...extraction.product.stock import SIGNS
-from ..url_keys import digest
+from ..urls import digest
 
 if TYPE_CHECKING:
     from collections.abc import Mapping

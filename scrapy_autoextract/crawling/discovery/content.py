@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ...extraction.results import USABLE_STATUSES
-from ..crawl_meta import is_start
-from ..url_keys import looks_like_calendar, looks_like_index, namespace_of, url_key
+from ...plugin.meta import is_start
+from ..urls import looks_like_calendar, looks_like_index, namespace_of, url_key
 from .derived_urls import shorter_urls
 
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from ...extraction.page_result import PageResult
-    from ...settings import Config
+    from ...options.settings import RunOptions
     from ..crawl_page import CrawlPage
-    from ..guards.scope import Scope
-    from ..output.health import HealthCheck
+    from ..health import HealthCheck
+    from ..scope import Scope
     from ..site_memory import SiteMemory
     from .derived_urls import DerivedUrls
     from .versions import Versions
@@ -33,7 +33,7 @@ _NAMES_ONE_PAGE = re.compile(r"\d[^.]*$")
 class ContentJudge:
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         scope: Scope,
         memories: Mapping[str, SiteMemory],
         health: HealthCheck,

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from ...extraction.urls import is_tracking_parameter
 from ..crawl_page import detail_key
 from ..details.item_fields import record_id
-from ..url_keys import url_key
+from ..urls import url_key
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..state.store import Store
+    from ...state.store import Store
 
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[a-z_-]{1,20}")

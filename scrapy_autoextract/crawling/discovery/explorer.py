@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 from ..crawl_page import detail_key
-from ..url_keys import looks_like_index, namespace_of, shape_of, site_of, url_key, worth_exploring
+from ..urls import looks_like_index, namespace_of, shape_of, site_of, url_key, worth_exploring
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from ...extraction.page_result import PageResult
+    from ...state.store import Store
     from ..crawl_page import CrawlPage, FoundVia, Kind
-    from ..guards.scope import Scope
-    from ..state.store import Store
+    from ..scope import Scope
     from .derived_urls import DerivedUrls
     from .versions import Versions
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...extraction.json_api.values import parse_json
 from ...extraction.listing.feeds import BadFeed, read_feed
-from ..crawl_meta import is_start
+from ...plugin.meta import is_start
 from ..crawl_page import WHOLE_LIST
 from ..failures import Cause
 from ..request_spec import RequestSpec
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
     from ...extraction.entries import Row
     from ...extraction.page_result import PageResult
-    from ...settings import Config
+    from ...options.settings import RunOptions
+    from ...plugin.delivery import Found
     from ..changes.removals import Removals
     from ..crawl_page import CrawlPage
     from ..details.item_fields import Judged
     from ..frontier import Frontier
-    from ..output.delivery import Found
-    from ..output.report import Report
+    from ..report import Report
     from .explorer import Explorer
     from .lists import Lists
     from .rows import RowRecords
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 class ListHandler:
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         frontier: Frontier,
         lists: Lists,
         rows: RowRecords,

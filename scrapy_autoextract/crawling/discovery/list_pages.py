@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlencode
 
+from ..json_lists import JsonList, guess_list, rows_digest, stated_total
 from ..request_spec import RequestSpec
-from ..url_keys import url_key
-from .json_lists import JsonList, guess_list, rows_digest, stated_total
+from ..urls import url_key
 
 if TYPE_CHECKING:
     from scrapy.http import Response
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from ...extraction.entries import Entry, Row
     from ...extraction.findings import PagerForm
     from ...extraction.page_result import PageResult
+    from ...plugin.reader import Rendering
     from ..crawl_page import CrawlPage
-    from ..reader import Rendering
 
 
 @dataclass(frozen=True)

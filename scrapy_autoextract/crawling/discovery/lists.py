@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, cast
 from ..crawl_page import WHOLE_LIST
 from ..request_spec import RequestSpec, opening_steps
 from ..retries import SECOND_LOOKS
-from ..url_keys import is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
+from ..urls import is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
     from ...extraction.entries import Entry
-    from ...settings import Config
+    from ...options.settings import RunOptions
     from ..crawl_page import CrawlPage
     from ..frontier import Frontier
-    from ..guards.scope import Scope
-    from ..output.report import Report
+    from ..report import Report
+    from ..scope import Scope
     from ..site_memory import SiteMemory
     from .list_pages import ListPage
     from .period import Period
@@ -31,7 +31,7 @@ _SHARE_OF_TOTAL = 0.9
 class Lists:
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         frontier: Frontier,
         report: Report,
         scope: Scope,

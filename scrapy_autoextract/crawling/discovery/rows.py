@@ -11,20 +11,20 @@ from typing import TYPE_CHECKING, Any
 from ...extraction.dates import find_date
 from ...extraction.records import row_record
 from ...extraction.results import Product, blank_detail
+from ...plugin.delivery import Found
 from ..details.item_fields import record_id
-from ..output.delivery import Found
-from ..url_keys import digest, url_key
+from ..urls import digest, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from ...extraction.entries import Row
-    from ...settings import Config
+    from ...options.settings import RunOptions
     from ..changes.tracking import Tracker
     from ..crawl_page import CrawlPage
     from ..frontier import Frontier
-    from ..guards.scope import Scope
-    from ..output.report import Report
+    from ..report import Report
+    from ..scope import Scope
     from .list_pages import ListPage
     from .period import Period
     from .walks import Walks
@@ -36,7 +36,7 @@ _FEWEST_FOR_A_KEY = 3
 class RowRecords:
     def __init__(
         self,
-        config: Config,
+        config: RunOptions,
         frontier: Frontier,
         report: Report,
         scope: Scope,

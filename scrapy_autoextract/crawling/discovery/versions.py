@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ..url_keys import url_key
+from ..urls import url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence

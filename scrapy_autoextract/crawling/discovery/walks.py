@@ -7,16 +7,16 @@ from collections import defaultdict, deque
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from ..state.store import get_json
-from ..url_keys import digest, url_key
+from ...state.store import get_json
+from ..urls import digest, url_key
 from .period import is_newest_first, is_oldest_first
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from ...extraction.entries import Row
+    from ...state.store import Store
     from ..crawl_page import CrawlPage
-    from ..state.store import Store
 
 _DATES_KEPT = 60
 _FEWEST_DATES_FOR_AN_ORDER = 4

@@ -1,1 +1,0 @@
-"""Where requests may go, when, and with which credentials."""

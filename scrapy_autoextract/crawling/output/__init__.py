@@ -1,1 +1,0 @@
-"""Where records and the report go."""

@@ -1,0 +1,1 @@
+"""What the user asks for: settings, start URLs and their secrets."""

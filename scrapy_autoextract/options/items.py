@@ -1,0 +1,34 @@
+"""The fields of a crawled item."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..extraction.results import DETAIL_FIELDS, LIST_VALUED
+
+if TYPE_CHECKING:
+    from collections.abc import Collection, Mapping
+
+ADDED_FIELDS = ("id", "attributes", "posts", "change", "changes")
+"""The fields that were added after the first release. They come last, and the pipeline fills them only on request."""
+_FIRST_DETAIL_FIELDS = tuple(name for name in DETAIL_FIELDS if name not in ADDED_FIELDS)
+ITEM_FIELDS = ("url", *_FIRST_DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
+SELECTABLE_FIELDS = (*ITEM_FIELDS, "html")
+
+
+def shape_item(
+    found: Mapping[str, Any], wanted: Collection[str], field_map: Collection[tuple[str, str]]
+) -> dict[str, Any]:
+    """Return every field under the user's name for it, empty unless *wanted*."""
+    names, kept = dict(field_map), only_wanted(found, wanted)
+    return {
+        names.get(name, name): kept[name] for name in (SELECTABLE_FIELDS if "html" in wanted else ITEM_FIELDS)
+    }
+
+
+def only_wanted(found: Mapping[str, Any], wanted: Collection[str]) -> dict[str, Any]:
+    return {name: value if name in wanted else _empty(name) for name, value in found.items()}
+
+
+def _empty(name: str) -> Any:
+    return [] if name in LIST_VALUED else {} if name in ("extra", "attributes") else None

@@ -1,0 +1,249 @@
+"""Every setting, declared once. Checks, spider arguments, flags and the docs follow from `RunOptions`."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import time
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..extraction.hints import HintError, Hints
+from ..extraction.results import FORMATS
+from . import values
+from .items import SELECTABLE_FIELDS
+from .secrets import redacted
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
+    from ..extraction.records import Schema
+
+T = TypeVar("T")
+PREFIX = "AUTOEXTRACT_"
+RENDER_MODES = ("auto", "always", "never")
+
+
+class SettingError(ValueError):
+    """The crawl cannot start as it is set up. The message says what to change."""
+
+    def __init__(self, message: str = "", *more: object) -> None:
+        super().__init__(redacted(message), *more)
+
+
+def setting(default: T, parse: Callable[[Any], T], doc: str) -> T:
+    return field(default=default, metadata={"parse": parse, "doc": doc})
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    start_urls: tuple[str, ...] = setting(
+        (), values.web_addresses, "URLs to start from, in place of the spider's `start_urls`."
+    )
+    urls: Path | None = setting(None, values.path, "A text or CSV file of further start URLs.")
+    mode: str = setting(
+        "list",
+        values.one_of("list", "site", "pages"),
+        "`list` reads the given list and its pages. `site` also finds sections, feeds and sitemaps. "
+        "`pages` reads every page under the start URL's folder.",
+    )
+    each: str = setting(
+        "page",
+        values.one_of("page", "row", "post"),
+        "What one item is: a `page`, a list's `row` (no entry is fetched), or a `post` of a thread or comment section.",
+    )
+    max_pages: int = setting(
+        0, values.whole_number(0), "Most pages to read of each list, the first included. 0 reads them all."
+    )
+    max_items: int = setting(0, values.whole_number(0), "Most items from each site. 0 is no limit.")
+    max_parts: int = setting(
+        50, values.whole_number(1), "Most pages to join into one article. A longer one is `partial`."
+    )
+    allow: tuple[re.Pattern[str], ...] = setting(
+        (), values.patterns, "Regular expressions. If given, an article's URL must match one."
+    )
+    deny: tuple[re.Pattern[str], ...] = setting(
+        (), values.patterns, "Regular expressions. A link that matches one is not followed."
+    )
+    domains: tuple[str, ...] = setting(
+        (), values.domains, "Domains to follow links to, besides the start URL's own. `*` is any."
+    )
+    private_hosts: tuple[str, ...] = setting(
+        (),
+        values.domains,
+        "Hosts that may be reached at a loopback or private address, besides the start URLs. `*` is any.",
+    )
+    since: str | None = setting(
+        None, values.moment, "Leave out articles dated before this day or time. Undated ones are kept."
+    )
+    until: str | None = setting(
+        None, values.moment, "Leave out articles dated after this day or time. Undated ones are kept."
+    )
+    fields: tuple[str, ...] = setting(
+        (),
+        values.some_of(*SELECTABLE_FIELDS),
+        "Fields to fill besides `id`, `url`, `status`, `confidence` and the change; the others stay empty. "
+        "By default, all but the page's raw `html`.",
+    )
+    formats: tuple[str, ...] = setting(
+        (), values.some_of(*FORMATS), "Further forms of the body: `html`, `markdown`."
+    )
+    schema: Schema | None = setting(
+        None,
+        values.schema,
+        "Typed fields to find by name: an item class, or text such as `company,salary:decimal,closes:date`.",
+    )
+    field_map: tuple[tuple[str, str], ...] = setting(
+        (),
+        values.renaming(*SELECTABLE_FIELDS),
+        "Our field names to yours, as a dict or `title=headline,content=body`.",
+    )
+    columns: tuple[str, ...] = setting(
+        (), values.names, "The columns of a CSV feed, in order, such as `url,title,product.price`."
+    )
+    min_confidence: float = setting(
+        0.0, values.number(0, 1), "Drop items whose `confidence` is lower. They are counted and logged."
+    )
+    keep_failed: bool = setting(
+        True, values.boolean, "Keep items whose `status` is not `ok`. Either way they are counted and logged."
+    )
+    state: str | None = setting(
+        None,
+        values.state_address,
+        "An SQLite file or a `redis://` URL that remembers what earlier runs delivered.",
+    )
+    recheck: float | None = setting(
+        None,
+        values.age,
+        "With state, also fetch known entries again and emit what changed: `all`, or those first seen within "
+        "an age such as `30d`.",
+    )
+    lease_time: float = setting(
+        30.0, values.number(1, 3600), "Seconds until a silent Redis worker's pages go to the others."
+    )
+    hold_time: float = setting(
+        15.0,
+        values.number(0, 600),
+        "Most seconds to hold a site's first items while its repeated text is learned.",
+    )
+    drop_repeated: bool = setting(True, values.boolean, "Drop text that repeats across a site's articles.")
+    report: Path | None = setting(
+        None,
+        values.path,
+        "Write the crawl's report to this JSON file, or the health page if its name ends in `.html`.",
+    )
+    notify: tuple[str, ...] = setting(
+        (),
+        values.service_urls,
+        "Apprise URLs that get one message after a run in which something is new, changed or broken.",
+    )
+    markdown_dir: Path | None = setting(
+        None, values.path, "Also write each item to this folder, as Markdown with front matter."
+    )
+    markdown_names: str = setting(
+        "auto",
+        values.one_of("auto", "title", "path"),
+        "Name Markdown files by date and `title`, or mirror each URL's `path`. `auto` mirrors in `pages` mode.",
+    )
+    hints: Hints = setting(
+        Hints(), values.hints, "A TOML file of hints that correct single sites, or the same as a dict."
+    )
+    explain_dir: Path | None = setting(
+        None, values.path, "Write the explain view of each doubtful page to this folder."
+    )
+    explain_below: float = setting(
+        0.5,
+        values.number(0, 1),
+        "A page is doubtful if its `confidence` is lower, or its `status` is not `ok`.",
+    )
+    explain_max: int = setting(5, values.whole_number(1), "Most explain views to write for each site.")
+    render: str = setting(
+        "auto", values.one_of(*RENDER_MODES), "When to open a page in a browser: `auto`, `always` or `never`."
+    )
+    browser: str | None = setting(
+        None, values.text, "A browser's executable, or the CDP URL of a remote one. By default one is found."
+    )
+    render_wait: float = setting(
+        10.0, values.number(0.1, 600), "Most seconds to wait for a page's content to settle."
+    )
+    render_timeout: float = setting(
+        30.0, values.number(1, 3600), "Seconds after which a page that hangs in the browser is given up."
+    )
+    render_max_pages: int = setting(
+        500, values.whole_number(1), "Most pages to scroll or click through in one list in the browser."
+    )
+    render_tabs: int = setting(4, values.whole_number(1), "Most pages open in the browser at once.")
+    render_skip: tuple[str, ...] = setting(
+        ("image", "font", "media"),
+        values.some_of("image", "font", "media", "stylesheet"),
+        "What the browser does not load: any of `image`, `font`, `media`, `stylesheet`.",
+    )
+    workers: int = setting(
+        0, values.whole_number(0), "Processes that extract. 0 extracts in the crawl's own process."
+    )
+
+    @classmethod
+    def read(cls, settings: Mapping[Any, Any]) -> RunOptions:
+        """Check and parse the ``AUTOEXTRACT_`` entries of *settings*."""
+        parsed = {}
+        for name in settings:
+            if not (isinstance(name, str) and name.upper().startswith(("AUTOEXTRACT", "AUTO_EXTRACT"))):
+                continue
+            if name not in DECLARED:
+                raise SettingError(f"{name} is not a setting; {suggestion(name.upper(), DECLARED)}")
+            if (value := settings[name]) is not None:
+                try:
+                    parsed[DECLARED[name].name] = DECLARED[name].metadata["parse"](value)
+                except HintError as error:
+                    raise SettingError(f"{name}: {error}") from None
+                except ValueError as error:
+                    raise SettingError(f"{name} is {value!r}; expected {error}") from None
+        config = cls(**parsed)
+        if config.since and config.until and config.since[: len(config.until)] > config.until:
+            raise SettingError(f"{PREFIX}SINCE is {config.since}; expected no later than {config.until}")
+        return config
+
+    def rechecks(self, first_seen: float) -> bool:
+        return self.recheck is not None and time.time() - first_seen <= self.recheck
+
+    @property
+    def uses_redis(self) -> bool:
+        return (self.state or "").startswith(values.REDIS_SCHEMES)
+
+    @property
+    def extra_fields(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.hints.extra_fields, *(self.schema.names if self.schema else ()))))
+
+    @property
+    def mirrors_paths(self) -> bool:
+        return self.markdown_names == "path" or (self.markdown_names == "auto" and self.mode == "pages")
+
+    @property
+    def wanted(self) -> frozenset[str]:
+        """The item fields to fill."""
+        by_name_only = {"html", *(f"content_{name}" for name in FORMATS)}
+        formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
+        chosen = self.fields or set(SELECTABLE_FIELDS) - by_name_only
+        chosen = {*chosen, "extra"} if self.schema else chosen
+        chosen = {*chosen, "posts"} if self.each == "post" else chosen
+        return frozenset(
+            {
+                "url",
+                "id",
+                "change",
+                "changes",
+                "status",
+                "confidence",
+                *chosen,
+                *(f"content_{name}" for name in formats),
+            }
+        )
+
+
+DECLARED = {PREFIX + declared.name.upper(): declared for declared in fields(RunOptions)}
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), 1)
+    return f"did you mean {close[0]}?" if close else f"expected one of {', '.join(known)}"

@@ -1,0 +1,1 @@
+"""Where items, the report and notifications go."""

@@ -1,0 +1,109 @@
+"""Scrapy's feeds as an output."""
+
+from __future__ import annotations
+
+import logging
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .appending import JSON_LINES, check_writable, prepare_for_appending
+from .writing import OutputError
+
+if TYPE_CHECKING:
+    from scrapy.extensions.feedexport import FeedSlot
+
+    from ..plugin.internals import FeedExports
+
+logger = logging.getLogger(__name__)
+
+_STREAMED_FORMATS = (*JSON_LINES, "csv", "marshal", "pickle")
+
+
+class FeedOutput:
+    """Implements `Output`. Creating it checks the feeds' files, and repairs any that a crash cut off."""
+
+    def __init__(self, exports: FeedExports, *, has_state: bool) -> None:
+        self._exports = exports
+        self.streamed = True
+        for options, path, is_stdout in exports.feeds():
+            if path:
+                self._prepare(Path(path), options, has_state)
+            if not ((path or is_stdout) and _is_streamed(options)):
+                self.streamed = False
+                if has_state:
+                    logger.warning(
+                        "The %s feed is complete only when the crawl ends, so after a crash it is unusable and "
+                        "the next run repeats its items. A local .jsonl or .csv file survives a crash.",
+                        options["format"],
+                    )
+
+    def _prepare(self, path: Path, options: dict[str, Any], has_state: bool) -> None:
+        check_writable(path)
+        if not (path.is_file() and path.stat().st_size):
+            return
+        if not options.get("overwrite"):
+            prepare_for_appending(path, options)
+        elif has_state:
+            logger.warning(
+                "%s is overwritten, and with crawl state its items do not come again. -o appends.", path
+            )
+
+    def write(self, item: Any, response: Any) -> None:
+        slots = self._exports.slots  # a batch's slot is replaced by its last item
+        counts = [slot.itemcount for slot in slots]
+        try:
+            self._exports.export(item, response)
+        except Exception as error:
+            unwritten = (
+                s for s, n in zip(slots, counts, strict=True) if s.itemcount == n and s.filter.accepts(item)
+            )
+            slot = next(unwritten, None)
+            if slot and (isinstance(error, OSError) or slot.exporter is None):
+                raise self._failure(slot, error) from None
+            raise
+        self._flush(slots, to_disk=False)
+
+    def flush(self, *, to_disk: bool) -> None:
+        self._flush(self._exports.slots, to_disk=to_disk)
+        self.close()  # an earlier batch may have failed
+
+    def close(self) -> None:
+        """Scrapy closes the feeds itself."""
+        if self._exports.failed_to_store:
+            raise OutputError("a feed could not be stored; Scrapy's log says why")
+
+    def _flush(self, slots: list[FeedSlot], *, to_disk: bool) -> None:
+        for slot in slots:
+            if slot.file and not slot.file.closed and "postprocessing" not in slot.feed_options:
+                try:
+                    slot.file.flush()
+                    if to_disk and _is_regular_file(slot.file):
+                        os.fsync(slot.file.fileno())
+                except OSError as error:
+                    raise self._failure(slot, error) from None
+
+    def _failure(self, slot: FeedSlot, error: Exception) -> OutputError:
+        self._exports.abandon(slot)
+        is_stdout = slot.uri.startswith("stdout:")
+        with suppress(OSError, ValueError):
+            if slot.file and is_stdout:
+                # Python flushes standard output again at exit, and would print the error a second time.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), slot.file.fileno())
+            elif slot.file:
+                slot.file.close()
+        name = "standard output" if is_stdout else slot.uri
+        return OutputError(f"cannot write to {name}: {getattr(error, 'strerror', None) or error}")
+
+
+def _is_streamed(options: dict[str, Any]) -> bool:
+    return options["format"] in _STREAMED_FORMATS and "postprocessing" not in options
+
+
+def _is_regular_file(file: Any) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except (AttributeError, OSError):  # a storage's own kind of file
+        return False

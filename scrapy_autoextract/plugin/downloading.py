@@ -1,0 +1,138 @@
+"""The parts of Scrapy's download path that we wrap. Each delegates to the one that the user had."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+import logging
+from hashlib import sha1
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from scrapy.utils.defer import ensure_awaitable
+
+from ..crawling.urls import site_of
+from ..extraction.urls import is_route
+from ..rendering.job import RENDERING_HEADER, Interrupted, job_of
+from .component import Component
+from .politeness import LONGEST_PAUSE
+from .private_network import Refused
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from scrapy import Request
+    from scrapy.http import Response
+
+    from ..rendering.browser import Browser
+    from ..rendering.job import BrowserNeeds
+    from .internals import Engine
+    from .politeness import Backoff, RobotsRules
+    from .private_network import AddressGuard
+    from .requests import RequestDefaults
+
+logger = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.25
+
+
+class DownloadHandler(Component):
+    """Every request passes here last, redirects and robots.txt too, so this is where addresses are checked."""
+
+    lazy = False
+
+    def __init__(
+        self,
+        delegates: Mapping[str, Any],
+        engine: Engine,
+        guard: AddressGuard,
+        backoff: Backoff,
+        robots: RobotsRules,
+        defaults: RequestDefaults,
+        browser_needs: BrowserNeeds,
+    ) -> None:
+        self._delegates, self._engine, self._guard = dict(delegates), engine, guard
+        self._backoff, self._defaults, self._browser_needs = backoff, defaults, browser_needs
+        self._robots = robots
+        self._browser: Browser | None = None
+        self._watcher: asyncio.Task[None] | None = None
+        self._waiting = 0
+
+    async def download_request(self, request: Request) -> Response:
+        self._robots.check(request)
+        await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
+        await self._wait_for(site_of(request.url))
+        # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.
+        login = "Authorization" not in request.headers and self._defaults.authorization(request.url)
+        if login:
+            request.headers["Authorization"] = login
+        try:
+            return await self._download(request)
+        finally:
+            if login:
+                del request.headers["Authorization"]
+
+    async def _download(self, request: Request) -> Response:
+        if job := job_of(request):
+            if self._browser is None:
+                from ..rendering.browser import Browser  # Playwright takes half a second to import
+
+                self._browser = Browser(self._browser_needs)
+            return await self._browser.render(request, job)
+        download = self._delegates[urlsplit(request.url).scheme].download_request
+        extra = [] if inspect.iscoroutinefunction(download) else [self._engine.spider]
+        response: Response = await ensure_awaitable(download(request, *extra))
+        response.headers.pop(RENDERING_HEADER, None)
+        host = site_of(request.url)
+        if pause := self._backoff.note(host, response.status, response.headers.get("Retry-After")):
+            self._browser_needs.crawler.stats.inc_value("autoextract/backoffs")
+            logger.info("%s answered %d; leaving it alone for %.0f s", host, response.status, pause)
+        return response
+
+    async def _wait_for(self, host: str) -> None:
+        self._waiting += 1
+        try:
+            while self._backoff.until_turn(host) or self._engine.aborted:
+                if self._engine.stopping:
+                    raise Interrupted
+                if self._backoff.is_too_long(host):
+                    raise Refused(
+                        "retry_after", f"the server asked for pauses of more than {LONGEST_PAUSE:.0f} s"
+                    )
+                if self._watcher is None or self._watcher.done():
+                    self._watcher = asyncio.create_task(self._make_room_for_other_hosts())
+                await asyncio.sleep(min(self._backoff.until_turn(host), _POLL_SECONDS))
+        finally:
+            self._waiting -= 1
+        self._backoff.take_turn(host)
+
+    async def _make_room_for_other_hosts(self) -> None:
+        """Requests that wait for a paused host would otherwise fill the downloader."""
+        while self._waiting:
+            hosts = (site_of(request.url) for request in self._engine.downloading)
+            self._engine.exempt_from_concurrency(sum(self._backoff.until_turn(host) > 0 for host in hosts))
+            await asyncio.sleep(_POLL_SECONDS)
+        self._engine.exempt_from_concurrency(0)
+
+    async def close(self) -> None:
+        """Scrapy calls this once for each scheme."""
+        parts: set[Any] = {*self._delegates.values(), self._browser}
+        self._delegates, self._browser = {}, None
+        if self._watcher:
+            self._watcher.cancel()
+        for part in parts:
+            if hasattr(part, "close"):
+                await ensure_awaitable(part.close())
+
+
+class Fingerprinter:
+    """Tells ``#/`` routes apart, and a page's render from its plain response."""
+
+    def __init__(self, delegate: Any) -> None:
+        self._delegate = delegate
+
+    def fingerprint(self, request: Request) -> bytes:
+        plain: bytes = self._delegate.fingerprint(request)
+        fragment, job = request.url.partition("#")[2], job_of(request)
+        marks = (fragment if is_route(fragment) else "") + (job.mark if job else "")
+        return sha1(plain + marks.encode()).digest() if marks else plain

@@ -1,0 +1,257 @@
+"""The downloader middleware that has a page rendered when its plain response shows the need."""
+
+from __future__ import annotations
+
+import logging
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse
+from scrapy.http.request import NO_CALLBACK
+
+from ..crawling.request_spec import RequestSpec
+from ..crawling.roles import role_of
+from ..crawling.urls import shape_of
+from ..extraction.document.limits import MAX_BYTES
+from ..extraction.json_api.values import parse_json
+from ..extraction.urls import is_route
+from ..rendering.job import (
+    JOB_KEY,
+    RENDERING_HEADER,
+    Interrupted,
+    NoBrowser,
+    RenderFailed,
+    RenderJob,
+    job_of,
+    unpack,
+)
+from ..rendering.mode import render_mode
+from ..rendering.need import Verdicts, has_gained, is_same_article, is_unfinished, may_be_frame, needs_browser
+from ..rendering.replay import Replay
+from .component import Component
+from .meta import meta_of, page_of, start_of
+from .private_network import Refused
+from .reader import REPLAYED
+from .requests import JSON_HEADERS
+
+if TYPE_CHECKING:
+    from scrapy import Request
+    from scrapy.http import Response
+
+    from ..crawling.crawl_page import CrawlPage
+    from ..crawling.discovery.walks import Walks
+    from ..crawling.report import Report
+    from ..extraction.page_result import ExtractionRequest
+    from ..options.settings import RunOptions
+    from .internals import Engine
+    from .reader import PageReader
+    from .requests import RequestDefaults
+
+logger = logging.getLogger(__name__)
+
+# Set on the redirect to where a row leads, so that the row is not looked for there.
+OPENED_KEY = "_autoextract_opened"
+
+
+class RenderMiddleware(Component):
+    """Renders a page after Scrapy has fetched it, so redirects, retries and robots.txt have already been applied.
+
+    The render is a second request through the downloader, so that the cache, cookies, proxy and delays apply
+    to it.
+    """
+
+    def __init__(
+        self,
+        config: RunOptions,
+        engine: Engine,
+        reader: PageReader,
+        report: Report,
+        defaults: RequestDefaults,
+        walks: Walks | None,
+    ) -> None:
+        self._config, self._engine, self._reader = config, engine, reader
+        self._report, self._defaults, self._walks = report, defaults, walks
+        self._replays: defaultdict[str, Replay] = defaultdict(Replay)
+        self._verdicts = Verdicts()
+        self._said_no_browser = False
+
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        try:
+            return await self._process(request, response)
+        except Interrupted:
+            if page_of(request) or request.callback is NO_CALLBACK:
+                raise
+            # The store does not know a request that the user made. The scheduler keeps it for a resumed job.
+            return request.replace(dont_filter=True)
+
+    async def _process(self, request: Request, response: Response) -> Request | Response:
+        meta, reader = meta_of(request), self._reader
+        if not meta or job_of(request) or meta.kind == "feed" or not _is_renderable(response):
+            return response
+        mode, role = render_mode(request, self._config), role_of(request, self._engine.spider)
+        if mode == "never" or (
+            meta.kind == "list" and meta.page and (meta.page.json_list or meta.page.purpose == "removals")
+        ):
+            return _unopened(request, response)
+        asked = reader.asking(request, role or "detail")
+        page = meta.page
+        if mode == "always" or (page and page.purpose == "browser") or _row_to_open(request):
+            return self._answer(request, response, await self._render(request, response, asked))
+        # A server never sees the route, so its answer says nothing of the page.
+        if is_route(request.url.partition("#")[2]):
+            return self._answer(request, response, await self._replay_or_render(request, response, asked))
+        plain = await reader.read(response, asked)
+        verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
+        explored = page and page.found_via in ("link", "sitemap") and not plain.is_list
+        needed = needs_browser(
+            plain, None if explored else role, verdict, opens_rows=self._config.each != "row"
+        )
+        if not needed and may_be_frame(plain):
+            frame = await reader.read(response, replace(asked, role="detail"))
+            # Later pages of a list may well be this short; one that the user named rarely is.
+            is_stray = len(plain.entries) == 1 and page is None
+            needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
+        if not (needed and await verdict.begin()):
+            return response
+        gained = None
+        try:
+            rendered = await self._replay_or_render(request, response, asked)
+            rendering = rendered and reader.rendering_of(rendered)
+            # If paging was stopped early, we cannot tell whether rendering would have added anything.
+            if rendered and rendering and rendering.stop in (None, "failed"):
+                gained = has_gained(plain, await reader.read(rendered, asked), rendering)
+        finally:
+            verdict.end(gained)
+        if gained is False and not is_unfinished(plain):
+            return response
+        return self._answer(request, response, rendered)
+
+    async def _replay_or_render(
+        self, request: Request, plain: Response, asked: ExtractionRequest
+    ) -> Response | None:
+        page = page_of(request)
+        # The user's own callback, or raw `html`, may want what only the browser's page has.
+        if (
+            not (page and page.kind == "detail")
+            or "html" in asked.wanted
+            or request.meta.get("playwright_page_methods")
+        ):
+            return await self._render(request, plain, asked)
+        replay, fetch = self._replays[shape_of(plain.url)], partial(self._fetch_json, page)
+
+        def built(markup: str) -> Response:
+            return HtmlResponse(
+                plain.url, body=markup.encode(), encoding="utf-8", request=request, flags=[REPLAYED]
+            )
+
+        if markup := await replay.page(plain.url, fetch):
+            self._report.count(page.start, "replayed")
+            return built(markup)
+        shown, result = None, None
+
+        async def agrees(markup: str) -> bool:
+            return is_same_article(await self._reader.read(built(markup), asked), result)
+
+        try:
+            rendered = await self._render(request, plain, asked)
+            if rendered and (rendering := self._reader.rendering_of(rendered)):
+                result = await self._reader.read(rendered, asked)
+                shown = (rendered, rendering) if result.detail["status"] == "ok" else None
+        finally:
+            await replay.rendered(plain.url, shown, fetch, agrees)
+        return rendered
+
+    async def _fetch_json(self, page: CrawlPage, url: str) -> Any:
+        """Return ``None`` if the JSON cannot be fetched, in which case the page is rendered."""
+        request = self._defaults.child_request(page, RequestSpec(url), "feed", callback=NO_CALLBACK)
+        request.headers.update(JSON_HEADERS)
+        request.meta.update(download_maxsize=MAX_BYTES, dont_retry=True)
+        try:
+            response = await self._engine.download(request)
+        except Exception:
+            return None
+        return parse_json(response.body) if response.status == 200 else None
+
+    def _answer(self, request: Request, plain: Response, rendered: Response | None) -> Request | Response:
+        if rendered is None or rendered.status < 300:
+            return rendered or _unopened(request, plain)
+        # A script navigated away. Treating that as a redirect makes every check apply to its target.
+        if _row_to_open(request):
+            request.meta[OPENED_KEY] = True
+        return self._engine.redirect(request, rendered) or plain
+
+    async def _render(self, request: Request, plain: Response, asked: ExtractionRequest) -> Response | None:
+        if self._engine.stopping:
+            raise Interrupted  # without waiting for the host's download delay
+        inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
+        inner.meta.pop("cached_response", None)
+        for name in "If-None-Match", "If-Modified-Since":
+            inner.headers.pop(name, None)
+        inner.meta.update(dont_redirect=True, dont_retry=True, autothrottle_dont_adjust_delay=True)
+        inner.meta[JOB_KEY] = self._job(request, plain, asked)
+        try:
+            response = await self._engine.download(inner)
+        except NoBrowser as error:
+            if not self._said_no_browser:
+                self._said_no_browser = True
+                logger.warning("%s", error)
+            return None
+        except Interrupted:
+            raise
+        except (RenderFailed, IgnoreRequest) as error:
+            self._report.failed(start_of(request), request.url, "render", f"could not be rendered ({error})")
+            return None
+        if packed := response.headers.get(RENDERING_HEADER):
+            del response.headers[RENDERING_HEADER]
+            if self._reader.rendering_of(response) is None:
+                self._reader.attach(response, unpack(packed))
+            self._report.count(start_of(request), "rendered")
+        response.flags.append("playwright")
+        response.request = request
+        return response
+
+    def _job(self, request: Request, plain: Response, asked: ExtractionRequest) -> RenderJob:
+        config, page = self._config, page_of(request)
+        pages = config.render_max_pages
+        if config.max_pages:
+            pages = min(pages, config.max_pages - (page.number - 1 if page else 0))
+        # With state or filters, any number of entries may be skipped before the first that counts towards the
+        # limit.
+        entries = 0 if config.state or config.allow or config.deny or config.until else config.max_items
+        row, in_browser = _row_to_open(request), bool(page and page.purpose == "browser")
+        known = self._walks.browser_stop(page.root if page else plain.url, plain.url) if self._walks else None
+        known = (
+            known
+            if config.each != "row" and config.recheck is None and not (page and page.purpose != "walk")
+            else None
+        )
+        limits = pages, entries, config.since, known is not None
+        mark = (
+            f"rendered {row or ''}".strip()
+            if asked.role == "detail"
+            else f"rendered {limits, in_browser, config.each}"
+        )
+        opens_rows = self._walks is not None and config.each != "row"
+        return RenderJob(
+            plain, asked, pages, entries, mark, known, row, opens_rows, may_hand_over=not in_browser
+        )
+
+
+def _unopened(request: Request, plain: Response) -> Response:
+    """Handle a row that could not be opened. Its list must not be mistaken for the row's own page."""
+    if _row_to_open(request):
+        raise Refused("render", "its row could not be opened in a browser")
+    return plain
+
+
+def _row_to_open(request: Request) -> str | None:
+    page = page_of(request)
+    return page.spec.steps[0][1] if page and page.spec.steps and not request.meta.get(OPENED_KEY) else None
+
+
+def _is_renderable(response: Response) -> bool:
+    fetched_whole = not {"download_stopped", "playwright"}.intersection(response.flags)
+    return isinstance(response, HtmlResponse) and response.status == 200 and fetched_whole
