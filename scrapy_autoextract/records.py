@@ -23,12 +23,13 @@ def extract_record(
     *,
     schema: Mapping[str, Any] | type | str,
     now: datetime | None = None,
+    ocr: bool = True,
     hints: HintSource | None = None,
 ) -> dict[str, Any]:
     """Return a value for each field of *schema*: ``None``, or ``[]`` for a list, where the page has no sure one.
 
     *schema* is ``{name: type}``, an item class, or text such as ``company,salary:decimal,closes:date``.
-    *html* may also be the bytes of a PDF or DOCX file.
+    *html* may also be the bytes of a PDF, office or CSV file.
     """
     from .extraction.records import file_record  # the other functions need none of this
     from .options.schemas import parse_schema
@@ -36,5 +37,5 @@ def extract_record(
     parsed = parse_schema(schema)
     if file_bytes(html):
         url = base_url or getattr(html, "url", None)
-        return file_record(extract_detail(html, url, now=now), url, Context(now=now), parsed)
+        return file_record(extract_detail(html, url, now=now, ocr=ocr), url, Context(now=now), parsed)
     return extractor_of(html, base_url, hints, now).record(parsed)

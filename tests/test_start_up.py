@@ -7,9 +7,9 @@ from tests.sites import article, news
 
 FILES = {
     "pypdfium2",
-    "docx",
+    "anydoc",
     "scrapy_autoextract.extraction.files.pdf",
-    "scrapy_autoextract.extraction.files.docx",
+    "scrapy_autoextract.extraction.files.office",
 }
 DATES_AND_LANGUAGES = {"dateparser", "convertdate", "babel", "py3langid", "price_parser"}
 SERVERS = {"sqlalchemy", "psycopg", "redis", "playwright", "scrapy_playwright"}

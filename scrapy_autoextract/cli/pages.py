@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any
 
+from ..extraction.files import file_kind
 from ..extraction.hints.watching import HintWatch
 from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
 from ..extraction.page_result import read, read_document
@@ -58,9 +59,11 @@ def _show(options: argparse.Namespace) -> int:
         asked = page.question(options.command, config)
         result = (
             read_document(page.file, page.tree.url, asked)
-            if page.file
+            if file_kind(page.file)
             else read(page.tree, asked, page.boxes)
         )
+        if result.advice:
+            say(f"{page.name}: {result.advice}")
         watch.see("", page.name, result)
         if readable and len(options.sources) > 1:
             say(f"\n== {page.name}")

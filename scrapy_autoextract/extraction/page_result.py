@@ -10,7 +10,7 @@ import numpy as np
 from . import scripting, signposts
 from .context import Context
 from .document.layout import Layout
-from .files import read_file
+from .files import FileOptions, read_file
 from .hints.applying import PageExtractor
 from .kind import list_probability
 from .pagination import find_next_part, stated_total
@@ -59,6 +59,10 @@ class ExtractionRequest:
     with_rows: bool = False
     """Also give the rows with no link of a list that has entries."""
     redirected_from: str | None = None
+    ocr: bool = True
+    """Read a PDF's scanned pages with Tesseract, if it is installed."""
+    language: str | None = None
+    """Of the page that links to a file, as a tag such as ``de-AT``. It chooses the languages of a scan."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,8 @@ class PageResult:
     """The hints for this kind of page that matched nothing."""
     drops: dict[str, bool] = field(default_factory=dict)
     """Whether each selector of the `drop` hint matched."""
+    advice: str | None = None
+    """What the user can do to get the text that a file lacks, such as to install Tesseract."""
 
 
 def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
@@ -129,15 +135,23 @@ def read(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = ()) -> P
     return read_with(extractor_for(tree, request, boxes, with_candidates=False), request)
 
 
-def read_document(data: bytes, url: str | None, request: ExtractionRequest) -> PageResult:
-    """Read a PDF or DOCX file."""
+def read_document(
+    data: bytes, url: str | None, request: ExtractionRequest, encoding: str | None = None
+) -> PageResult:
+    """Read what `file_kind` knows. *encoding* is the one that the server declared, for a CSV file."""
     from .records import file_record  # only a schema needs the synonyms
 
     context = Context(entry=request.entry, template=request.template)
-    detail = read_file(data, url, context, _detail_fields(request.wanted))
+    with_rows = request.role == "list" or (request.with_rows and request.role == "auto")
+    options = FileOptions(request.ocr, request.language, encoding, with_rows)
+    file = read_file(data, url, context, _detail_fields(request.wanted), options)
+    entries = [cast("Entry", row) for row in file.rows if row["url"]]
+    if entries or (file.rows and request.with_rows):
+        return PageResult(is_list=True, looks_like_list=True, entries=entries, rows=file.rows)
+    detail = file.detail
     extra = file_record(detail, url, context, request.schema) if request.schema else {}
-    lines = [detail["title"] or "", *(detail["content"] or "").splitlines()]
-    return PageResult(detail=detail, extra=extra, lines=lines if request.with_lines else [])
+    lines = [detail["title"] or "", *(detail["content"] or "").splitlines()] if request.with_lines else []
+    return PageResult(detail=detail, extra=extra, lines=lines, advice=file.advice)
 
 
 def extractor_for(

@@ -10,6 +10,7 @@ from scrapy.exceptions import StopDownload
 
 from ..crawling.roles import role_of
 from ..extraction.document.limits import MAX_BYTES
+from ..extraction.files import may_start_file
 from .meta import meta_of
 from .reader import DOCUMENT_TYPE, is_html_type
 
@@ -20,9 +21,6 @@ if TYPE_CHECKING:
     from .internals import Engine
 
 _MEDIA = (b"image/", b"video/", b"audio/", b"font/")
-_DOCUMENT_START = re.compile(
-    rb"\s{0,1024}%PDF|PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|word/|docProps/)", re.DOTALL
-)
 _LIST_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:[<{\[]|http|$)|\x1f\x8b|\xff\xfe|\xfe\xff")
 
 
@@ -50,5 +48,5 @@ class EarlyStop:
     def bytes_received(self, data: bytes, request: Request) -> None:
         if self._undecided and request in self._undecided:
             may_be_list = self._undecided.pop(request)
-            if not (_DOCUMENT_START.match(data) or (may_be_list and _LIST_START.match(data))):
+            if not (may_start_file(data) or (may_be_list and _LIST_START.match(data))):
                 raise StopDownload(fail=False)

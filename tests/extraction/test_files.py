@@ -13,8 +13,7 @@ from scrapy.http import Response
 
 from scrapy_autoextract import extract_detail
 from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.files import docx as docx_reader
-from scrapy_autoextract.extraction.files import file_kind, read_file, reading
+from scrapy_autoextract.extraction.files import FileOptions, file_kind, office_limits, read_file, reading
 from scrapy_autoextract.extraction.files import pdf as pdf_reader
 from scrapy_autoextract.extraction.results import DETAIL_FIELDS
 
@@ -76,7 +75,9 @@ def word_file():
 
 def with_row(data, title, day):
     entry = {"title": title, "datetime": day}
-    return read_file(data, "https://town.example/1.pdf", Context(entry=entry), frozenset(DETAIL_FIELDS))
+    return read_file(
+        data, "https://town.example/1.pdf", Context(entry=entry), frozenset(DETAIL_FIELDS), FileOptions()
+    ).detail
 
 
 def test_pdf_reads_like_a_page_in_every_format():
@@ -199,7 +200,7 @@ def test_limits(monkeypatch):
     detail = extract_detail(pdf(text(60, 200, wrap(FIRST, 70)), text(60, 200, wrap(SECOND, 70))))
     assert (detail["status"], detail["content"]) == ("partial", FIRST)
 
-    monkeypatch.setattr(docx_reader, "MAX_XML_BYTES", 2 * len(word_file()))
+    monkeypatch.setattr(office_limits, "MAX_XML_BYTES", 2 * len(word_file()))
     assert extract_detail(word_file())["status"] == "too_large"
 
     monkeypatch.setattr(reading, "MAX_FILE_BYTES", 100)
@@ -207,17 +208,28 @@ def test_limits(monkeypatch):
 
 
 def test_file_kind():
-    with zipfile.ZipFile(sheet := io.BytesIO(), "w") as archive:
-        archive.writestr("[Content_Types].xml", "")
-        archive.writestr("xl/workbook.xml", "")
+    with zipfile.ZipFile(bundle := io.BytesIO(), "w") as archive:
+        archive.writestr("notice.docx", word_file())
 
-    assert list(map(file_kind, [notice(), word_file(), sheet.getvalue(), b"<p>Hi", b""])) == [
+    assert list(map(file_kind, [notice(), word_file(), rb"{\rtf1 Hi}", b"a;b\r\n1;2"])) == [
         "pdf",
-        "docx",
-        None,
-        None,
-        None,
+        "office",
+        "office",
+        "csv",
     ]
+    others = [
+        bundle.getvalue(),
+        b"<p>a,b\n1,2",
+        b"Dear all, hello.\nGoodbye, then.",
+        b'{"a":1,\n"b":2,\n"c":3}',
+        b"",
+    ]
+    assert set(map(file_kind, others)) == {None}
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"<b>Warning</b>: headers already sent\n"])
+def test_pdf_with_bytes_before_its_header(start):
+    assert extract_detail(start + notice())["title"] == "Pier shut"
 
 
 @pytest.mark.parametrize("make", [notice, word_file])
@@ -237,6 +249,6 @@ def test_pdfs_from_several_threads():
 
 
 def test_libraries_load_on_first_need():
-    code = "import sys, scrapy_autoextract as a; a.extract_detail(b'<p>Hi'); print({'pypdfium2', 'docx'} & set(sys.modules))"
+    code = "import sys, scrapy_autoextract as a; a.extract_detail(b'<p>Hi'); print({'pypdfium2', 'anydoc'} & set(sys.modules))"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

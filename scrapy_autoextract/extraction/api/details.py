@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 from typing import TYPE_CHECKING, Any, overload
 
 from ..context import Context
-from ..files import read_file
+from ..files import FileOptions, read_file
 from ..results import DETAIL_FIELDS, FORMATS, Detail
 from .hinting import extractor_of, read_hints
-from .sources import file_bytes, url_of
+from .sources import declared_encoding, file_bytes, url_of
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from ..document.page import Source
     from ..results import Format, Post, Product
     from .hinting import HintSource
+
+logger = logging.getLogger(__name__)
 
 
 class HintedDetail(Detail):
@@ -31,6 +34,7 @@ def extract_detail(
     now: datetime | None = None,
     fields: Iterable[str] | None = None,
     formats: Iterable[Format] = (),
+    ocr: bool = True,
     hints: HintSource,
 ) -> HintedDetail: ...
 @overload
@@ -41,6 +45,7 @@ def extract_detail(
     now: datetime | None = None,
     fields: Iterable[str] | None = None,
     formats: Iterable[Format] = (),
+    ocr: bool = True,
     hints: HintSource | None = None,
 ) -> Detail: ...
 def extract_detail(
@@ -50,11 +55,12 @@ def extract_detail(
     now: datetime | None = None,
     fields: Iterable[str] | None = None,
     formats: Iterable[Format] = (),
+    ocr: bool = True,
     hints: HintSource | None = None,
 ) -> Detail:
     """Return the page's title, date, body and other fields; ``status`` says whether to trust them.
 
-    *html* may also be the bytes of a PDF or DOCX file.
+    *html* may also be the bytes of a PDF, office or CSV file. With *ocr*, Tesseract reads its scanned pages.
     *now* anchors "3 hours ago" and dates with no year. *fields* limits the work to those named.
     *formats* adds the body as ``"html"`` or ``"markdown"``.
     *hints* is a hints file, or the same as a dict; the result then also has ``extra``.
@@ -67,7 +73,11 @@ def extract_detail(
     known = read_hints(hints)
     extra: dict[str, Any] = dict.fromkeys(known.extra_fields)
     if data := file_bytes(html):
-        detail = read_file(data, url_of(html, base_url), Context(now=now), wanted - {"extra"})
+        options = FileOptions(ocr, encoding=declared_encoding(html))
+        file = read_file(data, url_of(html, base_url), Context(now=now), wanted - {"extra"}, options)
+        if file.advice:
+            logger.warning(file.advice)
+        detail = file.detail
     else:
         extractor = extractor_of(html, base_url, known, now)
         detail = extractor.detail(wanted).detail
@@ -77,24 +87,29 @@ def extract_detail(
 
 
 def extract_title(
-    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+    html: Source, base_url: str | None = None, *, ocr: bool = True, hints: HintSource | None = None
 ) -> str | None:
     """Return the headline, without the site's name."""
-    return extract_detail(html, base_url, fields=["title"], hints=hints)["title"]
+    return extract_detail(html, base_url, fields=["title"], ocr=ocr, hints=hints)["title"]
 
 
 def extract_datetime(
-    html: Source, base_url: str | None = None, *, now: datetime | None = None, hints: HintSource | None = None
+    html: Source,
+    base_url: str | None = None,
+    *,
+    now: datetime | None = None,
+    ocr: bool = True,
+    hints: HintSource | None = None,
 ) -> str | None:
     """Return the time of publication, as precisely as the page states it."""
-    return extract_detail(html, base_url, now=now, fields=["datetime"], hints=hints)["datetime"]
+    return extract_detail(html, base_url, now=now, fields=["datetime"], ocr=ocr, hints=hints)["datetime"]
 
 
 def extract_content(
-    html: Source, base_url: str | None = None, *, hints: HintSource | None = None
+    html: Source, base_url: str | None = None, *, ocr: bool = True, hints: HintSource | None = None
 ) -> str | None:
     """Return the body as text, one block a line."""
-    return extract_detail(html, base_url, fields=["content"], hints=hints)["content"]
+    return extract_detail(html, base_url, fields=["content"], ocr=ocr, hints=hints)["content"]
 
 
 def extract_posts(

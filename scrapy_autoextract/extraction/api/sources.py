@@ -27,12 +27,22 @@ def feed_of(html: Source, base_url: str | None) -> Feed | None:
     data = html.encode("utf-8-sig", "replace") if isinstance(html, str) else _bytes_of(html)
     if not is_feed(data):
         return None
-    declared = getattr(html, "headers", {}).get("Content-Type") or b""
     try:
-        feed = read_feed(data, url_of(html, base_url), declared.decode("latin-1"))
+        feed = read_feed(data, url_of(html, base_url), _content_type(html))
     except BadFeed:
         return None
     return feed if feed.is_list else None
+
+
+def declared_encoding(html: Source) -> str | None:
+    from w3lib.encoding import http_content_type_encoding  # slow to import
+
+    return http_content_type_encoding(_content_type(html))
+
+
+def _content_type(html: Source) -> str:
+    declared: bytes | str = getattr(html, "headers", {}).get("Content-Type") or ""
+    return declared if isinstance(declared, str) else declared.decode("latin-1")
 
 
 def _bytes_of(html: Source) -> bytes:

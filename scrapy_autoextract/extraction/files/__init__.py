@@ -1,8 +1,8 @@
-"""Reads PDF and DOCX files as detail pages."""
+"""Reads PDF, office and CSV files as detail pages, and the rows of spreadsheets."""
 
 from __future__ import annotations
 
-from .kinds import FileKind, file_kind
-from .reading import read_file
+from .kinds import FileKind, file_kind, may_start_file
+from .reading import FileOptions, ReadFile, read_file
 
-__all__ = ["FileKind", "file_kind", "read_file"]
+__all__ = ["FileKind", "FileOptions", "ReadFile", "file_kind", "may_start_file", "read_file"]

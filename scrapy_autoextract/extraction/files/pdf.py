@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import math
-import re
 import threading
 from contextlib import closing
 from itertools import pairwise
@@ -22,7 +21,6 @@ MAX_PAGE_CHARACTERS = 100_000
 MAX_FRAGMENTS = 200_000
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even across documents
-_PDF_DATE = re.compile(r"(?:D:)?(\d{8})")
 # pdfium writes a hyphen at the end of a line as one of the first two.
 _REPLACED = {2: "-", 0xFFFE: "-", 0: "\ufffd", 0xF0B7: "•", 0xF0A7: "•"} | dict(
     zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
@@ -54,15 +52,12 @@ def read_pdf(data: bytes) -> FileText:
                     continue  # the page is missing from the count, which makes the result partial
                 if characters > MAX_CHARACTERS or sum(len(page.fragments) for page in pages) > MAX_FRAGMENTS:
                     break
-            title, created = (_property(document, name) for name in ("Title", "CreationDate"))
+            title = _property(document, "Title")
     if not pages:
         raise UnreadFile("broken")
     is_mostly_scanned = 2 * sum(not page.fragments for page in pages) > len(pages)
     columns = [column for page in without_running_text(pages) for column in reading_order(page)]
-    day = _PDF_DATE.match(created)
-    return FileText(
-        paragraphs(columns), title, day[1] if day else "", is_cut or len(pages) < count or is_mostly_scanned
-    )
+    return FileText(paragraphs(columns), title, is_cut or len(pages) < count or is_mostly_scanned)
 
 
 def _property(document: Any, name: str) -> str:

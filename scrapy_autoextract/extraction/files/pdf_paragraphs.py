@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from .blocks import Block
+from .blocks import Block, Cell, table_block
 from .pdf_layout import usual_size
 
 if TYPE_CHECKING:
@@ -122,7 +122,7 @@ def _joined(rows: list[_Row], compounds: set[str]) -> str:
 
 def _block(text: str, size: float) -> Block:
     if "\t" in text:
-        return Block("tr", text)
+        return table_block([[Cell(each) for each in text.split("\t")]])
     if size > _HEADING_SIZE and len(text) < _LONGEST_HEADING:
         return Block("h2", text, size)
     bullet = _BULLET.match(text)

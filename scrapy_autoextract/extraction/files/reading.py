@@ -1,8 +1,9 @@
-"""Turns a PDF or DOCX file into a `Detail`, by way of a small page that holds its text."""
+"""Turns a file into a `Detail`, by way of a small page that holds its text."""
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, cast
 
 from ..dates import find_moments, machine_moment
@@ -12,60 +13,114 @@ from ..detail.headline import MAX_TITLE, letters
 from ..detail.title import agrees_with_list
 from ..document.page import parse
 from ..language import date_locale
-from ..results import blank_detail
+from ..results import USABLE_STATUSES, blank_detail
 from .blocks import Block, FileText, UnreadFile, as_page
 from .kinds import file_kind
+from .sheet_rows import sheet_rows
 
 if TYPE_CHECKING:
     from ..context import Context
     from ..dates import Moment
+    from ..entries import Row
     from ..results import Detail
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
 _OWN_FIELDS = frozenset({"title", "datetime", "modified", "posts", "site_name", "breadcrumbs"})
 _FILE_NAME = re.compile(
-    r"(?i)\.(?:pdf|docx?|rtf|indd|odt|wps|tex|dvi)\b|^(?:microsoft word|untitled|document\d*$)"
+    r"(?i)\.(?:pdf|docx?|xlsx?|pptx?|csv|rtf|indd|odt|wps|tex|dvi)\b|^(?:microsoft word|untitled|document\d*$)"
 )
 _OPENING, _CLOSING = 12, 5
 _LEAST_LISTED_BYTES = 12
 _LONGEST_DATE_LINE = 80
-_CONFIDENCE = 0.9
+_PARTIAL_CONFIDENCE = 0.3
+_MARKUP_FIELDS = frozenset({"content_html", "content_markdown"})
+_LIST_NUMBER = re.compile(r"<label>\d+\. </label>")
+_UNKNOWN_CHARACTER = re.compile("[\0-\x08\ufffd\ue000-\uf8ff]")
 
 
-def read_file(data: bytes, url: str | None, context: Context, wanted: frozenset[str]) -> Detail:
-    """Fill the *wanted* keys from a PDF or DOCX file. Other bytes are ``not_html``."""
+@dataclass(frozen=True)
+class FileOptions:
+    ocr: bool = True
+    """Whether to read scanned pages with Tesseract, if it is installed."""
+    language: str | None = None
+    """Of the page that links to the file, as a tag such as ``de-AT``."""
+    encoding: str | None = None
+    """The one that the server declared, which only a CSV file needs."""
+    with_rows: bool = False
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    detail: Detail
+    rows: list[Row] = field(default_factory=list)
+    """Of a spreadsheet or a CSV file, if they were asked for."""
+    advice: str | None = None
+    """What the user can do to get the text that is missing."""
+
+
+def read_file(
+    data: bytes, url: str | None, context: Context, wanted: frozenset[str], options: FileOptions
+) -> ReadFile:
+    """Fill the *wanted* keys from a file. Bytes that `file_kind` does not know are ``not_html``."""
     listed = " ".join(((context.entry and context.entry["title"]) or "").split())
     try:
-        text = _text_of(data)
+        text = _text_of(data, url, listed, options)
+        detail = _detail(text, url, context, wanted, listed)
+        sheets = text.sheets if options.with_rows and detail["status"] in USABLE_STATUSES else []
+        rows = [row for name, grid in sheets for row in sheet_rows(name, grid, url, context)]
     except UnreadFile as error:
         # The list's row still says what the file is.
         known = {"title": listed or None, "datetime": context.entry and context.entry["datetime"]}
-        return _with(blank_detail(error.status), known, wanted)
-    title, shown = _title(text, listed)
-    blocks = [block for block in text.blocks if block is not shown] or text.blocks
-    tree = parse(as_page(title or "", blocks), url)
-    detail = find_detail(tree, context, wanted - _OWN_FIELDS, region=tree.find("main")).detail
-    if detail["status"] == "ok":
-        detail["status"], detail["confidence"] = ("partial", 0.3) if text.is_partial else ("ok", _CONFIDENCE)
-    when = _published(text, context, date_locale(tree)) if "datetime" in wanted else None
-    return _with(detail, {"title": title, "datetime": when and str(when)}, wanted)
+        return ReadFile(_with(blank_detail(error.status), known, wanted), advice=error.advice)
+    return ReadFile(detail, rows, text.advice)
 
 
-def _text_of(data: bytes) -> FileText:
+def _text_of(data: bytes, url: str | None, listed: str, options: FileOptions) -> FileText:
     kind = file_kind(data)
     if kind is None:
         raise UnreadFile("not_html")
     if len(data) > MAX_FILE_BYTES:
         raise UnreadFile("too_large")
     # Most crawls meet no file, so the readers are loaded here.
-    from .docx import read_docx
-    from .pdf import read_pdf
+    if kind == "pdf":
+        from .pdf import read_pdf
 
-    text = read_pdf(data) if kind == "pdf" else read_docx(data)
+        text = read_pdf(data)
+    else:
+        from .office import read_csv, read_office
+
+        text = read_office(data) if kind == "office" else read_csv(data, options.encoding)
     if not text.blocks:
-        raise UnreadFile("no_text")
+        raise UnreadFile("no_text", text.advice)
     return text
+
+
+def _detail(text: FileText, url: str | None, context: Context, wanted: frozenset[str], listed: str) -> Detail:
+    title, shown = _title(text, listed)
+    page = as_page(title or "", [block for block in text.blocks if block is not shown] or text.blocks)
+    tree = parse(page, url)
+    if tree.refusal:
+        raise UnreadFile(tree.refusal)
+    detail = find_detail(tree, context, wanted - _OWN_FIELDS, region=tree.find("main")).detail
+    if wanted & _MARKUP_FIELDS and _LIST_NUMBER.search(page):
+        # The plain text needs a list's numbers written out, but HTML and Markdown count for themselves.
+        bare = parse(_LIST_NUMBER.sub("", page), url)
+        marked = find_detail(bare, context, wanted & _MARKUP_FIELDS, region=bare.find("main")).detail
+        detail = _with(detail, dict(marked), wanted & _MARKUP_FIELDS)
+    if detail["status"] == "ok":
+        detail["status"] = "partial" if text.is_partial else "ok"
+        detail["confidence"] = round(min(_confidence(text), _PARTIAL_CONFIDENCE if text.is_partial else 1), 2)
+    when = _published(text, context, date_locale(tree)) if "datetime" in wanted else None
+    return _with(detail, {"title": title, "datetime": when and str(when)}, wanted)
+
+
+def _confidence(text: FileText) -> float:
+    """A font with no table of its characters gives ones that mean nothing, and each spoils a word."""
+    words = [word for block in text.blocks for word in block.text.split()]
+    return text.confidence * (
+        1 - sum(bool(_UNKNOWN_CHARACTER.search(word)) for word in words) / max(len(words), 1)
+    )
 
 
 def _with(detail: Detail, values: dict[str, Any], wanted: frozenset[str]) -> Detail:
@@ -75,7 +130,9 @@ def _with(detail: Detail, values: dict[str, Any], wanted: frozenset[str]) -> Det
 def _title(text: FileText, listed: str) -> tuple[str | None, Block | None]:
     """Return the title, and the block that shows it. The largest type is often a letterhead, so the list wins."""
     opening = [
-        block for block in text.blocks[:_OPENING] if len(block.text) <= MAX_TITLE and block.tag != "tr"
+        block
+        for block in text.blocks[:_OPENING]
+        if len(block.text) <= MAX_TITLE and block.tag not in ("table", "div")
     ]
     stated = "" if _FILE_NAME.search(text.title) else " ".join(text.title[:MAX_TITLE].split())
     for block in opening:
@@ -95,7 +152,7 @@ def _title(text: FileText, listed: str) -> tuple[str | None, Block | None]:
 
 
 def _published(text: FileText, context: Context, language: str | None) -> Moment | None:
-    """Prefer the list's date, then one on a line of its own at either end, then the file's properties."""
+    """Prefer the list's date, then one on a line of its own at either end. A file's date of creation says nothing."""
     ends = text.blocks[:_OPENING] + text.blocks[_OPENING:][-_CLOSING:]
     ranked = []
     for line in (block.text for block in ends if len(block.text) <= _LONGEST_DATE_LINE):
@@ -108,4 +165,4 @@ def _published(text: FileText, context: Context, language: str | None) -> Moment
     if listed := machine_moment((context.entry and context.entry["datetime"]) or ""):
         same = [moment for moment in shown if moment.day == listed.day]
         return max([listed, *same], key=lambda moment: moment.precision)
-    return shown[0] if shown else machine_moment(text.created)
+    return shown[0] if shown else None

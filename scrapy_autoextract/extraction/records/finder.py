@@ -119,7 +119,7 @@ def row_record(row: Row | Entry, schema: Schema, language: str | None = None) ->
 
 
 def file_record(detail: Detail, url: str | None, context: Context, schema: Schema) -> dict[str, Any]:
-    """Return the fields that the text of a PDF or DOCX file holds."""
+    """Return the fields that the text of a file holds."""
     lines = "".join(map(_as_markup, (detail["content"] or "").splitlines()))
     own = {"title": detail["title"], "published": detail["datetime"], "content": detail["content"]}
     corrections = [

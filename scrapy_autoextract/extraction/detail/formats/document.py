@@ -122,7 +122,10 @@ def _in_data_table(tree: Tree) -> Mask:
     rows, data = (
         np.bincount(table, marked, tree.size) for marked in (tree.tagged("tr"), tree.once(data_rows))
     )
-    is_data = (data * 2 >= rows) & (data > 0) & (tree.total(tree.tagged("table", "pre")) == 1)
+    is_declared = tree.mask(node for node in tree.find("table") if tree.attr(node, "role") == "table")
+    is_data = (((data * 2 >= rows) & (data > 0)) | is_declared) & (
+        tree.total(tree.tagged("table", "pre")) == 1
+    )
     in_data: Mask = is_data.take(table) & (table > 0)
     return in_data
 
