@@ -257,3 +257,12 @@ def test_attributes_are_not_read_unless_wanted(monkeypatch):
     )
 
     assert [found.row["attributes"] for found in extractor.rows] == [{}] * 6
+
+
+def test_header_with_one_long_cell_is_no_row():
+    header = "<tr><td>Quay and the berth at which the ferry lies<td>Length<td>Depth"
+    rows = "".join(f'<tr><td><a href="/quay/{n}">Quay number {n}</a><td>{90 + n}<td>4.{n}' for n in range(8))
+
+    found = extract_rows(f"<table>{header}{rows}</table>")
+
+    assert (len(found), found[0]["attributes"]) == (8, {"Length": "90", "Depth": "4.0"})

@@ -23,7 +23,17 @@ if TYPE_CHECKING:
 _FILE = re.compile(
     r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|wps|et|ofd|hwp|zip|rar|7z|epub)(?:$|[?#&])", re.IGNORECASE
 )
-_DOWNLOAD = re.compile(r"down|attach|file", re.IGNORECASE)
+_DOWNLOAD = re.compile(r"(?i)(?<![a-z])down|download|attach|(?<!pro)file")
+_DOWNLOAD_BY_ID = re.compile(
+    r"(?i)(?:download|attachment|getfile)\w{0,12}(?:\.\w{2,6})?/?(?:\?[^#]{0,200}?(?:id|file\w{0,4})=|/\d+$)"
+)
+_PAGE = re.compile(r"(?i)^[^?#]*\.s?html?$|^#")
+_FILE_TYPE = re.compile(r"(?i)pdf|msword|ms-excel|officedocument|opendocument|csv|rtf|zip")
+_FORMATS = "PDF|DOCX?|XLSX?|PPTX?|OD[TSP]|RTF|CSV|ZIP|Word|Excel"
+_FORMAT = re.compile(rf"(?i)(?<![a-z])(?:{_FORMATS})(?![a-z])")
+_BRACKETED = re.compile(rf"(?i)[(\[（【]\.?(?:{_FORMATS})[)\]）】]")
+_SIZE = re.compile(r"(?i)\d ?[kmкм](?:i?b|o|б)(?![a-z])")
+_LONGEST_FILE_NOTE = 30
 _FURNITURE = re.compile(
     r"(?i)shar(?:e|ing)|social|advert|\bads?\b|sponsor|avatar|qr_?-?code|logo|related|newsletter"
 )
@@ -83,7 +93,10 @@ def attachments(body: Body) -> list[str]:
         near[body.span[0] : body.span[1] + _LINES_TO_ATTACHMENTS] = True
         is_footer = in_named(tree, "foot") | tree.inside(tree.tagged("footer"))
         near &= body.kept | ~(tree.once(asides) | is_footer).take(tree.lines.node)
-    return _targets(tree, (node for node in _anchors(tree, near) if _is_file(tree, node)))
+    anchors = _anchors(tree, near)
+    files = {node for node in anchors if _is_file(tree, node)}
+    boxes = {_box_of(tree, node) for node in files}
+    return _targets(tree, (node for node in anchors if node in files or _is_download(tree, node, boxes)))
 
 
 def _anchors(tree: Tree, lines: Mask) -> list[int]:
@@ -103,7 +116,38 @@ def _is_file(tree: Tree, anchor: int) -> bool:
     href = tree.attr(anchor, "href")[:2000]
     if _FILE.search(href) or "download" in tree.attrs(anchor):
         return True
-    return bool(_DOWNLOAD.search(href) and _FILE.search(tree.short_text(anchor)))
+    if _FILE_TYPE.search(tree.attr(anchor, "type")[:200]):
+        return True
+    if _PAGE.search(href):
+        return False
+    # The address has no extension, so the link's label has to say what it is.
+    holder = tree.parents[anchor]
+    is_alone = tree.measures.link_length[holder] == tree.measures.length[anchor]
+    is_caption = (
+        is_alone and tree.measures.length[holder] - tree.measures.length[anchor] <= _LONGEST_FILE_NOTE
+    )
+    own = tree.short_text(anchor), tree.attr(anchor, "title")[:300]
+    if any(map(_FILE.search, own)):
+        return True
+    label = " ".join([*own, tree.short_text(holder) if is_caption else ""])
+    signs = _FORMAT.search(label), _SIZE.search(label), _DOWNLOAD.search(href)
+    return sum(map(bool, signs)) > 1 or bool(_BRACKETED.search(label))
+
+
+def _is_download(tree: Tree, anchor: int, boxes: set[int]) -> bool:
+    """Return whether the address serves a file by its id, or looks like a download and stands among files."""
+    href = tree.attr(anchor, "href")[:2000]
+    if _PAGE.search(href) or not _DOWNLOAD.search(href):
+        return False
+    return bool(_DOWNLOAD_BY_ID.search(href)) or _box_of(tree, anchor) in boxes
+
+
+def _box_of(tree: Tree, anchor: int) -> int:
+    """Return the element that holds the link and its neighbours, such as their list."""
+    node, length = anchor, tree.measures.link_length
+    while node and length[node] <= length[anchor]:
+        node = tree.parents[node]
+    return node
 
 
 def _is_placed(body: Body) -> Mask:

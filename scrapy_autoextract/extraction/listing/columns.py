@@ -118,7 +118,20 @@ def is_header_row(tree: Tree, row: int, *, is_first: bool) -> bool:
         tree.tags[cell] == "th" or not tree.measures.length[cell] for cell in cells
     ):
         return bool(tree.measures.length[row])
-    return is_first and _is_wording(tree, row, cells)
+    return is_first and (_is_wording(tree, row, cells) or _heads_figures(tree, row, cells))
+
+
+def _heads_figures(tree: Tree, row: int, cells: list[int]) -> bool:
+    """A row with no digit or link that stands over columns of figures is their header, even with a long cell."""
+    measures, below = tree.measures, tree.ends[row]
+    if measures.digits[row] or measures.link_length[row] or below >= tree.size or tree.tags[below] != "tr":
+        return False
+    pairs = zip(cells, _cells(tree, below), strict=False)
+    headed = sum(
+        measures.length[cell] > 0 and 2 * measures.digits[under] > measures.length[under]
+        for cell, under in pairs
+    )
+    return bool(headed > 1 and measures.length[cells].max() <= _LONGEST_HEADER)
 
 
 def _is_wording(tree: Tree, row: int, cells: list[int]) -> bool:
