@@ -9,7 +9,7 @@ FROM python:3.12-slim-bookworm
 # Debian keeps only its newest Chromium, so a pinned version would soon stop building.
 # hadolint ignore=DL3008
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends chromium fonts-noto-cjk tini \
+    && apt-get install --yes --no-install-recommends chromium fonts-noto-cjk tesseract-ocr tini \
     && rm -rf /var/lib/apt/lists/*
 
 RUN --mount=from=build,source=/wheels,target=/wheels \

@@ -12,7 +12,7 @@ from scrapy_autoextract.extraction.listing.feeds import BadFeed, read_feed
 from .texts import texts
 
 _DRAWING = """BT | ET |/F 10 Tf |/F 0 Tf |/F 1e9 Tf | Td | Tm | TL | T* | Tz | cm |60 700|0 -12|0 1 -1 0
-|9999 |-|(Pier shut) Tj|(5 July 2020) Tj |(1. Ferries leave-) Tj |(Page 1) Tj |<00> Tj
+|9999 | re | m | l | S | f |-|(Pier shut) Tj|(5 July 2020) Tj |(1. Ferries leave-) Tj |(Page 1) Tj |<00> Tj
 """.replace("\n", "").split("|")
 _DOCUMENT = """<w:p>|</w:p>|<w:p><w:r><w:t>Pier shut</w:t></w:r></w:p>|<w:p><w:r><w:t>|</w:t></w:r></w:p>
 |<w:p/>|5 July 2020|<w:tbl><w:tr><w:tc>|</w:tc></w:tr></w:tbl>|</w:tc><w:tc>|</w:tc></w:tr><w:tr><w:tc>

@@ -84,7 +84,7 @@ def _language(tree: Tree) -> str | None:
     lines = [tree.line_text(line)[:200] for line in longest.tolist()]
     sample = " ".join(lines)
     code = (declared or "").partition("-")[0]
-    if possible := _languages_of_script(sample):
+    if possible := languages_of_script(sample):
         if code in possible:
             return declared
         return possible[0] if len(possible) == 1 or possible[0] == "zh" else _identified(sample, possible)
@@ -130,7 +130,7 @@ def _declared(tree: Tree) -> str | None:
     return None
 
 
-def _languages_of_script(sample: str) -> list[str]:
+def languages_of_script(sample: str) -> list[str]:
     # A character of any of these scripts takes more than one byte.
     if len(sample.encode("utf-8", "replace")) < (1 + _SCRIPT_SHARE) * len(sample):
         return []

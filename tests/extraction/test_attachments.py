@@ -33,7 +33,7 @@ def test_download_by_its_id():
 
 
 def test_download_beside_other_files():
-    links = '<li><a href="/plan.pdf">Plan</a><li><a href="/files/terms">Terms</a><li><a href="/contact">Contact</a>'
+    links = '<li><a href="/plan.pdf">Plan</a><li><a href="/files/terms">Terms</a><li><a href="/how-to-file-a-bid">Help</a>'
 
     assert attachments(f"<ul>{links}</ul>") == ["/plan.pdf", "/files/terms"]
 

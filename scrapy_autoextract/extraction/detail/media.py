@@ -27,7 +27,7 @@ _DOWNLOAD = re.compile(r"(?i)(?<![a-z])down|download|attach|(?<!pro)file")
 _DOWNLOAD_BY_ID = re.compile(
     r"(?i)(?:download|attachment|getfile)\w{0,12}(?:\.\w{2,6})?/?(?:\?[^#]{0,200}?(?:id|file\w{0,4})=|/\d+$)"
 )
-_PAGE = re.compile(r"(?i)^[^?#]*\.s?html?$|^#")
+_PAGE = re.compile(r"(?i)^[^?#]*\.s?html?(?:#|$)|^#|(?:-[a-z]{1,20}){3}/?$")  # the last is a slug
 _FILE_TYPE = re.compile(r"(?i)pdf|msword|ms-excel|officedocument|opendocument|csv|rtf|zip")
 _FORMATS = "PDF|DOCX?|XLSX?|PPTX?|OD[TSP]|RTF|CSV|ZIP|Word|Excel"
 _FORMAT = re.compile(rf"(?i)(?<![a-z])(?:{_FORMATS})(?![a-z])")

@@ -12,7 +12,7 @@ from ..detail.date_candidates import label_role
 from ..detail.headline import MAX_TITLE, letters
 from ..detail.title import agrees_with_list
 from ..document.page import parse
-from ..language import date_locale
+from ..language import country_of, date_locale, languages_of_script
 from ..results import USABLE_STATUSES, blank_detail
 from .blocks import Block, FileText, UnreadFile, as_page
 from .kinds import file_kind
@@ -86,7 +86,7 @@ def _text_of(data: bytes, url: str | None, listed: str, options: FileOptions) ->
     if kind == "pdf":
         from .pdf import read_pdf
 
-        text = read_pdf(data)
+        text = read_pdf(data, ocr=options.ocr, languages=_likely_languages(url, listed, options.language))
     else:
         from .office import read_csv, read_office
 
@@ -94,6 +94,15 @@ def _text_of(data: bytes, url: str | None, listed: str, options: FileOptions) ->
     if not text.blocks:
         raise UnreadFile("no_text", text.advice)
     return text
+
+
+def _likely_languages(url: str | None, listed: str, language: str | None) -> list[str]:
+    """Return the linking page's language, that of the entry's script, and that of the address's country."""
+    from babel.languages import get_official_languages  # slow to import
+
+    country = country_of(url).upper()
+    official = get_official_languages(country, de_facto=True) if country else ()
+    return [*filter(None, [language]), *languages_of_script(listed)[:1], *official[:2]]
 
 
 def _detail(text: FileText, url: str | None, context: Context, wanted: frozenset[str], listed: str) -> Detail:

@@ -6,22 +6,20 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from .blocks import Block, Cell, table_block
-from .pdf_layout import usual_size
+from ..blocks import Block, table_block
+from .geometry import usual_size
+from .text import COMPOUND, IS_UNSPACED, UNSPACED, joined, line_text
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from .pdf_layout import Column, Line
+    from ..blocks import Grid
+    from .geometry import Column
 
-_UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_FIRST_WORD = re.compile(rf"[{_UNSPACED}].?|[^\s{_UNSPACED}]+")
+_FIRST_WORD = re.compile(rf"[{UNSPACED}].?|[^\s{UNSPACED}]+")
 _BULLET = re.compile(r"[•●▪■◦‣] ?")
 _ITEM = re.compile(r"[•●▪■◦‣]|[-–*] |\(?(?:\d{1,2}|[a-z])[.)] |[（(]?[一二三四五六七八九十\d]{1,3}[、）]")
-_MARKER = re.compile(r"\W|\(?(?:\d{1,3}(?:\.\d{1,2}){0,3}|[a-zA-Z]|[ivx]{1,4})[.)]|\d(?:\.\d{1,2}){1,3}")
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’」』)）]?$")
-_COMPOUND = re.compile(r"(?<![^\W\d])[^\W\d]{1,30}-[^\W\d]{1,30}")
 _HEADING_SIZE = 1.15
 _LONGEST_HEADING = 250
 _SHORT_LINE = 12  # in heights of a line
@@ -29,7 +27,6 @@ _SHORT_LINE = 12  # in heights of a line
 
 class _Row(NamedTuple):
     text: str
-    """A table's cells are separated by tabs."""
     size: float
     indent: float
     room: float
@@ -37,24 +34,28 @@ class _Row(NamedTuple):
     width: float
     step: float | None
     """How far it is below the line before, in line heights. ``None`` at the top of a column."""
+    page: int
+    grid: Grid | None
 
 
-def paragraphs(columns: list[Column]) -> list[Block]:
-    rows = [row for column in columns for row in _rows(column)]
-    size = usual_size(fragment for column in columns for line in column for fragment in line)
+def paragraphs(pages: list[list[Column]]) -> list[Block]:
+    rows = [row for page, columns in enumerate(pages) for column in columns for row in _rows(column, page)]
+    size = usual_size(
+        fragment for columns in pages for column in columns for line in column for fragment in line
+    )
     steps = sorted(row.step for row in rows if row.step and abs(row.size - size) < 0.1 * size)
     spacing = steps[len(steps) // 4] if steps else 1.2
-    compounds = {word.lower() for row in rows for word in _COMPOUND.findall(row.text)}
+    compounds = {word.lower() for row in rows for word in COMPOUND.findall(row.text)}
     groups = [rows[:1]] if rows else []
     for previous, row in pairwise(rows):
         if _continues(previous, row, spacing, is_heading=row.size > _HEADING_SIZE * size):
             groups[-1].append(row)
         else:
             groups.append([row])
-    return [_block(_joined(group, compounds), group[0].size / size) for group in groups]
+    return [_block(group, compounds, size, is_opening=group[0].page == rows[0].page) for group in groups]
 
 
-def _rows(column: Column) -> Iterator[_Row]:
+def _rows(column: Column, page: int) -> Iterator[_Row]:
     # A heading may be wider than the text under it.
     size = usual_size(fragment for line in column for fragment in line)
     plain = [line for line in column if line[0].size <= _HEADING_SIZE * size] or column
@@ -64,21 +65,21 @@ def _rows(column: Column) -> Iterator[_Row]:
         main = max(line, key=lambda fragment: len(fragment.text))
         step = None if top is None else (main.top - top) / main.size
         width = line[-1].right - line[0].left
-        yield _Row(_line_text(line), main.size, line[0].left - left, right - line[-1].right, width, step)
+        yield _Row(
+            line_text(line),
+            main.size,
+            line[0].left - left,
+            right - line[-1].right,
+            width,
+            step,
+            page,
+            main.grid,
+        )
         top = main.top
 
 
-def _line_text(line: Line) -> str:
-    parts = [line[0].text]
-    for before, fragment in pairwise(line):
-        gap = (fragment.left - before.right) / fragment.size
-        is_cell = gap > 1.5 and not (before is line[0] and _MARKER.fullmatch(before.text))
-        parts += "\t" if is_cell else " " if gap > 0.15 else "", fragment.text
-    return "".join(parts)
-
-
 def _continues(previous: _Row, row: _Row, spacing: float, *, is_heading: bool) -> bool:
-    if "\t" in previous.text or "\t" in row.text or abs(row.size - previous.size) > 0.12 * row.size:
+    if previous.grid or row.grid or abs(row.size - previous.size) > 0.12 * row.size:
         return False
     if is_heading:
         return row.step is not None and row.step < 1.9
@@ -100,30 +101,16 @@ def _continues(previous: _Row, row: _Row, spacing: float, *, is_heading: bool) -
 
 def _is_short(row: _Row) -> bool:
     # Chinese and Japanese fonts differ much in their height of line, so their square characters are counted too.
-    return row.width < _SHORT_LINE * row.size and len(_IS_UNSPACED.findall(row.text)) < _SHORT_LINE
+    return row.width < _SHORT_LINE * row.size and len(IS_UNSPACED.findall(row.text)) < _SHORT_LINE
 
 
-def _joined(rows: list[_Row], compounds: set[str]) -> str:
-    """Join words that were split at a line's end. A word keeps its hyphen if it has one elsewhere in the file."""
-    parts = [rows[0].text]
-    for row in rows[1:]:
-        before, text = parts[-1], row.text
-        if before.endswith("\xad"):
-            parts[-1] = before[:-1]
-        elif before.endswith(("-", "‐")) and before[-2:-1].isalnum():
-            word = _COMPOUND.match(f"{before[:-1].rpartition(' ')[2]}-{text[:30]}")
-            if before[-2].isalpha() and text[0].islower() and not (word and word[0].lower() in compounds):
-                parts[-1] = before[:-1]
-        elif not (_IS_UNSPACED.match(before[-1]) or _IS_UNSPACED.match(text)):
-            parts.append(" ")
-        parts.append(text)
-    return "".join(parts).replace("\xad", "")
-
-
-def _block(text: str, size: float) -> Block:
-    if "\t" in text:
-        return table_block([[Cell(each) for each in text.split("\t")]])
+def _block(rows: list[_Row], compounds: set[str], usual: float, *, is_opening: bool) -> Block:
+    if rows[0].grid:
+        return table_block(rows[0].grid)
+    text, size = joined([row.text for row in rows], compounds), rows[0].size / usual
     if size > _HEADING_SIZE and len(text) < _LONGEST_HEADING:
-        return Block("h2", text, size)
+        return Block(
+            "h2", text, size if is_opening else 0
+        )  # a chapter's heading may be larger than the title
     bullet = _BULLET.match(text)
     return Block("li", text[bullet.end() :]) if bullet else Block("p", text)
