@@ -63,7 +63,7 @@ def _addresses(tree: Tree, node: int) -> Iterator[str]:
 def _largest(source_set: str) -> str:
     best, position, source_set = (-1.0, ""), 0, source_set[:8000].strip()
     while match := _SET_MEMBER.match(source_set, position):
-        size = float(match[2]) if re.fullmatch(r"\d+\.?\d*", match[2] or "") else 1.0
+        size = float(match[2]) if re.fullmatch(r"\d+(?:\.\d*)?", match[2] or "") else 1.0
         best = max(best, (size, match[1]))
         position = len(source_set) - len(source_set[match.end() :].lstrip())
     return best[1]

@@ -13,7 +13,7 @@ _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
 _BREAKS = re.compile(r"[\t\r\n]")
 _PLAIN_URL = re.compile(r"https?://[\w.-]+(?::[1-5]?\d{1,4})?(?:[/?#]|$)", re.ASCII)
 _PLAIN_PATH = re.compile(
-    r"((?:\.{1,2}/)*|/)((?:[\w%~-][\w%~.,+-]{0,300}(?:/|$|(?=\?)))+(?:\?[\w%&=+.,/-]+)?)"
+    r"((?:\.{1,2}/)*|/)([\w%~-][\w%~.,+-]{0,300}(?:/[\w%~-][\w%~.,+-]{0,300})*/?(?:\?[\w%&=+.,/-]+)?)"
 )
 _TRACKING_PARAMETER = re.compile(
     r"(?:utm_\w+|mc_[ce]id|[fg]b?clid|[gw]braid|dclid|msclkid|yclid|igshid|_ga|_gl|_hs\w+|mkt_tok|spm|pk_\w+"
