@@ -76,6 +76,7 @@ FILES = {
     "csv from Excel": csv([["sep=;"], *TABLE], ";", "cp1252", "\r\n"),
     "csv with a mark and blank rows": csv([TABLE[0], [], *TABLE[1:], ["", "", ""]], encoding="utf-8-sig"),
     "csv with a title": csv([["Contracts of the year"], [], *TABLE]),
+    "csv with a stray NUL": csv(TABLE).replace(b"pier", b"pi\0er"),
     "tabs in UTF-16": csv(TABLE, "\t", "utf-16"),
 }
 

@@ -32,7 +32,9 @@ _LONGEST_SIGNATURE = 64
 _DELIMITERS = "\t;|,"
 _INDEX_BYTES = 1024 * 1024
 _SAMPLE_BYTES = 16384
-_NOT_A_TABLE = re.compile(r"\A[<{\[]|[\0-\x08]|<(?:html|head|body|script|!doctype)\b", re.IGNORECASE)
+_NOT_A_TABLE = re.compile(
+    r"\A[<{\[]|[\0-\x08][^\0-\x08]{0,200}[\0-\x08]|<(?:html|head|body|script|!doctype)\b", re.IGNORECASE
+)
 _LEAST_SHARE = 0.7  # of the rows; a title and notes may stand around the table
 
 

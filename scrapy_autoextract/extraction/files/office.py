@@ -59,25 +59,20 @@ def read_csv(data: bytes, encoding: str | None) -> FileText:
     """anydoc cannot be told the delimiter or the encoding, so the standard library reads these."""
     check_limit(len(data), MAX_CHARACTERS)
     delimiter = csv_delimiter(data) or ","
-    _, text = html_to_unicode(f"text/csv; charset={encoding or _usual_encoding(data)}", data)
+    _, text = html_to_unicode(encoding and f"text/csv; charset={encoding}", data)
     rows, places = [], 0
     try:
         for row in csv.reader(
             StringIO(text.lstrip().removeprefix(f"sep={delimiter}"), ""), delimiter=delimiter
         ):
             check_limit(places := places + len(row), MAX_CELLS)
-            rows += [[Cell(" ".join(value.split())) for value in row]] if row else []
+            rows += [[Cell(" ".join(value.replace("\0", "").split())) for value in row]] if row else []
     except csv.Error as error:
         raise UnreadFile("broken") from error
     width = max(map(len, rows), default=0)
     check_limit(width * len(rows), 2 * MAX_CELLS)
     grid = without_blanks([row + [Cell("") for _ in range(width - len(row))] for row in rows])
     return _spreadsheet([table_block(grid)] if grid else [])
-
-
-def _usual_encoding(data: bytes) -> str:
-    """Excel saves in Windows-1252 unless it is asked for UTF-8."""
-    return "utf-8" if data.decode("utf-8", "ignore").encode() == data else "cp1252"
 
 
 def _spreadsheet(blocks: list[Block]) -> FileText:
