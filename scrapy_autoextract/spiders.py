@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
 
-from .crawling.router import Router
 from .options.settings import DECLARED, PREFIX, RunOptions, SettingError
-from .options.sources import read_urls
+from .options.start_file import Start, read_starts
 from .plugin.addon import is_listed
 from .plugin.component import built_by_addon
+from .plugin.driver import Driver
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator
+    from collections.abc import AsyncIterator, Sequence
 
     from scrapy.crawler import Crawler
     from scrapy.http import Response
@@ -37,6 +37,9 @@ class AutoExtractMixin(_Base):
     Job folders and Redis queues store the names of the callbacks and of `autoextract_failed`.
     """
 
+    autoextract_starts: Sequence[Start] = ()
+    """The start URLs that the settings give, with their own options."""
+
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Any:
         _move_arguments_to_settings(cls, crawler, kwargs)
@@ -48,8 +51,8 @@ class AutoExtractMixin(_Base):
                 )
             crawler.settings["ADDONS"]["scrapy_autoextract.Addon"] = 500
         spider = super().from_crawler(crawler, *args, **kwargs)
-        if urls := [*config.start_urls, *(read_urls(config.urls) if config.urls else ())]:
-            spider.start_urls = list(dict.fromkeys(urls))
+        if starts := [*map(Start, config.start_urls), *(read_starts(config.urls) if config.urls else ())]:
+            spider.autoextract_starts, spider.start_urls = starts, [start.url for start in starts]
         elif isinstance(spider.start_urls, str):
             raise SettingError(f"start_urls is {spider.start_urls!r}; expected a list of URLs")
         elif not spider.start_urls and cls.start is Spider.start:
@@ -65,23 +68,27 @@ class AutoExtractMixin(_Base):
 
     async def parse_auto(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Read the page as a list or as a detail page, whichever it is."""
-        async for result in built_by_addon(self.crawler, Router).handle(response, "auto", self):
+        async for result in built_by_addon(self.crawler, Driver).handle(response, "auto"):
             yield result
 
     async def parse_list(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Request the page's entries and its next page."""
-        async for result in built_by_addon(self.crawler, Router).handle(response, "list", self):
+        async for result in built_by_addon(self.crawler, Driver).handle(response, "list"):
             yield result
 
     async def parse_detail(self, response: Response, **kwargs: Any) -> AsyncIterator[Any]:
         """Yield the page's item."""
-        async for result in built_by_addon(self.crawler, Router).handle(response, "detail", self):
+        async for result in built_by_addon(self.crawler, Driver).handle(response, "detail"):
+            yield result
+
+    async def autoextract_visit(self, response: Response) -> AsyncIterator[Any]:
+        """The callback for a page that must not reach an overriding callback unless it has news."""
+        async for result in built_by_addon(self.crawler, Driver).handle_overridden(response):
             yield result
 
     def autoextract_failed(self, failure: Failure) -> Any:
         """The errback: counts and logs a page that could not be downloaded."""
-        router = built_by_addon(self.crawler, Router)
-        return router.failed(failure.request, failure.value, self)  # type: ignore[attr-defined]
+        return built_by_addon(self.crawler, Driver).failed(failure.request, failure.value)  # type: ignore[attr-defined]
 
     def filter_link(self, entry: Entry, response: Response) -> bool:
         """Hook: return whether to follow *entry* of the list page *response*."""

@@ -11,7 +11,7 @@ from ..options.settings import DECLARED, PREFIX, RunOptions, SettingError
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_REPEATABLE = ("allow", "deny", "notify")
+_REPEATABLE = ("allow", "deny", "match", "notify")
 
 
 class NothingUsable(Exception):

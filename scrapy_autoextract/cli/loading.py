@@ -36,7 +36,7 @@ class Loaded:
     """The bytes of a document or a feed."""
 
     def question(self, role: Role, config: RunOptions) -> ExtractionRequest:
-        hint = config.hints.for_page(self.tree.url)
+        hint = config.hint_for(self.tree.url)
         if config.hints and not (hint or self.tree.url):
             say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")
         return ExtractionRequest(role, config.wanted, hint=hint, schema=config.schema)

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import time
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..state.store import get_json
 from .report import CHANGES_KEPT, WATCHED_FIELDS, Tally
-from .urls import site_of
+from .urls import url_key
 
 if TYPE_CHECKING:
-    from ..state.store import Store
+    from .context import Crawl
+    from .ports import Store
     from .report import Report
 
-NOTE_PREFIX = "start "
 RUNS_KEPT = 30
 _URLS_KEPT = 10
 _WARNINGS_KEPT = 20
@@ -32,6 +29,8 @@ _FEWEST_DEAD_LINKS = 3  # in a row, before the site counts as broken
 class Health:
     """The recent history of one start URL. It is stored in crawl state, so a new field needs a default."""
 
+    name: str = ""
+    """The start URL, as the report names it."""
     usual: dict[str, float] = field(default_factory=dict)
     """The last healthy figures: links, pages, and the share of items that had each field."""
     misses: dict[str, int] = field(default_factory=dict)
@@ -49,8 +48,8 @@ class Health:
     warnings: list[str] = field(default_factory=list)
     explained: list[str] = field(default_factory=list)
 
-    def add_run(self, tally: Tally, errors: list[str], *, finished: bool) -> None:
-        now, problems = int(time.time()), errors + problems_of(tally)
+    def add_run(self, tally: Tally, errors: list[str], now: int, *, finished: bool) -> None:
+        problems = errors + problems_of(tally)
         run = {
             "time": now,
             "items": tally.totals["items"],
@@ -74,51 +73,39 @@ class Health:
 
 def problems_of(tally: Tally) -> list[str]:
     """Return why a start URL counts as broken. A few dead links do not make it so."""
-    has_read = any(tally.totals[name] for name in ("links", "rechecked")) or tally.filled["records"]
+    has_read = (
+        any(tally.totals[name] for name in ("links", "rechecked", "empty_feeds")) or tally.filled["records"]
+    )
     if tally.failures and not (has_read or tally.skipped["duplicate"]):
         return [f"could not be read ({', '.join(tally.failures)})", *tally.warnings]
     return list(tally.warnings)
 
 
-class HealthCheck:
-    def __init__(self, store: Store, report: Report) -> None:
-        self._store, self._report = store, report
+def share_figures(store: Store, report: Report) -> None:
+    """Store this worker's figures, for the worker that ends last to add up."""
+    store.share_tallies({start: tally.stored(_URLS_KEPT) for start, tally in report.starts.items()})
 
-    def was_list(self, start: str) -> bool:
-        return bool(self._load(start).usual.get("links"))
 
-    def share_figures(self) -> None:
-        """Store this worker's figures, for the worker that ends last to add up."""
-        self._report.whole_run = defaultdict(Tally)
-        shared = {start: tally.stored(_URLS_KEPT) for start, tally in self._report.starts.items()}
-        self._store.put(f"tallies {self._store.count('tallies', 1)}", json.dumps(shared))
-
-    def compare(self, *, is_whole_run: bool) -> None:
-        """Compare this run with the usual figures. An interrupted run only repeats the earlier warnings."""
-        report = self._report
-        for worker in range(1, self._store.count("tallies") + 1):
-            for start, stored in get_json(self._store, f"tallies {worker}", dict).items():
-                report.whole_run[start].add(Tally(**stored))
-            self._store.put(f"tallies {worker}", "")
-        for start, tally in report.whole_run.items():
-            health = self._load(start)
-            if is_whole_run:
-                _update(health, tally)
-            # While there are no entries or no items, warnings about their fields would only add noise.
-            gravest = health.problems.get("list") or health.problems.get("items")
-            for problem in [gravest] if gravest else health.problems.values():
-                report.warn(start, problem)
-                tally.warnings.append(problem)
-            health.add_run(tally, report.errors, finished=report.finished)
-            self._store.put(NOTE_PREFIX + start, json.dumps(asdict(health)))
-
-    def _load(self, start: str) -> Health:
-        health: Health = get_json(self._store, NOTE_PREFIX + start, lambda stored: Health(**stored))
-        if not health.runs and self._store.get(f"health {(site := site_of(start))}"):
-            # Format 1 kept the figures by site. They are this start URL's only if the site has no other.
-            alone = [site_of(other) for other in self._report.starts].count(site) == 1
-            health.usual = get_json(self._store, f"health {site}", dict) if alone else {}
-        return health
+def end_run(crawl: Crawl, *, is_whole_run: bool) -> None:
+    """Compare this run with the usual figures. An interrupted run only repeats the earlier warnings."""
+    store, report = crawl.store, crawl.report
+    ids = {source.name: source.id for source in reversed(list(crawl.sources))}
+    for tallies in store.tallies():
+        for start, stored in tallies.items():
+            report.whole_run[start].add(Tally(**stored))
+    for start, tally in report.whole_run.items():
+        source_id = ids.get(start) or url_key(start)
+        health = Health(**store.health(source_id) or {})
+        health.name = start
+        if is_whole_run:
+            _update(health, tally)
+        # While there are no entries or no items, warnings about their fields would only add noise.
+        gravest = health.problems.get("list") or health.problems.get("items")
+        for problem in [gravest] if gravest else health.problems.values():
+            report.warn(start, problem)
+            tally.warnings.append(problem)
+        health.add_run(tally, report.errors, int(crawl.clock()), finished=report.finished)
+        store.put_health(source_id, asdict(health))
 
 
 def _update(health: Health, tally: Tally) -> None:
@@ -129,7 +116,7 @@ def _update(health: Health, tally: Tally) -> None:
         "links": run["links"],
         "pages": run["links"] + run["items"] + tally.skipped["duplicate"] + run["rechecked"],
     }
-    if any(usual.get(name) and not size for name, size in sizes.items()):
+    if not run["empty_feeds"] and any(usual.get(name) and not size for name, size in sizes.items()):
         problems["list"] = "used to yield, but no entries were found in this run"
         return
     problems.pop("list", None)

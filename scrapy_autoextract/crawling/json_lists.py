@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
     from ..extraction.entries import Row
-    from .request_spec import RequestSpec
+    from .model import RequestSpec
 
 _NEXT_KEY = re.compile(r"(?i)(?:^|\.)next_?(?:page)?_?(?:url|link|uri)?(?:\.href)?$|nextLink$")
 _CURSOR_KEY = re.compile(r"(?i)(?:^|\.)(?:next_?|end_?)?(cursor|page_?token|after)$")

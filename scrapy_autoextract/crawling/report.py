@@ -11,9 +11,7 @@ from ..options.secrets import redacted
 from .urls import site_of
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from scrapy.statscollectors import StatsCollector
+    from collections.abc import Callable, Mapping, Sequence
 
 logger = logging.getLogger(__name__)
 
@@ -67,10 +65,10 @@ class Tally:
 
 
 class Report:
-    """Each method's *start* is the start URL that led to the page."""
+    """Each method's *start* is the name of the source that led to the page."""
 
-    def __init__(self, stats: StatsCollector) -> None:
-        self._stats = stats
+    def __init__(self, add_to_stat: Callable[[str, int], None] = lambda name, more: None) -> None:
+        self._add_to_stat = add_to_stat
         self.starts: defaultdict[str, Tally] = defaultdict(Tally)
         self.whole_run: defaultdict[str, Tally] = self.starts
         """With several workers, the last one to end has all of their figures here. In the others it is empty."""
@@ -91,10 +89,10 @@ class Report:
 
     def count(self, start: str, name: str, more: int = 1) -> None:
         self.starts[start].totals[name] += more
-        self._stats.inc_value(f"autoextract/{name}", more)
+        self._add_to_stat(f"autoextract/{name}", more)
 
     def page(self, start: str, url: str, status: str) -> None:
-        self._stats.inc_value(f"autoextract/status/{status}")
+        self._add_to_stat(f"autoextract/status/{status}", 1)
         if status != "ok":
             self._remember(start, url, status)
             logger.log(
@@ -104,8 +102,11 @@ class Report:
     def coverage(self, start: str, found: Mapping[str, Any]) -> None:
         self.starts[start].filled.update(["records", *(name for name in WATCHED_FIELDS if found[name])])
 
-    def change(self, start: str, found: Mapping[str, Any]) -> None:
-        if found["change"]:
+    def stored(self, start: str, changed: Sequence[Mapping[str, Any]], items: int) -> None:
+        """Count what the outputs have confirmed: the fields of *changed*, which a hook made into *items* items."""
+        if items:
+            self.count(start, "items", items)
+        for found in (found for found in changed if found["change"]):
             self.count(start, f"change/{found['change']}")
             recent = self.starts[start].changes
             recent.append({name: _shortened(found[name]) for name in ("change", "url", "title", "changes")})
@@ -113,13 +114,13 @@ class Report:
                 recent.remove(next((one for one in recent if one["change"] == "new"), recent[0]))
 
     def failed(self, start: str, url: str, reason: str, cause: str, *, is_start: bool = False) -> None:
-        self._stats.inc_value(f"autoextract/failed/{reason}")
+        self._add_to_stat(f"autoextract/failed/{reason}", 1)
         self._remember(start, url, reason)
         level = logging.ERROR if is_start else logging.WARNING
         logger.log(level, "%s%s: %s", "Start URL " * is_start, url, cause)
 
     def skipped(self, start: str, url: str, reason: str) -> None:
-        self._stats.inc_value(f"autoextract/skipped/{reason}")
+        self._add_to_stat(f"autoextract/skipped/{reason}", 1)
         self.starts[start].skipped[reason] += 1
         if reason == "offsite" and self.starts[start].skipped[reason] == 1:
             message = "Links that leave %s are not followed, such as %s; see AUTOEXTRACT_DOMAINS"
@@ -129,27 +130,24 @@ class Report:
             logger.log(level, "%s: left out (%s)", url, reason)
 
     def paging_stopped(self, start: str, reason: str) -> None:
-        self._stats.inc_value(f"autoextract/paging_stopped/{reason}")
+        self._add_to_stat(f"autoextract/paging_stopped/{reason}", 1)
         self.starts[start].paging_stopped[reason] += 1
 
     def warn(self, start: str, message: str) -> None:
         self._warn(self.starts[start].warnings, message, f"{start}: ")
-
-    def warn_of_site(self, site: str, message: str) -> None:
-        self.warn(next((start for start in self.starts if site_of(start) == site), f"//{site}"), message)
 
     def warn_of_run(self, message: str) -> None:
         self._warn(self.warnings, redacted(message), "")
 
     def _warn(self, warnings: list[str], message: str, label: str) -> None:
         if len(warnings) < _URLS_KEPT and message not in warnings:
-            self._stats.inc_value("autoextract/warnings")
+            self._add_to_stat("autoextract/warnings", 1)
             warnings.append(message)
             logger.warning("%s%s", label, message)
 
     def error(self, message: str) -> None:
         if (message := redacted(message)) not in self.errors:
-            self._stats.inc_value("autoextract/errors")
+            self._add_to_stat("autoextract/errors", 1)
             self.errors.append(message)
             logger.error("%s", message)
 

@@ -1,8 +1,11 @@
-"""Which links a crawl may follow."""
+"""Which links a crawl may follow, and which dates it wants."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -14,36 +17,36 @@ if TYPE_CHECKING:
     import re
     from collections.abc import Iterable, Sequence
 
-    from ..options.settings import RunOptions
+    from ..options.settings import SiteOptions
 
 
 class Scope:
-    def __init__(self, config: RunOptions, allowed_domains: Iterable[str] = ()) -> None:
-        self._config = config
+    def __init__(self, options: SiteOptions, allowed_domains: Iterable[str] = ()) -> None:
+        self._options = options
         self._allowed_domains = [domain.lower() for domain in allowed_domains if domain]
 
     def includes(self, url: str, landing: str) -> bool:
         """Return whether *url* is on the site whose start URL led to *landing*."""
         own = self._allowed_domains or [registered_domain(host_of(landing))]
-        return is_under(host_of(url), [*own, *self._config.domains])
+        return is_under(host_of(url), [*own, *self._options.domains])
 
     def skip_reason(self, url: str, landing: str, *, article: bool) -> str | None:
         """Return why *url* is left out, if it is."""
         if not self.includes(url, landing):
             return "offsite"
-        if _matches(self._config.deny, url) or (article and not self.allows_article(url)):
+        if _matches(self._options.deny, url) or (article and not self.allows_article(url)):
             return "pattern"
         return None
 
     def names_article(self, url: str) -> bool:
         """Return whether *url* matches the user's ``AUTOEXTRACT_ALLOW``."""
-        return _matches(self._config.allow, url)
+        return _matches(self._options.allow, url)
 
     def is_in_folder(self, url: str, folder: str) -> bool:
         return f"{url_key(url).partition('?')[0].partition('#')[0]}/".startswith(f"{url_key(folder)}/")
 
     def allows_article(self, url: str) -> bool:
-        return not self._config.allow or _matches(self._config.allow, url)
+        return not self._options.allow or _matches(self._options.allow, url)
 
 
 def folder_of(url: str, links: Sequence[str]) -> str:
@@ -90,3 +93,44 @@ def _splitter() -> TLDExtract:
 
 def _matches(patterns: Iterable[re.Pattern[str]], url: str) -> bool:
     return any(pattern.search(url) or pattern.search(unquote(url)) for pattern in patterns)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Dates are compared as the page states them, ignoring time zones."""
+
+    since: str | None
+    until: str | None
+
+    def is_before(self, when: str) -> bool:
+        return self.since is not None and when[: len(self.since)] < self.since[: len(when)]
+
+    def excludes(self, when: str | None) -> bool:
+        if when is None:
+            return False
+        return self.is_before(when) or (self.until is not None and when[: len(self.until)] > self.until)
+
+    def surely_excludes(self, listed: str | None) -> bool:
+        """Return whether a list's date is over a day outside the period. Its pages may use another zone."""
+        if listed is None or not self.excludes(listed):
+            return False
+        day = date.fromisoformat(listed[:10])
+        return all(
+            abs(day - date.fromisoformat(end[:10])).days > 1 for end in (self.since, self.until) if end
+        )
+
+    def is_passed(self, dates: Iterable[str | None]) -> bool:
+        """Return whether a list's *dates* have become too old. Only the last few count, as pinned posts come first."""
+        known = [when for when in dates if when]
+        return len(known) > 1 and all(map(self.is_before, known[-3:])) and not is_oldest_first(known)
+
+
+def is_newest_first(dates: Iterable[str | None]) -> bool:
+    pairs = list(pairwise(filter(None, dates)))
+    falls, rises = sum(a > b for a, b in pairs), sum(a < b for a, b in pairs)
+    return falls > 0 and falls >= 2 * rises  # a pinned old entry makes one rise
+
+
+def is_oldest_first(dates: Iterable[str | None]) -> bool:
+    pairs = list(pairwise(filter(None, dates)))
+    return sum(a < b for a, b in pairs) > max(1, sum(a > b for a, b in pairs))

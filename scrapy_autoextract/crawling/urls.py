@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from ..extraction.urls import is_route, is_tracking_parameter
+
+if TYPE_CHECKING:
+    pass
 
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
@@ -32,18 +37,23 @@ _CALENDAR = re.compile(
     re.IGNORECASE,
 )
 _NAMESPACE = re.compile(r"[/=]([^\W\d]+(?:[_ ][^\W\d]+)?):[^\s_/]")
+_TOKEN = re.compile(r"=(?=[^&]{0,500}\d)[\w%.=-]{16}|(?i:cursor|token)\w{0,20}=")
 _DIGITS = re.compile(r"\d+")
 
 
-def url_key(url: str) -> str:
+@lru_cache(4096)
+def url_key(url: str, telling: tuple[str, ...] = ()) -> str:
     """Return the same string for all spellings of one page's address.
+
+    *telling* names parameters that look like tracking ones, but that tell this list's entries apart.
 
     >>> url_key("https://www.News.example/a/index.html?utm_source=x&p=2&id=7#top")
     'news.example/a?id=7&p=2'
     """
     parts = urlsplit(url)
+    pairs = filter(None, parts.query.split("&"))
     query = sorted(
-        unquote(pair) for pair in parts.query.split("&") if pair and not is_tracking_parameter(pair)
+        unquote(p) for p in pairs if not is_tracking_parameter(p) or p.partition("=")[0] in telling
     )
     route = f"#{parts.fragment}" if is_route(parts.fragment) else ""
     return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route
@@ -60,6 +70,7 @@ def original_key(url: str) -> str:
     return _COPY_PATH.sub("", path.removeprefix("amp.")) + (f"?{query}" if query else "")
 
 
+@lru_cache(4096)
 def site_of(url: str) -> str:
     host = urlsplit(url).netloc.rpartition("@")[2].lower()
     return host.removeprefix("www.").removesuffix(":80").removesuffix(":443")
@@ -123,6 +134,11 @@ def worth_exploring(url: str, *, by_name: bool = True) -> bool:
         or _FILE.search(_path(url))
         or (by_name and _NO_ARTICLE.search(_path(url)))
     )
+
+
+def has_token(url: str) -> bool:
+    """Return whether *url* holds a cursor or a token, on which a later run cannot rely."""
+    return bool(_TOKEN.search(url))
 
 
 def digest(*parts: str | None) -> str:

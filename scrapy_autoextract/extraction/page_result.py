@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
@@ -10,11 +11,14 @@ import numpy as np
 from . import scripting, signposts
 from .context import Context
 from .document.layout import Layout
-from .files import FileOptions, read_file
+from .document.page import parse
+from .files import FileOptions, file_kind, read_file
 from .hints.applying import PageExtractor
+from .hints.zones import zone_named
 from .kind import list_probability
+from .listing.places import LinkPlaces, link_places
 from .pagination import find_next_part, stated_total
-from .product import find_product, find_stock_signs
+from .product import find_product
 from .results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
 
 if TYPE_CHECKING:
@@ -26,7 +30,6 @@ if TYPE_CHECKING:
     from .entries import Row
     from .findings import DetailFinding, FoundRow, PagerForm
     from .hints import Hint
-    from .product.stock import StockSigns
     from .records import Schema
     from .results import Detail, Entry, Product
 
@@ -63,6 +66,15 @@ class ExtractionRequest:
     """Read a PDF's scanned pages with Tesseract, if it is installed."""
     language: str | None = None
     """Of the page that links to a file, as a tag such as ``de-AT``. It chooses the languages of a scan."""
+    with_places: bool = False
+    """Also say where the page's links stand."""
+    fetched_at: float | None = field(default=None, compare=False)
+    """Seconds since 1970. Relative dates count from it."""
+
+    @property
+    def now(self) -> datetime | None:
+        zone = zone_named(self.hint.timezone) if self.hint and self.hint.timezone else None
+        return None if self.fetched_at is None else datetime.fromtimestamp(self.fetched_at, zone)
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,7 @@ class PageResult:
     targets: list[ClickTarget] = field(default_factory=list)
     """One for each of `rows`, if the list has no entries."""
     looks_like_list: bool = False
+    places: LinkPlaces | None = None
     next_page: str | None = None
     next_form: PagerForm | None = None
     has_more: bool = False
@@ -96,8 +109,6 @@ class PageResult:
     last_entry: Place | None = None
     detail: Detail = field(default_factory=lambda: blank_detail("list"))
     product: Product | None = None
-    stock: StockSigns | None = None
-    """What a product's page shows of its stock, to compare with the shop's other pages."""
     extra: dict[str, Any] = field(default_factory=dict)
     next_part: str | None = None
     lines: list[str] = field(default_factory=list)
@@ -123,6 +134,22 @@ class PageResult:
     """What the user can do to get the text that a file lacks, such as to install Tesseract."""
 
 
+@dataclass(frozen=True)
+class Job:
+    """A page or a file to read in another process."""
+
+    body: bytes
+    url: str
+    encoding: str | None
+    asked: ExtractionRequest
+    boxes: Sequence[Box] = ()
+
+    def run(self) -> PageResult:
+        if file_kind(self.body):
+            return read_document(self.body, self.url, self.asked, self.encoding)
+        return read(parse(self.body, self.url, self.encoding), self.asked, self.boxes)
+
+
 def as_seen(tree: Tree, boxes: Sequence[Box]) -> tuple[Tree, Layout | None]:
     """Return the page without what CSS hides, and where the browser drew the rest."""
     if not boxes:
@@ -141,7 +168,7 @@ def read_document(
     """Read what `file_kind` knows. *encoding* is the one that the server declared, for a CSV file."""
     from .records import file_record  # only a schema needs the synonyms
 
-    context = Context(entry=request.entry, template=request.template)
+    context = Context(now=request.now, entry=request.entry, template=request.template)
     with_rows = request.role == "list" or (request.with_rows and request.role == "auto")
     options = FileOptions(request.ocr, request.language, encoding, with_rows)
     file = read_file(data, url, context, _detail_fields(request.wanted), options)
@@ -161,6 +188,7 @@ def extractor_for(
     return PageExtractor(
         tree,
         Context(
+            now=request.now,
             entry=request.entry,
             template=request.template,
             layout=layout,
@@ -205,6 +233,7 @@ def _read_list(
     result.doubtful = [found.entry for run in listing.runner_ups for found in run if found.score > _DOUBTFUL]
     result.next_page, result.next_form, result.has_more = pager.url, pager.form, pager.has_more
     result.control = None if pager.control is None else _place(tree, pager.control)
+    result.places = link_places(tree, listing.entries) if request.with_places else None
     result.looks_like_list = certain or list_probability(tree) > 0.5
     last = listing.entries[-1].link if listing.entries else None
     if request.with_rows or (result.looks_like_list and not result.entries):
@@ -264,7 +293,6 @@ def _read_detail(
     result.next_part = find_next_part(tree, context)
     if "product" in wanted:
         result.product = find_product(tree, context)
-        result.stock = find_stock_signs(tree) if result.product else None
     if extractor.hint.extra and "extra" in wanted:
         result.extra = extractor.extra_values
 

@@ -9,10 +9,12 @@ from ..extraction.results import DETAIL_FIELDS, LIST_VALUED
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
-ADDED_FIELDS = ("id", "attributes", "posts", "change", "changes")
-"""The fields that were added after the first release. They come last, and the pipeline fills them only on request."""
-_FIRST_DETAIL_FIELDS = tuple(name for name in DETAIL_FIELDS if name not in ADDED_FIELDS)
-ITEM_FIELDS = ("url", *_FIRST_DETAIL_FIELDS, "list_url", "rendered", "product", "extra", *ADDED_FIELDS)
+FILLED_ON_REQUEST = ("id", "attributes", "posts", "change", "changes", "start_url", "labels", "fetched_at")
+"""A user's own item may mean something else by these names, so the pipeline fills them only if they are asked for."""
+
+ALWAYS_FILLED = ("url", "id", "change", "changes", "status", "confidence")
+_OF_THE_PAGE = tuple(name for name in DETAIL_FIELDS if name not in FILLED_ON_REQUEST)
+ITEM_FIELDS = ("url", *_OF_THE_PAGE, "list_url", "rendered", "product", "extra", *FILLED_ON_REQUEST)
 SELECTABLE_FIELDS = (*ITEM_FIELDS, "html")
 
 
@@ -31,4 +33,4 @@ def only_wanted(found: Mapping[str, Any], wanted: Collection[str]) -> dict[str, 
 
 
 def _empty(name: str) -> Any:
-    return [] if name in LIST_VALUED else {} if name in ("extra", "attributes") else None
+    return [] if name in LIST_VALUED else {} if name in ("extra", "attributes", "labels") else None

@@ -1,18 +1,18 @@
-"""Every setting, declared once. Checks, spider arguments, flags and the docs follow from `RunOptions`."""
+"""Every setting, declared once. Checks, spider arguments, flags and the docs follow from these classes."""
 
 from __future__ import annotations
 
 import difflib
 import re
-import time
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..extraction.hints import HintError, Hints
+from ..extraction.hints import Hint, HintError, Hints
 from ..extraction.results import FORMATS
 from . import values
-from .items import SELECTABLE_FIELDS
+from .items import ALWAYS_FILLED, SELECTABLE_FIELDS
 from .secrets import redacted
 
 if TYPE_CHECKING:
@@ -37,11 +37,9 @@ def setting(default: T, parse: Callable[[Any], T], doc: str) -> T:
 
 
 @dataclass(frozen=True)
-class RunOptions:
-    start_urls: tuple[str, ...] = setting(
-        (), values.web_addresses, "URLs to start from, in place of the spider's `start_urls`."
-    )
-    urls: Path | None = setting(None, values.path, "A text or CSV file of further start URLs.")
+class SiteOptions:
+    """The settings that a row of the file of start URLs, or a request's ``meta``, can set for itself."""
+
     mode: str = setting(
         "list",
         values.one_of("list", "site", "pages"),
@@ -69,16 +67,68 @@ class RunOptions:
     domains: tuple[str, ...] = setting(
         (), values.domains, "Domains to follow links to, besides the start URL's own. `*` is any."
     )
-    private_hosts: tuple[str, ...] = setting(
-        (),
-        values.domains,
-        "Hosts that may be reached at a loopback or private address, besides the start URLs. `*` is any.",
-    )
     since: str | None = setting(
         None, values.moment, "Leave out articles dated before this day or time. Undated ones are kept."
     )
     until: str | None = setting(
         None, values.moment, "Leave out articles dated after this day or time. Undated ones are kept."
+    )
+    time_zone: str | None = setting(
+        None,
+        values.time_zone,
+        "The zone of times that a site states with none, such as `Asia/Shanghai` or `+08:00`.",
+    )
+    schema: Schema | None = setting(
+        None,
+        values.schema,
+        "Typed fields to find by name: an item class, or text such as `company,salary:decimal,closes:date`.",
+    )
+    match: tuple[re.Pattern[str], ...] = setting(
+        (),
+        values.caseless_patterns,
+        "Regular expressions. If given, only items whose title, body, attributes or files match one are output.",
+    )
+    hints: Hints = setting(
+        Hints(), values.hints, "A TOML file of hints that correct single sites, or the same as a dict."
+    )
+    render: str = setting(
+        "auto", values.one_of(*RENDER_MODES), "When to open a page in a browser: `auto`, `always` or `never`."
+    )
+    recheck: float | None = setting(
+        None,
+        values.age,
+        "With state, also fetch known entries again and emit what changed: `all`, or those first seen within "
+        "an age such as `30d`.",
+    )
+
+    def __post_init__(self) -> None:
+        if self.since and self.until and self.since[: len(self.until)] > self.until:
+            raise SettingError(f"{PREFIX}SINCE is {self.since}; expected no later than {self.until}")
+
+    def rechecks(self, first_seen: float, now: float) -> bool:
+        return self.recheck is not None and now - first_seen <= self.recheck
+
+    @property
+    def extra_fields(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.hints.extra_fields, *(self.schema.names if self.schema else ()))))
+
+    def hint_for(self, url: str | None) -> Hint | None:
+        hint = self.hints.for_page(url)
+        return Hint(timezone=self.time_zone).then(hint or Hint()) if self.time_zone else hint
+
+
+@dataclass(frozen=True)
+class RunOptions(SiteOptions):
+    """Every setting. Those of `SiteOptions` hold for each site that does not set its own."""
+
+    start_urls: tuple[str, ...] = setting(
+        (), values.web_addresses, "URLs to start from, in place of the spider's `start_urls`."
+    )
+    urls: Path | None = setting(None, values.path, "A text or CSV file of further start URLs.")
+    private_hosts: tuple[str, ...] = setting(
+        (),
+        values.domains,
+        "Hosts that may be reached at a loopback or private address, besides the start URLs. `*` is any.",
     )
     fields: tuple[str, ...] = setting(
         (),
@@ -88,11 +138,6 @@ class RunOptions:
     )
     formats: tuple[str, ...] = setting(
         (), values.some_of(*FORMATS), "Further forms of the body: `html`, `markdown`."
-    )
-    schema: Schema | None = setting(
-        None,
-        values.schema,
-        "Typed fields to find by name: an item class, or text such as `company,salary:decimal,closes:date`.",
     )
     field_map: tuple[tuple[str, str], ...] = setting(
         (),
@@ -112,12 +157,6 @@ class RunOptions:
         None,
         values.state_address,
         "An SQLite file or a `redis://` URL that remembers what earlier runs delivered.",
-    )
-    recheck: float | None = setting(
-        None,
-        values.age,
-        "With state, also fetch known entries again and emit what changed: `all`, or those first seen within "
-        "an age such as `30d`.",
     )
     lease_time: float = setting(
         30.0, values.number(1, 3600), "Seconds until a silent Redis worker's pages go to the others."
@@ -146,9 +185,6 @@ class RunOptions:
         values.one_of("auto", "title", "path"),
         "Name Markdown files by date and `title`, or mirror each URL's `path`. `auto` mirrors in `pages` mode.",
     )
-    hints: Hints = setting(
-        Hints(), values.hints, "A TOML file of hints that correct single sites, or the same as a dict."
-    )
     explain_dir: Path | None = setting(
         None, values.path, "Write the explain view of each doubtful page to this folder."
     )
@@ -158,9 +194,6 @@ class RunOptions:
         "A page is doubtful if its `confidence` is lower, or its `status` is not `ok`.",
     )
     explain_max: int = setting(5, values.whole_number(1), "Most explain views to write for each site.")
-    render: str = setting(
-        "auto", values.one_of(*RENDER_MODES), "When to open a page in a browser: `auto`, `always` or `never`."
-    )
     browser: str | None = setting(
         None, values.text, "A browser's executable, or the CDP URL of a remote one. By default one is found."
     )
@@ -186,62 +219,46 @@ class RunOptions:
     @classmethod
     def read(cls, settings: Mapping[Any, Any]) -> RunOptions:
         """Check and parse the ``AUTOEXTRACT_`` entries of *settings*."""
-        parsed = {}
+        found = {}
         for name in settings:
             if not (isinstance(name, str) and name.upper().startswith(("AUTOEXTRACT", "AUTO_EXTRACT"))):
                 continue
             if name not in DECLARED:
                 raise SettingError(f"{name} is not a setting; {suggestion(name.upper(), DECLARED)}")
             if (value := settings[name]) is not None:
-                try:
-                    parsed[DECLARED[name].name] = DECLARED[name].metadata["parse"](value)
-                except HintError as error:
-                    raise SettingError(f"{name}: {error}") from None
-                except ValueError as error:
-                    raise SettingError(f"{name} is {value!r}; expected {error}") from None
-        config = cls(**parsed)
-        if config.since and config.until and config.since[: len(config.until)] > config.until:
-            raise SettingError(f"{PREFIX}SINCE is {config.since}; expected no later than {config.until}")
-        return config
-
-    def rechecks(self, first_seen: float) -> bool:
-        return self.recheck is not None and time.time() - first_seen <= self.recheck
+                found[DECLARED[name].name] = parsed(DECLARED[name].name, value, name)
+        return cls(**found)
 
     @property
     def uses_redis(self) -> bool:
         return (self.state or "").startswith(values.REDIS_SCHEMES)
 
     @property
-    def extra_fields(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.hints.extra_fields, *(self.schema.names if self.schema else ()))))
-
-    @property
     def mirrors_paths(self) -> bool:
         return self.markdown_names == "path" or (self.markdown_names == "auto" and self.mode == "pages")
 
-    @property
+    @cached_property
     def wanted(self) -> frozenset[str]:
         """The item fields to fill."""
         by_name_only = {"html", *(f"content_{name}" for name in FORMATS)}
         formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
-        chosen = self.fields or set(SELECTABLE_FIELDS) - by_name_only
-        chosen = {*chosen, "extra"} if self.schema else chosen
-        chosen = {*chosen, "posts"} if self.each == "post" else chosen
-        return frozenset(
-            {
-                "url",
-                "id",
-                "change",
-                "changes",
-                "status",
-                "confidence",
-                *chosen,
-                *(f"content_{name}" for name in formats),
-            }
-        )
+        chosen = {*ALWAYS_FILLED, *(self.fields or set(SELECTABLE_FIELDS) - by_name_only)}
+        chosen.update(["extra"] * bool(self.schema), ["posts"] * (self.each == "post"))
+        return frozenset({*chosen, *(f"content_{name}" for name in formats)})
 
 
 DECLARED = {PREFIX + declared.name.upper(): declared for declared in fields(RunOptions)}
+SITE_SETTINGS = tuple(declared.name for declared in fields(SiteOptions))
+
+
+def parsed(name: str, value: Any, place: str) -> Any:
+    """Return *value* as the setting *name* takes it. *place* tells the user where the value was written."""
+    try:
+        return DECLARED[PREFIX + name.upper()].metadata["parse"](value)
+    except HintError as error:
+        raise SettingError(f"{place}: {error}") from None
+    except ValueError as error:
+        raise SettingError(f"{place} is {value!r}; expected {error}") from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ..extraction.hints import Hints
+from ..extraction.hints.zones import zone_named
 
 if TYPE_CHECKING:
     from ..extraction.records import Schema
@@ -133,6 +135,10 @@ def patterns(value: Any) -> tuple[re.Pattern[str], ...]:
         raise ValueError(f"regular expressions ({error})") from None
 
 
+def caseless_patterns(value: Any) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(one.pattern, one.flags | re.IGNORECASE) for one in patterns(value))
+
+
 def domains(value: Any) -> tuple[str, ...]:
     hosts = tuple(str(name).lower().removeprefix("*.").strip(".") for name in _listed(value))
     if not all(host == "*" or _HOST.fullmatch(host) for host in hosts):
@@ -156,6 +162,13 @@ def moment(value: Any) -> str | None:
         raise ValueError(
             "a day such as 2024-07-05, or a time with no zone such as 2024-07-05 18:30"
         ) from None
+
+
+def time_zone(value: Any) -> str | None:
+    try:
+        return name if (name := text(value)) and zone_named(name) else None
+    except ValueError:
+        raise ValueError("a zone such as Asia/Shanghai, or an offset such as +08:00") from None
 
 
 def hints(value: Any) -> Hints:
@@ -200,6 +213,12 @@ def web_address(written: str) -> str:
 def web_addresses(value: Any) -> tuple[str, ...]:
     # A comma may be part of a URL, so it separates only before white space or another URL.
     return tuple(dict.fromkeys(web_address(str(url)) for url in _listed(value, r",?\s+|,(?=https?://)")))
+
+
+def separator_of(lines: Iterable[str]) -> str:
+    """Return a CSV file's separator, which depends on the language of the spreadsheet that saved it."""
+    counts = Counter(mark for line in lines for mark in "\t;|," if mark in re.sub('"[^"]*"', "", line))
+    return max("\t;|,", key=counts.__getitem__) if counts else ","
 
 
 def _listed(value: Any, separator: str = r"[,;\s]+") -> list[Any]:

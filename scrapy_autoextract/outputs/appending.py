@@ -13,6 +13,7 @@ import zlib
 from typing import TYPE_CHECKING, Any
 
 from ..options.settings import SettingError
+from ..options.values import separator_of
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -21,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 JSON_LINES = ("jsonlines", "jsonl", "jl")
 _CHUNK = 1 << 20
-_SEPARATORS = ",;\t|"
 # A quote opens a cell only at the cell's start. The group is the closing quote, which a cut row lacks.
 _QUOTED_CELL = re.compile(rb'(?<![^,;\t|\r\n\xbf])"[^"]*(?:""[^"]*)*(")?')
 
@@ -49,11 +49,6 @@ def prepare_for_appending(path: Path, options: dict[str, Any]) -> None:
             _end_last_item(path, is_csv=kind == "csv")
     except OSError as error:
         raise SettingError(f"cannot write to {path}: {error.strerror}") from None
-
-
-def separator_of(header: str) -> str:
-    """Return a CSV file's separator, which a spreadsheet may have changed when it saved the file."""
-    return max(_SEPARATORS, key=header.count)
 
 
 def _check_gzip(path: Path) -> None:
@@ -99,7 +94,7 @@ def _last_row(data: mmap.mmap) -> int:
 def _is_whole_row(row: bytes, header: bytes, start: int) -> bool:
     if start == 0 or not all(cell[1] for cell in _QUOTED_CELL.finditer(row)):
         return False  # a cut header is written again
-    separator = separator_of(header.decode("latin-1")).encode()
+    separator = separator_of([header.decode("latin-1")]).encode()
     return _QUOTED_CELL.sub(b"", row).count(separator) >= _QUOTED_CELL.sub(b"", header).count(separator)
 
 

@@ -18,7 +18,7 @@ from ..extraction.results import USABLE_STATUSES
 from ..options.secrets import redacted
 from ..options.settings import SettingError
 from .appending import check_writable
-from .database_tables import TABLES_VERSION, Tables, change_rows, item_row
+from .database_tables import COLUMNS_SINCE, TABLES_VERSION, Tables, change_rows, item_row
 from .writing import OutputError
 
 if TYPE_CHECKING:
@@ -115,6 +115,13 @@ class Database:
                     f"{self._name} has tables of format {versions[name]}; upgrade scrapy-autospider"
                 )
         tables.metadata.create_all(connection)
+        for version in range(versions.get(tables.items.name, TABLES_VERSION) + 1, TABLES_VERSION + 1):
+            table = connection.dialect.identifier_preparer.format_table(tables.items)
+            for name in COLUMNS_SINCE[version]:
+                column = sqlalchemy.schema.CreateColumn(tables.items.c[name]).compile(connection)
+                connection.exec_driver_sql(f"ALTER TABLE {table} ADD COLUMN {column}")
+            ours = registry.c["name"].in_([tables.items.name, tables.changes.name])
+            connection.execute(registry.update().where(ours).values(version=version))
         for name in {tables.items.name, tables.changes.name} - set(versions):
             connection.execute(registry.insert().values(name=name, version=TABLES_VERSION))
 
@@ -183,4 +190,8 @@ class Database:
 
 def _is_worse(row: dict[str, Any], earlier: Any) -> bool:
     """Without state a failed page gives an item on every run, which must not replace the good one."""
-    return earlier["status"] in USABLE_STATUSES and row["status"] not in (*USABLE_STATUSES, None)
+    worse = row["status"] not in (*USABLE_STATUSES, None)
+    return (earlier["status"] in USABLE_STATUSES and worse) or (earlier["status"], row["status"]) == (
+        "ok",
+        "partial",
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any
 
@@ -29,15 +29,17 @@ from ..crawling.urls import digest
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-TABLES_VERSION = 1
+TABLES_VERSION = 2
+COLUMNS_SINCE = {2: ("start_url", "labels", "fetched_at", "trail", "files")}
+"""The columns of the items' table that each format added."""
 
 _TEXTS = (
     *("url", "title", "content", "content_html", "content_markdown", "description", "language", "site_name"),
-    *("source", "canonical_url", "image", "status", "list_url", "html", "change"),
+    *("source", "canonical_url", "image", "status", "list_url", "html", "change", "start_url"),
 )
 _NESTED = (
     *("authors", "tags", "breadcrumbs", "images", "videos", "embeds", "links", "attachments"),
-    *("product", "extra", "attributes", "posts", "changes"),
+    *("product", "extra", "attributes", "posts", "changes", "labels", "trail", "files"),
 )
 _DATES = ("datetime", "modified")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -71,7 +73,7 @@ class Tables:
             Column("currency", Text),
             Column("availability", Text),
             *(Column(field, _JSON) for field in (*_NESTED, "other")),
-            *(Column(field, _UTC_TIME) for field in ("first_seen", "last_changed", "removed")),
+            *(Column(field, _UTC_TIME) for field in ("fetched_at", "first_seen", "last_changed", "removed")),
             Column("digest", Text),
         )
         self.changes = Table(
@@ -89,7 +91,11 @@ def item_row(fields: Mapping[str, Any]) -> dict[str, Any]:
     left: dict[str, Any] = json.loads(
         json.dumps(_storable(fields), default=str), parse_constant=lambda _: None
     )
-    row: dict[str, Any] = {"digest": digest(json.dumps(left, sort_keys=True))}
+    row: dict[str, Any] = {"fetched_at": None}
+    with suppress(TypeError, ValueError, KeyError):
+        row["fetched_at"] = datetime.fromisoformat(left["fetched_at"]).astimezone(UTC)
+        del left["fetched_at"]
+    row["digest"] = digest(json.dumps(left, sort_keys=True))
     row["id"] = str(left.pop("id", None) or digest(str(left.get("url") or row["digest"])))
 
     def take(name: str, *kinds: type) -> Any:

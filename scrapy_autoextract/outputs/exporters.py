@@ -13,14 +13,12 @@ from typing import TYPE_CHECKING, Any
 from itemadapter import ItemAdapter
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
-from ..plugin.component import built_by_addon
-from .appending import separator_of
+from ..options.values import separator_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
     from io import BytesIO
 
-    from scrapy.crawler import Crawler
 
 EXCEL_CELL_LIMIT = 32_767
 
@@ -58,10 +56,6 @@ class CsvExporter(CsvItemExporter):
         if not appending and codecs.lookup(self.encoding or "utf-8").name == "utf-8":
             file.write(codecs.BOM_UTF8)  # without it Excel reads the system's code page
         self._has_columns = False
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler, file: BytesIO, **options: Any) -> CsvExporter:
-        return cls(file, built_by_addon(crawler, CsvLayout), **options)
 
     def export_item(self, item: Any) -> None:
         row = self._flattened(ItemAdapter(item))
@@ -147,7 +141,7 @@ def _read_header(path: str, options: dict[str, Any]) -> list[str]:
     """Return the file's first row, and make *options* use its separator."""
     with open(path, encoding=options.get("encoding") or "utf-8", errors="replace", newline="") as file:
         lines = file.read(_MOST_HEADER_BYTES).removeprefix("\ufeff").lstrip("\r\n").splitlines(keepends=True)
-    options.setdefault("delimiter", separator_of(lines[0] if lines else ""))
+    options.setdefault("delimiter", separator_of(lines[:1]))
     return next(csv.reader(lines, delimiter=options["delimiter"]), [])
 
 

@@ -9,17 +9,62 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydispatch.robustapply import robustApply
+from scrapy import signals
+from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage, StdoutFeedStorage
+
 from .appending import JSON_LINES, check_writable, prepare_for_appending
 from .writing import OutputError
 
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from scrapy.crawler import Crawler
     from scrapy.extensions.feedexport import FeedSlot
 
-    from ..plugin.internals import FeedExports
 
 logger = logging.getLogger(__name__)
 
 _STREAMED_FORMATS = (*JSON_LINES, "csv", "marshal", "pickle")
+
+
+class FeedExports:
+    """Scrapy's feed exporter, called by us and not by its signal, which would hide its errors."""
+
+    def __init__(self, crawler: Crawler, exporter: FeedExporter) -> None:
+        self._crawler, self._exporter = crawler, exporter
+        crawler.signals.disconnect(exporter.item_scraped, signals.item_scraped)
+
+    @classmethod
+    def of(cls, crawler: Crawler) -> FeedExports | None:
+        exporter = crawler.get_extension(FeedExporter)
+        return cls(crawler, exporter) if exporter else None
+
+    def feeds(self) -> Iterator[tuple[dict[str, Any], str | None, bool]]:
+        """Yield each feed's options, its path if it is a local file, and whether it is standard output."""
+        exporter: Any = self._exporter
+        for template, options in exporter.feeds.items():
+            uri = template
+            with suppress(KeyError, TypeError, ValueError):  # a "%" that begins no parameter
+                uri = template % exporter._get_uri_params(self._crawler.spider, options["uri_params"])
+            storage = exporter._get_storage(uri, options)
+            path = storage.path if isinstance(storage, FileFeedStorage) else None
+            yield options, path, isinstance(storage, StdoutFeedStorage)
+
+    @property
+    def slots(self) -> list[FeedSlot]:
+        return list(self._exporter.slots)
+
+    def export(self, item: Any, response: Any) -> None:
+        robustApply(self._exporter.item_scraped, item=item, response=response, spider=self._crawler.spider)
+
+    def abandon(self, slot: FeedSlot) -> None:
+        """Keep Scrapy from writing to *slot* again when the crawl closes."""
+        self._exporter.slots = [other for other in self._exporter.slots if other is not slot]
+
+    @property
+    def failed_to_store(self) -> bool:
+        return any(key.startswith("feedexport/failed_count") for key in self._crawler.stats.get_stats())
 
 
 class FeedOutput:

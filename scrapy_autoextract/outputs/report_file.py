@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import logging
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -54,5 +55,5 @@ class ReportFile:
         for start, tally in report.starts.items():
             if start not in sites:
                 sites[start] = Health()
-                sites[start].add_run(tally, report.errors, finished=report.finished)
+                sites[start].add_run(tally, report.errors, int(time.time()), finished=report.finished)
         return health_page(sites, folder)

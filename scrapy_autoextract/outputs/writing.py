@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Protocol
 
-from ..crawling.failures import Cause
+from ..crawling.model import Failure
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -38,15 +38,15 @@ class Outputs:
         self.streamed = all(output.streamed for output in outputs)
         self.broken = False
 
-    def write(self, item: Any, response: Any) -> Cause | None:
+    def write(self, item: Any, response: Any) -> Failure | None:
         """Return why *item* was not written, if it was not."""
         self._is_flushed = False
         try:
             written = self._each(lambda output: output.write(item, response))
         except Exception as error:
             self._report.error("some items could not be written; the report lists them under `output`")
-            return Cause("output", f"its item cannot be written ({type(error).__name__}: {error})")
-        return None if written else Cause("output", "an output has failed")
+            return Failure("output", f"its item cannot be written ({type(error).__name__}: {error})")
+        return None if written else Failure("output", "an output has failed")
 
     def write_and_flush(self, item: Any, response: Any) -> None:
         """For a crawl with no state, where nothing waits for the outcome."""

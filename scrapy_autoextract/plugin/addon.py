@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.utils.misc import load_object
 
-from ..crawling.workers import leave_if_worker
 from ..options.settings import RunOptions, SettingError
 from ..outputs.database_feeds import take_database_feeds
-from ..outputs.exporters import CsvExporter, XmlExporter
-from ..pipelines import AutoExtractPipeline
+from ..outputs.exporters import XmlExporter
 from .component import has_component
 from .internals import FairQueue, is_trial_command
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .rendering import RenderMiddleware
+from .storage import CsvFeedExporter
 from .wiring import Wiring
 
 if TYPE_CHECKING:
@@ -34,9 +33,11 @@ class Addon:
 
     def update_settings(self, settings: Settings) -> None:
         config = RunOptions.read(settings)
-        if not (self._automatic or has_component(settings, "ITEM_PIPELINES", AutoExtractPipeline)):
+        if not (
+            self._automatic
+            or has_component(settings, "ITEM_PIPELINES", "scrapy_autoextract.AutoExtractPipeline")
+        ):
             return
-        leave_if_worker()
         take_database_feeds(settings)
         add = settings.setdefault_in_component_priority_dict
         add("EXTENSIONS", Wiring, 0)
@@ -54,7 +55,7 @@ class Addon:
         # Responses reach it after decompression, and before Scrapy's middleware for a meta refresh.
         add("DOWNLOADER_MIDDLEWARES", RefreshMiddleware, 585)
         if self._automatic:
-            settings["FEED_EXPORTERS"].setdefault("csv", CsvExporter)
+            settings["FEED_EXPORTERS"].setdefault("csv", CsvFeedExporter)
             settings["FEED_EXPORTERS"].setdefault("xml", XmlExporter)
             settings.set("FEED_EXPORT_ENCODING", "utf-8", "addon")
             settings.set("SCHEDULER_PRIORITY_QUEUE", FairQueue, "addon")
@@ -76,7 +77,7 @@ def _share_queue(settings: Settings, config: RunOptions) -> None:
         raise SettingError("state in Redis needs scrapy-redis; install scrapy-autospider[redis]")
     if settings["JOBDIR"]:
         raise SettingError("JOBDIR is set; expected none with state in Redis, which resumes by itself")
-    settings.set("SCHEDULER", "scrapy_autoextract.state.redis_connection.RedisScheduler", "addon")
+    settings.set("SCHEDULER", "scrapy_autoextract.plugin.redis_scheduler.RedisScheduler", "addon")
     settings.set("DUPEFILTER_CLASS", "scrapy_redis.dupefilter.RFPDupeFilter", "addon")
     settings.set("SCHEDULER_PERSIST", True, "addon")
     settings.set("REDIS_URL", config.state, "addon")

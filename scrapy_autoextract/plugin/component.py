@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from scrapy.utils.misc import load_object
 
@@ -15,13 +15,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def built_by_addon(crawler: Crawler, kind: type[T]) -> T:
-    from .wiring import Wiring  # which imports every component
+class Builder:
+    """The extension that builds the shared objects."""
 
-    wiring = crawler.get_extension(Wiring)
-    if wiring is None:
+    def build(self, kind: type[T]) -> T:
+        raise NotImplementedError
+
+
+def built_by_addon(crawler: Crawler, kind: type[T]) -> T:
+    if (builder := crawler.get_extension(Builder)) is None:
         raise SettingError('add ADDONS = {"scrapy_autoextract.Addon": 500} to the settings')
-    return wiring.build(kind)
+    return builder.build(kind)
 
 
 class Component:
@@ -30,7 +34,9 @@ class Component:
         return built_by_addon(crawler, cls)
 
 
-def has_component(settings: BaseSettings, name: str, kind: type) -> bool:
+def has_component(settings: BaseSettings, name: str, kind: Any) -> bool:
     """Return whether the setting *name* has *kind*, or a subclass of it, switched on."""
     listed = (load_object(path) for path, order in settings.getwithbase(name).items() if order is not None)
-    return any(isinstance(component, type) and issubclass(component, kind) for component in listed)
+    return any(
+        isinstance(component, type) and issubclass(component, load_object(kind)) for component in listed
+    )

@@ -1,102 +1,87 @@
-"""Follows each page's items to the outputs, and marks the page done once all of them are stored."""
+"""Follows each page's items to the outputs, and commits its outcome once all of them are stored."""
 
 from __future__ import annotations
 
 import pickle
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import IO, TYPE_CHECKING, Any
 
 from scrapy import Request
+from scrapy.exceptions import DropItem
 
-from ..crawling.details.item_fields import FailedItem
-from ..crawling.failures import Cause
-from ..state.store import StateError
-from .meta import page_of, start_of
+from ..crawling.model import Failure
+from ..crawling.ports import StateError
+from .meta import source_of, task_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from ..crawling.changes.tracking import Tracked
-    from ..crawling.crawl_page import CrawlPage
-    from ..crawling.frontier import Frontier
+    from ..crawling.model import Outcome, Page
+    from ..crawling.queue import Queue
     from ..outputs.writing import Outputs
-    from ..state.store import Record, Store
+
+_FAILED_ITEM = Failure("failed_item", "")
 
 
-@dataclass(frozen=True)
-class Settlement:
-    """What to write to the state once a page's items are stored."""
-
-    page: CrawlPage
-    records: list[Record] = field(default_factory=list)
-    retry_reason: str | None = None
-    """Why a later run should fetch the page again, although its items are stored."""
-    is_cut: bool = False
-    """A limit of this run left some of the page's records out."""
-
-    @property
-    def unfinished(self) -> CrawlPage:
-        """The page without its validators, with which the next run would get "not modified" and lose its items."""
-        return self.page.with_history(etag=None, last_modified=None)
-
-
-@dataclass(frozen=True)
-class Found:
-    """The items and records that one page gave."""
-
-    fields: list[dict[str, Any]]
-    """Of each item to emit."""
-    settlement: Settlement
-
-    @classmethod
-    def of(cls, page: CrawlPage, tracked: Iterable[Tracked]) -> Found:
-        pairs = list(tracked)
-        return cls(
-            [fields for fields, _ in pairs if fields], Settlement(page, [one for _, one in pairs if one])
-        )
+class FailedItem(DropItem):
+    """The item's status or confidence is not good enough."""
 
 
 @dataclass
-class _Output:
+class _Callback:
     """The output of one callback, on its way through the pipelines."""
 
-    settlement: Settlement | None = None
+    page: Page | None = None
+    outcome: Outcome | None = None
+    is_ours: bool = False
+    """One of our callbacks has dealt with the response."""
+    made: dict[int, tuple[Any, dict[str, Any]]] = field(default_factory=dict)
+    """Each of our items that no pipeline has dropped, by its ``id()``, with the fields that it was made of."""
     items: int = 0
     in_pipelines: int = 0
+    written: int = 0
     has_user_requests: bool = False
     has_ended: bool = False
-    failure: Cause | None = None
+    failure: Failure | None = None
 
 
 class Delivery:
-    def __init__(self, frontier: Frontier, store: Store, outputs: Outputs, *, has_state: bool) -> None:
-        self._frontier, self._store, self._outputs, self._has_state = frontier, store, outputs, has_state
-        self._open: dict[Request, _Output] = {}
-        self._written: list[Settlement] = []
+    def __init__(self, queue: Queue, outputs: Outputs, *, has_state: bool) -> None:
+        self._queue, self._crawl, self._outputs, self._has_state = queue, queue.crawl, outputs, has_state
+        self._open: dict[Request, _Callback] = {}
+        self._written: list[Outcome] = []
         self._until_close: IO[bytes] | None = None
 
-    # From the router and the spider middleware
+    # From the driver and the spider middleware
 
-    def expect(self, request: Request, settlement: Settlement) -> None:
-        self._open.setdefault(request, _Output()).settlement = settlement
+    def began(self, request: Request, page: Page) -> None:
+        self._open.setdefault(request, _Callback()).page = page
 
-    def is_expected(self, request: Request) -> bool:
-        return request in self._open and self._open[request].settlement is not None
+    def expect(self, request: Request, outcome: Outcome | None) -> None:
+        """*outcome* is what waits for the items of *request*, if anything does."""
+        callback = self._open.setdefault(request, _Callback())
+        callback.outcome, callback.is_ours = outcome, True
+
+    def made(self, request: Request, found: dict[str, Any], items: list[Any]) -> None:
+        self._open[request].made.update({id(item): (item, found) for item in items})
+
+    def is_ours(self, request: Request) -> bool:
+        return request in self._open and self._open[request].is_ours
 
     def yielded(self, request: Request, result: Any) -> None:
         """Take note of an item, or of a request of the user's own, from the callback of *request*."""
-        if request not in self._open and page_of(request) is None:
+        if request not in self._open and task_of(request) is None:
             return
-        output = self._open.setdefault(request, _Output())
+        callback = self._open.setdefault(request, _Callback())
         if isinstance(result, Request):
-            output.has_user_requests = True
+            callback.has_user_requests = True
             return
-        output.items += 1
-        output.in_pipelines += 1
+        callback.items += 1
+        callback.in_pipelines += 1
         with suppress(StateError):
-            self._frontier.count_item(start_of(request))
+            self._crawl.count_item(source_of(request, self._crawl.sources))
 
     def watch(self, request: Request, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
@@ -105,78 +90,89 @@ class Delivery:
         self.callback_ended(request)
 
     def callback_ended(self, request: Request) -> None:
-        output, page = self._open.setdefault(request, _Output()), page_of(request)
-        if output.settlement is None and page and self._frontier.holds(page):
-            output.settlement = Settlement(page)  # the user's override did not call ours
+        callback, task = self._open.setdefault(request, _Callback()), task_of(request)
+        if not callback.is_ours and (page := callback.page or (task and self._queue.held(task))):
+            # The user's override did not call ours, or one of them raised an exception.
+            callback.outcome = self._crawl.done(page, "stored" if page.task.kind == "detail" else None)
         # With a request of their own and no item, the user may yield the item from that request's callback.
-        output.has_ended = bool(output.items) or not (output.has_user_requests and output.settlement)
+        callback.has_ended = bool(callback.items) or not (callback.has_user_requests and callback.outcome)
         self._check(request)
 
     # Scrapy's signals. For an errback's item, *response* is the failure.
 
     def item_scraped(self, item: Any, response: Any) -> None:
-        cause = self._outputs.write(item, response)
-        self._item_left(response, cause)
+        failure = self._outputs.write(item, response)
+        if callback := self._open.get(getattr(response, "request", None)):  # type: ignore[arg-type]
+            callback.written += failure is None
+        self._item_left(response, failure)
 
-    def item_dropped(self, response: Any, exception: BaseException) -> None:
-        failed = isinstance(exception, FailedItem)
-        self._item_left(response, Cause("failed_item", "", is_reported=True) if failed else None)
+    def item_dropped(self, item: Any, response: Any, exception: BaseException) -> None:
+        if callback := self._open.get(getattr(response, "request", None)):  # type: ignore[arg-type]
+            callback.made.pop(id(item), None)
+        self._item_left(response, _FAILED_ITEM if isinstance(exception, FailedItem) else None)
 
     def item_error(self, response: Any) -> None:
-        self._item_left(response, Cause("error", "a pipeline raised an exception"))
+        self._item_left(response, Failure("error", "a pipeline raised an exception"))
 
     def spider_error(self, response: Any) -> None:
         if request := getattr(response, "request", None):
-            self._open.setdefault(request, _Output()).failure = Cause(
+            self._open.setdefault(request, _Callback()).failure = Failure(
                 "error", "a callback raised an exception"
             )
             self.callback_ended(request)
 
-    def _item_left(self, response: Any, failure: Cause | None) -> None:
+    def _item_left(self, response: Any, failure: Failure | None) -> None:
         request: Any = getattr(response, "request", None)
-        if output := self._open.get(request):
-            output.in_pipelines -= 1
-            output.failure = output.failure or failure
+        if callback := self._open.get(request):
+            callback.in_pipelines -= 1
+            callback.failure = callback.failure or failure
             self._check(request)
 
     def _check(self, request: Request) -> None:
-        output = self._open[request]
-        if not output.has_ended or output.in_pipelines > 0:
+        callback, crawl = self._open[request], self._crawl
+        if not callback.has_ended or callback.in_pipelines > 0:
             return
         del self._open[request]
-        if output.settlement is None:
+        if callback.outcome is None:
+            if callback.written:
+                crawl.report.count(source_of(request, crawl.sources).name, "items", callback.written)
             return
-        page = output.settlement.unfinished
+        if callback.failure is None:
+            stored = {id(found): found for _, found in callback.made.values()}.values()
+            items = list(stored) if callback.made or not callback.written else callback.outcome.items
+            self._written.append(replace(callback.outcome, items=items, stored_items=callback.written))
+            return
+        page = self._as_leased(callback.outcome)
         with suppress(StateError):
-            if output.failure is None:
-                self._written.append(output.settlement)
-            elif self._outputs.broken:
-                self._frontier.settle(page, "later")
-            elif output.failure.is_reported:
-                self._frontier.retry_later(page, output.failure.reason)
+            if self._outputs.broken:
+                self._queue.commit(crawl.later(page))
+            elif callback.failure is _FAILED_ITEM:
+                self._queue.commit(crawl.retried(page, _FAILED_ITEM.reason))
             else:
-                self._frontier.fail(page, output.failure)
+                self._queue.commit(
+                    replace(crawl.failed(page, callback.failure), stored_items=callback.written)
+                )
 
-    # Marking pages done
+    def _as_leased(self, outcome: Outcome) -> Page:
+        return self._queue.held(outcome.page.task) or outcome.page
+
+    # Committing
 
     def checkpoint(self, *, is_idle: bool = False) -> None:
-        for request, output in list(self._open.items()) if is_idle else ():
-            output.has_ended, output.in_pipelines = True, 0  # nothing is in flight, so no more will come
+        for request, callback in list(self._open.items()) if is_idle else ():
+            callback.has_ended, callback.in_pipelines = True, 0  # nothing is in flight, so no more will come
             self._check(request)
         written, self._written = self._written, []
-        if not self._outputs.flush(to_disk=self._has_state):
-            for settlement in written:
-                self._frontier.settle(settlement.unfinished, "later")
-        elif self._outputs.streamed or not self._has_state:
-            for settlement in written:
-                self._confirm(settlement)
-        else:
-            self._until_close = self._until_close or tempfile.TemporaryFile()  # noqa: SIM115
-            for settlement in written:
-                pickle.dump(settlement, self._until_close)
-                # Makes room in the scheduler for another page.
-                self._frontier.settle(settlement.unfinished, "later")
-        self._store.commit()
+        is_flushed = self._outputs.flush(to_disk=self._has_state)
+        for outcome in written:
+            if is_flushed and (self._outputs.streamed or not self._has_state):
+                self._queue.commit(outcome)
+                continue
+            if is_flushed:
+                self._until_close = self._until_close or tempfile.TemporaryFile()  # noqa: SIM115
+                pickle.dump(outcome, self._until_close)
+            self._queue.commit(self._crawl.later(self._as_leased(outcome)))
+        self._crawl.store.commit()
 
     def close(self) -> None:
         """Call once Scrapy has closed the feeds."""
@@ -185,14 +181,4 @@ class Delivery:
             with self._until_close as waiting, suppress(EOFError):
                 waiting.seek(0)
                 while is_stored:
-                    self._confirm(pickle.load(waiting))
-
-    def _confirm(self, settlement: Settlement) -> None:
-        for record in settlement.records:
-            self._store.put_record(record)
-        if settlement.is_cut:
-            self._frontier.settle(settlement.unfinished, "later")
-        elif settlement.retry_reason:
-            self._frontier.retry_later(settlement.unfinished, settlement.retry_reason)
-        else:
-            self._frontier.finish(settlement.page, "stored")
+                    self._queue.commit(pickle.load(waiting))

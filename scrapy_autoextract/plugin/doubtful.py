@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from scrapy.http import TextResponse
 
 from ..crawling.urls import digest, site_of
-from ..explain.view import explain
 from .meta import start_of
 
 if TYPE_CHECKING:
@@ -45,9 +44,11 @@ class DoubtfulPages:
         if len(self._shown[site]) >= config.explain_max:
             return
         self._shown[site].add(response.url)
+        from ..explain.view import explain  # slow to import
+
         rendering = self._reader.rendering_of(response)
         boxes = rendering.boxes if rendering else []
-        view = explain(self._reader.tree(response), self._reader.asking(request, role), boxes)
+        view = explain(self._reader.tree(response), self._reader.asking(request, response, role), boxes)
         name = f"{'no_list' if role == 'list' else status}-{digest(response.url)[:10]}.html"
         path = self._folder / re.sub(r"^\.|[^\w.-]", "-", site)[:100] / name
         try:

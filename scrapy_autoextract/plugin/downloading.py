@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import base64
 import inspect
 import logging
+import time
 from hashlib import sha1
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -15,8 +17,11 @@ from ..crawling.urls import site_of
 from ..extraction.urls import is_route
 from ..rendering.job import RENDERING_HEADER, Interrupted, job_of
 from .component import Component
+from .meta import meta_of
 from .politeness import LONGEST_PAUSE
 from .private_network import Refused
+from .reader import FETCHED_HEADER
+from .requests import is_home
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -24,12 +29,12 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
+    from ..crawling.sources import Sources
     from ..rendering.browser import Browser
     from ..rendering.job import BrowserNeeds
     from .internals import Engine
     from .politeness import Backoff, RobotsRules
     from .private_network import AddressGuard
-    from .requests import RequestDefaults
 
 logger = logging.getLogger(__name__)
 
@@ -48,11 +53,11 @@ class DownloadHandler(Component):
         guard: AddressGuard,
         backoff: Backoff,
         robots: RobotsRules,
-        defaults: RequestDefaults,
+        sources: Sources,
         browser_needs: BrowserNeeds,
     ) -> None:
         self._delegates, self._engine, self._guard = dict(delegates), engine, guard
-        self._backoff, self._defaults, self._browser_needs = backoff, defaults, browser_needs
+        self._backoff, self._sources, self._browser_needs = backoff, sources, browser_needs
         self._robots = robots
         self._browser: Browser | None = None
         self._watcher: asyncio.Task[None] | None = None
@@ -63,14 +68,23 @@ class DownloadHandler(Component):
         await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
         await self._wait_for(site_of(request.url))
         # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.
-        login = "Authorization" not in request.headers and self._defaults.authorization(request.url)
+        login = "Authorization" not in request.headers and self._authorization(request)
         if login:
             request.headers["Authorization"] = login
         try:
-            return await self._download(request)
+            response = await self._download(request)
         finally:
             if login:
                 del request.headers["Authorization"]
+        response.headers[FETCHED_HEADER] = str(int(time.time()))
+        return response
+
+    def _authorization(self, request: Request) -> bytes | None:
+        meta = meta_of(request)
+        source = self._sources[meta.source] if meta else self._sources.by_site.get(site_of(request.url))
+        if source and source.password and is_home(request.url, source.url):
+            return b"Basic " + base64.b64encode(source.password)
+        return None
 
     async def _download(self, request: Request) -> Response:
         if job := job_of(request):

@@ -8,10 +8,9 @@ from weakref import WeakKeyDictionary
 
 from scrapy.exceptions import StopDownload
 
-from ..crawling.roles import role_of
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.files import may_start_file
-from .meta import meta_of
+from .meta import meta_of, role_of
 from .reader import DOCUMENT_TYPE, is_html_type
 
 if TYPE_CHECKING:

@@ -1,32 +1,39 @@
-"""Everything that we use of Scrapy and scrapy-playwright beyond their documented interfaces.
+"""Everything that we use of Scrapy's engine beyond its documented interface.
 
-When a new release of either breaks this package, the cause is most likely here.
+When a new release breaks this package, the cause is most likely here.
 """
 
 from __future__ import annotations
 
 import asyncio
-from collections import Counter
-from contextlib import suppress
+from collections import Counter, OrderedDict
 from typing import TYPE_CHECKING, Any
 
-from pydispatch.robustapply import robustApply
-from scrapy import signals
+from scrapy import exceptions
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.downloadermiddlewares.redirect import RedirectMiddleware
 from scrapy.downloadermiddlewares.robotstxt import RobotsTxtMiddleware
-from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage, StdoutFeedStorage
 from scrapy.pqueues import DownloaderAwarePriorityQueue
 from scrapy.settings import SETTINGS_PRIORITIES
+from twisted.internet import defer, error
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator
+    from collections.abc import Callable, Collection
     from http.cookiejar import Cookie
 
     from scrapy import Request
     from scrapy.crawler import Crawler
-    from scrapy.extensions.feedexport import FeedSlot
     from scrapy.http import Response
+
+
+# Scrapy 2.14 passes on Twisted's exceptions. Later releases have their own.
+TIMEOUTS = (
+    TimeoutError,
+    error.TimeoutError,
+    getattr(exceptions, "DownloadTimeoutError", error.TCPTimedOutError),
+)
+UNKNOWN_HOST = (error.DNSLookupError, getattr(exceptions, "CannotResolveHostError", error.DNSLookupError))
+TOO_LARGE = (defer.CancelledError, getattr(exceptions, "DownloadCancelledError", defer.CancelledError))
 
 
 def is_shell(crawler: Crawler) -> bool:
@@ -75,6 +82,10 @@ class Engine:
         response: Response = await self._crawler.engine.download_async(request)
         return response
 
+    def wake(self) -> None:
+        """Have the engine look for work now, and not at its next heartbeat."""
+        self._crawler.engine._slot.nextcall.schedule()
+
     def abort(self, reason: str) -> None:
         engine = self._crawler.engine
         if engine.running and not self.stopping:
@@ -108,85 +119,36 @@ class Engine:
 
 
 class FairQueue(DownloaderAwarePriorityQueue):
-    """Leaves requests for a busy host in the queue, so that they do not fill the downloader and block other hosts."""
+    """Takes the hosts in turn, at a cost that does not grow with their number.
+
+    Requests for a busy host stay in the queue, so that they do not fill the downloader and block other hosts.
+    """
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.pqueues = self._in_turn = OrderedDict(self.pqueues)
+        self._size = super().__len__()
+
+    def __len__(self) -> int:
+        return self._size
+
+    def push(self, request: Request) -> None:
+        super().push(request)
+        self._size += 1
 
     def pop(self) -> Request | None:
+        if not self._size:
+            return None
         downloader = self.crawler.engine.downloader
         busy = Counter(map(downloader.get_slot_key, downloader.active))
-        for key in self.pqueues:
+        for key, queue in self._in_turn.items():
             slot = downloader.slots.get(key)
             # One more than the host's concurrency, so that its next request is always ready.
             if busy[key] <= (slot.concurrency if slot else downloader.domain_concurrency):
-                return super().pop()
+                request = queue.pop()
+                self._size -= request is not None
+                self._in_turn.move_to_end(key)
+                if not len(queue):
+                    self._in_turn.pop(key).close()
+                return request
         return None
-
-
-class FeedExports:
-    """Scrapy's feed exporter, called by us and not by its signal, which would hide its errors."""
-
-    def __init__(self, crawler: Crawler, exporter: FeedExporter) -> None:
-        self._crawler, self._exporter = crawler, exporter
-        crawler.signals.disconnect(exporter.item_scraped, signals.item_scraped)
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> FeedExports | None:
-        exporter = crawler.get_extension(FeedExporter)
-        return cls(crawler, exporter) if exporter else None
-
-    def feeds(self) -> Iterator[tuple[dict[str, Any], str | None, bool]]:
-        """Yield each feed's options, its path if it is a local file, and whether it is standard output."""
-        exporter: Any = self._exporter
-        for template, options in exporter.feeds.items():
-            uri = template
-            with suppress(KeyError, TypeError, ValueError):  # a "%" that begins no parameter
-                uri = template % exporter._get_uri_params(self._crawler.spider, options["uri_params"])
-            storage = exporter._get_storage(uri, options)
-            path = storage.path if isinstance(storage, FileFeedStorage) else None
-            yield options, path, isinstance(storage, StdoutFeedStorage)
-
-    @property
-    def slots(self) -> list[FeedSlot]:
-        return list(self._exporter.slots)
-
-    def export(self, item: Any, response: Any) -> None:
-        robustApply(self._exporter.item_scraped, item=item, response=response, spider=self._crawler.spider)
-
-    def abandon(self, slot: FeedSlot) -> None:
-        """Keep Scrapy from writing to *slot* again when the crawl closes."""
-        self._exporter.slots = [other for other in self._exporter.slots if other is not slot]
-
-    @property
-    def failed_to_store(self) -> bool:
-        return any(key.startswith("feedexport/failed_count") for key in self._crawler.stats.get_stats())
-
-
-async def playwright_loop(handler: Any) -> asyncio.AbstractEventLoop:
-    """Return the event loop that scrapy-playwright's *handler* uses. On Windows it has a thread of its own."""
-
-    async def current() -> asyncio.AbstractEventLoop:
-        return asyncio.get_running_loop()
-
-    loop: asyncio.AbstractEventLoop = await handler._maybe_future_from_coro(current())
-    return loop
-
-
-def disable_playwright_retries(handler: Any) -> None:
-    """When its browser closes under a page, *handler* would start another, even as the crawl stops."""
-    handler.config.target_closed_max_retries = 0
-
-
-async def playwright_download(handler: Any, request: Request) -> None:
-    """Open *request*. Call it on the handler's own loop, where it can be cancelled."""
-    await handler._download_request(request)
-
-
-async def close_playwright_browser(handler: Any) -> None:
-    """Close the browser but keep the handler's thread, which scrapy-playwright cannot start twice."""
-    await handler._close()
-
-
-def forget_playwright_browser(handler: Any) -> None:
-    """Make `close` skip a browser that is already closed or does not answer."""
-    handler.context_wrappers.clear()
-    vars(handler).pop("browser", None)
-    handler.browser_provider = None

@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypedDict
 from weakref import WeakKeyDictionary
 
-from ..crawling.crawl_page import CrawlPage
-from ..state.format_1 import upgraded_meta
+from ..crawling.model import Task
+from ..state.migrations import upgraded_meta
+from ..state.store import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from scrapy import Request
 
-    from ..crawling.crawl_page import Kind
+    from ..crawling.model import Kind
+    from ..crawling.sources import Source, Sources
+    from ..extraction.page_result import Role
 
 META_KEY = "_autoextract"
-META_VERSION = 2
+
+_ROLES: dict[str, Role] = {"parse_list": "list", "parse_detail": "detail", "parse_auto": "auto"}
 
 
 class InheritedOptions(TypedDict):
@@ -28,48 +32,64 @@ class InheritedOptions(TypedDict):
 
 @dataclass(frozen=True)
 class CrawlMeta:
+    source: str
+    """The id of the source that led here."""
     start: str
-    """The start URL that led here."""
+    """Its name in the report."""
     home: str
     """The URL that the request's headers are meant for."""
+    is_start: bool = False
     made_for: str | None = None
     """The URL that we made the request for. A request that the user made with a copy of our ``meta`` has another."""
     landing: str | None = None
     """On our own requests, the start URL after redirects. It decides which links are in scope."""
     kind: Kind | None = None
-    page: CrawlPage | None = None
+    task: Task | None = None
     options: InheritedOptions | None = None
     """Set on a request that the user sent to one of our callbacks."""
 
-    @property
-    def is_start(self) -> bool:
-        return self.made_for is None and self.home == self.start
-
     def attach(self, request: Request) -> None:
         stored = {name: value for name, value in vars(self).items() if value is not None}
-        request.meta[META_KEY] = stored | {"version": META_VERSION, "page": self.page and self.page.to_dict()}
+        request.meta[META_KEY] = stored | {
+            "version": FORMAT_VERSION,
+            "task": self.task and self.task.to_dict(),
+        }
         _parsed[request] = request.meta[META_KEY], self
 
 
 _parsed: WeakKeyDictionary[Request, tuple[dict[str, Any], CrawlMeta]] = WeakKeyDictionary()
 
 
-def meta_of(request: Request) -> CrawlMeta | None:
+def meta_of(request: Request | None) -> CrawlMeta | None:
     """Return ``None`` for a request that no spider made, such as Scrapy's own for a robots.txt."""
-    stored = request.meta.get(META_KEY)
-    if stored is None:
+    stored = request and request.meta.get(META_KEY)
+    if not (request and stored and stored["version"] == FORMAT_VERSION):
         return None
     if request not in _parsed or _parsed[request][0] is not stored:
-        values = dict(upgraded_meta(stored) if stored["version"] == 1 else stored)
-        del values["version"]
-        values["page"] = values["page"] and CrawlPage.from_dict(values["page"])
+        values = {name: value for name, value in stored.items() if name != "version"}
+        values["task"] = values["task"] and Task.from_dict(values["task"])
         _parsed[request] = stored, CrawlMeta(**values)
     return _parsed[request][1]
 
 
-def page_of(request: Request | None) -> CrawlPage | None:
-    meta = request and meta_of(request)
-    return meta.page if meta else None
+def restore(request: Request, sources: Sources) -> CrawlMeta | None:
+    """Call when a request leaves the scheduler, which may have got it from a job folder or another worker."""
+    if (stored := request.meta.get(META_KEY)) and stored["version"] < FORMAT_VERSION:
+        request.meta[META_KEY] = upgraded_meta(stored, sources) | {"version": FORMAT_VERSION}
+    if meta := meta_of(request):
+        sources.restored(meta.source, meta.start, request.meta.get("autoextract"))
+    return meta
+
+
+def task_of(request: Request | None) -> Task | None:
+    meta = meta_of(request)
+    return meta.task if meta else None
+
+
+def source_of(request: Request, sources: Sources) -> Source:
+    meta = meta_of(request)
+    own = request.meta.get("autoextract")
+    return sources.restored(meta.source, meta.start, own) if meta else sources.started(request.url, own)
 
 
 def start_of(request: Request) -> str:
@@ -82,6 +102,19 @@ def redirected_from(request: Request | None) -> str | None:
     return next(iter(request.meta.get("redirect_urls", ())), None) if request else None
 
 
-def is_start(request: Request | None) -> bool:
-    meta = request and meta_of(request)
-    return meta.is_start if meta else True
+def role_of(request: Request, spider: Any) -> Role | None:
+    """Return how the response will be read, or ``None`` if it goes to the user's own callback or is a feed."""
+    if (meta := meta_of(request)) and meta.kind:
+        return _ROLES.get(f"parse_{meta.kind}")
+    callback = request.callback
+    if "rule" in request.meta and hasattr(spider, "rules"):
+        callback = spider.rules[request.meta["rule"]].callback
+    elif callback is None and not hasattr(spider, "rules"):
+        callback = spider.parse
+    if is_ours(callback):
+        return _ROLES.get(getattr(callback, "__name__", ""), "auto")
+    return _ROLES.get(callback if isinstance(callback, str) else getattr(callback, "__name__", ""))
+
+
+def is_ours(method: object) -> bool:
+    return getattr(method, "__module__", None) == "scrapy_autoextract.spiders"

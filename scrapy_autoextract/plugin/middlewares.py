@@ -6,41 +6,38 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from scrapy import Request
 from scrapy.http import HtmlResponse, Response
 from scrapy.spidermiddlewares.base import BaseSpiderMiddleware
 from scrapy.utils.response import get_meta_refresh
 
-from ..crawling.failures import cause_of, http_cause
-from ..crawling.roles import role_of
+from ..crawling.model import Failure
 from ..crawling.scope import host_of, is_under
-from ..crawling.urls import url_key
+from ..crawling.urls import site_of, url_key
+from ..options.secrets import without_login
+from ..rendering.headers import HARMLESS_HEADERS
 from ..rendering.job import job_of
-from ..rendering.mode import render_mode
-from ..state.store import StateError
 from .component import Component
-from .meta import CrawlMeta, meta_of, start_of
+from .meta import CrawlMeta, meta_of, restore, role_of, source_of
 from .private_network import Refused
-from .requests import HARMLESS_HEADERS, inherited_options, is_home
+from .requests import inherited_options, is_home
+from .web import failure_of
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Callable, Iterable
+    from collections.abc import AsyncIterator, Iterable
 
     from scrapy.crawler import Crawler
 
-    from ..crawling.crawl_page import CrawlPage
-    from ..crawling.failures import Cause
     from ..crawling.report import Report
-    from ..crawling.scope import Scope
-    from ..options.settings import RunOptions
-    from ..pipelines import ItemFiller
+    from ..crawling.sources import Source, Sources
     from .delivery import Delivery
+    from .filling import ItemFiller
     from .internals import Engine
     from .politeness import RobotsRules
     from .private_network import AddressGuard
-    from .requests import RequestDefaults
+    from .requests import Requests
 
 _REFRESH = re.compile(
     r"""\s*(\d+(?:\.\d*)?)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s]+)["']?\s*""", re.IGNORECASE
@@ -59,15 +56,15 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
     def __init__(
         self,
         crawler: Crawler,
-        config: RunOptions,
-        defaults: RequestDefaults,
+        sources: Sources,
+        requests: Requests,
         guard: AddressGuard,
         report: Report,
         filler: ItemFiller,
         delivery: Delivery | None,
     ) -> None:
         super().__init__(crawler)
-        self._config, self._defaults, self._guard = config, defaults, guard
+        self._sources, self._requests, self._guard = sources, requests, guard
         self._report, self._filler, self._delivery = report, filler, delivery
 
     def process_spider_output(self, response: Response, result: Iterable[Any]) -> Iterable[Any]:  # type: ignore[override]
@@ -88,14 +85,15 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
     def get_processed_request(self, request: Request, response: Response | None) -> Request:
         if (copied := meta_of(request)) and copied.made_for == request.url:
             return request
-        render_mode(request, self._config)  # fails on a wrong value now, close to the user's code that set it
-        if response is None:
-            request = self._started(request)
-        elif self._delivery and response.request:
-            self._delivery.yielded(response.request, request)
-        meta = CrawlMeta(
-            start_of(response.request) if response and response.request else request.url, request.url
-        )
+        own, parent = request.meta.get("autoextract"), response.request if response else None
+        if parent is None:
+            source = self._sources.started(request.url, own)
+            request = self._started(request, source)
+        else:
+            source = self._sources.derived(source_of(parent, self._sources), own)
+            if self._delivery:
+                self._delivery.yielded(parent, request)
+        meta = CrawlMeta(source.id, source.name, request.url, is_start=parent is None)
         meta.attach(request)
         spider: Any = self.crawler.spider
         if self._delivery and role_of(request, spider):
@@ -114,17 +112,18 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
         if meta_of(request) is None:
             self.get_processed_request(request, None)
 
-    def _started(self, request: Request) -> Request:
-        if (url := self._defaults.take_login(request.url)) != request.url:
+    def _started(self, request: Request, source: Source) -> Request:
+        # A password stays in memory, as requests are written to disk and logs.
+        if (url := without_login(request.url)) != request.url:
             request = request.replace(url=url)
-        self._defaults.starts.setdefault(request.url, inherited_options(request))
+        self._requests.remember(source, request, None)
         self._guard.started_at(request.url)
-        self._report.count(request.url, "start_urls")
+        self._report.count(source.name, "start_urls")
         return request
 
     def get_processed_item(self, item: Any, response: Response | None) -> Any:
         if response and response.request:
-            if not (self._delivery and self._delivery.is_expected(response.request)):
+            if not (self._delivery and self._delivery.is_ours(response.request)):
                 self._filler.pair(item, response)
             if self._delivery:
                 self._delivery.yielded(response.request, item)
@@ -132,43 +131,38 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
 
 
 class ScopeMiddleware(Component):
-    """Checks that redirects stay in scope, and reports failures that our errback will not see.
+    """Checks that redirects stay in scope, and reports failures that our errback will not see."""
 
-    *hold* is called with each page whose download begins.
-    """
+    def __init__(self, engine: Engine, sources: Sources, report: Report, robots: RobotsRules) -> None:
+        self._engine, self._sources, self._report, self._robots = engine, sources, report, robots
 
-    def __init__(
-        self,
-        engine: Engine,
-        scope: Scope,
-        report: Report,
-        robots: RobotsRules,
-        hold: Callable[[CrawlPage], None] | None,
-    ) -> None:
-        self._engine, self._scope, self._report, self._hold = engine, scope, report, hold
-        self._robots = robots
-
-    def process_request(self, request: Request) -> None:
-        if (meta := meta_of(request)) is None:
-            return
-        if urlsplit(request.url).scheme not in ("http", "https") and request.url != meta.start:
+    def process_request(self, request: Request) -> Response | None:
+        if (meta := restore(request, self._sources)) is None:
+            return None
+        if meta.kind == "review":
+            return Response(request.url)
+        if urlsplit(request.url).scheme not in ("http", "https") and not (
+            meta.is_start and request.url == meta.home
+        ):
             raise Refused("scheme", "only http and https links are followed")
-        if meta.landing and not self._scope.includes(request.url, meta.landing):
+        if meta.landing and not self._sources[meta.source].scope.includes(request.url, meta.landing):
             raise Refused("offsite", "it leads off the site")
-        if meta.page and self._hold and not job_of(request):
-            with suppress(StateError):
-                self._hold(meta.page)
+        if meta.made_for not in (None, request.url):
+            # The page that a redirect leads to may answer 304 to the validators of another.
+            for name in "If-None-Match", "If-Modified-Since":
+                request.headers.pop(name, None)
+        return None
 
     def process_response(self, request: Request, response: Response) -> Response:
         self._robots.note(request, response)
         if response.status >= 400:
-            self._note_failure(request, http_cause(response.status))
+            self._note_failure(request, Failure.of_status(response.status))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._note_failure(request, cause_of(exception))
+        self._note_failure(request, failure_of(exception))
 
-    def _note_failure(self, request: Request, cause: Cause) -> None:
+    def _note_failure(self, request: Request, cause: Failure) -> None:
         meta, errback = meta_of(request), getattr(self._engine.spider, "autoextract_failed", None)
         if meta and meta.options and not job_of(request) and request.errback != errback:
             self._report.failed(meta.start, request.url, cause.reason, cause.message)
@@ -201,8 +195,8 @@ class RefreshMiddleware(Component):
 class CredentialsMiddleware(Component):
     """Keeps the user's headers from following a link or a redirect to another host."""
 
-    def __init__(self, defaults: RequestDefaults, auth_domain: object) -> None:
-        self._defaults = defaults
+    def __init__(self, sources: Sources, auth_domain: object) -> None:
+        self._sources = sources
         self._auth_domains = [auth_domain] if isinstance(auth_domain, str) else []
 
     def process_request(self, request: Request) -> None:
@@ -210,7 +204,14 @@ class CredentialsMiddleware(Component):
         home = meta.home if meta else None
         if home is None and request.meta.get("dont_obey_robotstxt"):
             # Scrapy's own request for a robots.txt gets the default headers too.
-            home = next((start for start in self._defaults.starts if is_home(request.url, start)), "")
+            source = self._sources.by_site.get(site_of(request.url))
+            home = source.url if source else ""
+        if meta and (referer := (request.headers.get("Referer") or b"").decode("latin-1")):
+            # A list's address may hold a key, so other hosts learn only its origin, as from a browser.
+            with suppress(ValueError):
+                request.headers["Referer"] = (
+                    referer if is_home(request.url, referer) else urljoin(referer, "/")
+                )
         if home is not None and not is_home(request.url, home):
             kept = {*HARMLESS_HEADERS, b"Content-Type"}
             if is_under(host_of(request.url), self._auth_domains) and host_of(request.url) != host_of(home):

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from scrapy.exceptions import IgnoreRequest
 
+from ..crawling.model import Refusal
 from ..crawling.scope import host_of, is_under
 
 if TYPE_CHECKING:
@@ -19,12 +20,8 @@ if TYPE_CHECKING:
 _NAT64 = ip_network("64:ff9b::/96")
 
 
-class Refused(IgnoreRequest):
-    """A guard stopped a request."""
-
-    def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
-        self.reason = reason
+class Refused(Refusal, IgnoreRequest):
+    """Scrapy does not retry a request that is refused with this."""
 
 
 async def resolve(host: str) -> list[str]:

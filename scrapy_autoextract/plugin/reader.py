@@ -4,28 +4,30 @@ from __future__ import annotations
 
 import logging
 import re
+import time
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from scrapy.http import TextResponse
 
-from ..crawling.workers import Job, Workers
+from ..crawling.classify import extraction_request
+from ..crawling.ports import Download
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.document.page import tree_of
 from ..extraction.files import file_kind
-from ..extraction.page_result import ExtractionRequest, PageResult, read
+from ..extraction.page_result import ExtractionRequest, Job, PageResult, read
 from ..extraction.results import blank_detail
-from .meta import page_of, redirected_from
-from .workers import IsolatedReader, ReaderDied
+from .meta import redirected_from, source_of, task_of
+from .workers import ReaderDied, Workers
 
 if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..extraction.document.layout import Box
+    from ..crawling.ports import Rendering
+    from ..crawling.sources import Sources
     from ..extraction.document.tree import Tree
-    from ..extraction.entries import Row
     from ..extraction.page_result import Role
     from ..extraction.results import Status
     from ..options.settings import RunOptions
@@ -34,29 +36,13 @@ logger = logging.getLogger(__name__)
 
 # Reading a larger page takes long enough to hold up the other sites, so another process does it.
 _LARGE_PAGE_BYTES = 4 * 1024 * 1024
+_HEADERS = ("content-type", "link", "etag", "last-modified")
+
+FETCHED_HEADER = b"X-Autoextract-Fetched"
+"""When a response was downloaded. The HTTP cache stores headers, so a cached page keeps its time."""
 REPLAYED = "autoextract_json"
 """The flag of a response that was built from the page's JSON."""
 DOCUMENT_TYPE = re.compile(rb"pdf|wordprocessingml")
-
-
-@dataclass
-class Rendering:
-    """What the browser knows of a response that is not in its body."""
-
-    boxes: list[Box]
-    rows: list[Row] = field(default_factory=list)
-    """The whole list, if the browser walked through it."""
-    following: dict[str, Any] | None = None
-    """The `RequestSpec` of the page after those."""
-    json_list: dict[str, Any] | None = None
-    has_more: bool = False
-    opens_on_click: bool = False
-    """The rows have no address that can be built, so each must be clicked."""
-    json_urls: list[str] = field(default_factory=list)
-    """What a detail page fetched."""
-    pages: int = 1
-    stop: str | None = None
-    """Why the browser left the list before its end."""
 
 
 @dataclass
@@ -67,30 +53,40 @@ class _Known:
 
 
 class PageReader:
-    def __init__(self, config: RunOptions) -> None:
-        self._config, self._wanted = config, config.wanted
-        self._workers = Workers(config.workers) if config.workers else None
-        # The user's class stays here, since another process may not be able to import it.
-        self._schema = config.schema and replace(config.schema, item_class=None)
-        self.used_hints: set[int] = set()
-        self._isolated = IsolatedReader()
+    def __init__(self, options: RunOptions, sources: Sources) -> None:
+        self._options, self._sources = options, sources
+        self._workers = Workers(options.workers or 1)
         self._known: WeakKeyDictionary[Response, _Known] = WeakKeyDictionary()
+        self.used_hints: set[int] = set()
 
-    def asking(self, request: Request, role: Role) -> ExtractionRequest:
-        """Return what to extract from the response to *request*."""
-        page = page_of(request)
-        self.used_hints.update(self._config.hints.positions_for(request.url))
-        return ExtractionRequest(
-            "detail" if role == "auto" and self._config.mode == "pages" else role,
-            self._wanted,
-            page.entry if page else None,
-            explore=self._config.mode != "list",
-            schema=self._schema,
-            with_lines=bool(self._config.state),
-            with_rows=self._config.each == "row",
-            hint=self._config.hints.for_page(request.url),
-            redirected_from=redirected_from(request),
+    def download_of(self, response: Response) -> Download:
+        headers = {
+            name: b",".join(values).decode("latin-1")
+            for name in _HEADERS
+            if (values := response.headers.getlist(name))
+        }
+        if (
+            source := source_of(response.request, self._sources) if response.request else None
+        ) and source.options.hints is self._options.hints:
+            self.used_hints.update(self._options.hints.positions_for(response.url))
+        return Download(
+            response.url,
+            response.body,
+            float(response.headers.get(FETCHED_HEADER) or time.time()),
+            headers,
+            getattr(response, "encoding", None),
+            redirected_from(response.request),
+            "playwright" in response.flags,
+            REPLAYED in response.flags,
+            self.rendering_of(response),
+            response,
         )
+
+    def asking(self, request: Request, response: Response, role: Role) -> ExtractionRequest:
+        """Return what to extract from *response*, which may not have its *request* yet."""
+        download = replace(self.download_of(response), redirected_from=redirected_from(request))
+        source, has_state = source_of(request, self._sources), bool(self._options.state)
+        return extraction_request(source, task_of(request), role, download, has_state=has_state)
 
     def attach(self, response: Response, rendering: Rendering) -> None:
         self._known.setdefault(response, _Known()).rendering = rendering
@@ -133,16 +129,14 @@ class PageReader:
         if not is_file and (refusal := _refusal(response)):
             return PageResult(detail=blank_detail(refusal))
         boxes = rendering.boxes if rendering else []
-        is_large = len(response.body) > _LARGE_PAGE_BYTES
-        if not (self._workers or is_large or is_file):
+        if not (self._options.workers or is_file or len(response.body) > _LARGE_PAGE_BYTES):
             return read(self.tree(response), asked, boxes)
-        job = Job(response.body, response.url, getattr(response, "encoding", None), asked, boxes)
-        return await (self._workers if self._workers and not is_file else self._isolated).read(job)
+        return await self._workers.read(
+            Job(response.body, response.url, getattr(response, "encoding", None), asked, boxes)
+        )
 
     def close(self) -> None:
-        self._isolated.close()
-        if self._workers:
-            self._workers.close()
+        self._workers.close()
 
 
 def is_html_type(content_type: bytes | None) -> bool:

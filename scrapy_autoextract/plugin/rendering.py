@@ -12,12 +12,13 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 from scrapy.http.request import NO_CALLBACK
 
-from ..crawling.request_spec import RequestSpec
-from ..crawling.roles import role_of
+from ..crawling.context import members_of
+from ..crawling.model import Collection, RequestSpec, collection_id
+from ..crawling.paging import ends_known, grows_at_start, must_read_whole
 from ..crawling.urls import shape_of
-from ..extraction.document.limits import MAX_BYTES
 from ..extraction.json_api.values import parse_json
 from ..extraction.urls import is_route
+from ..rendering.headers import JSON_HEADERS
 from ..rendering.job import (
     JOB_KEY,
     RENDERING_HEADER,
@@ -28,27 +29,29 @@ from ..rendering.job import (
     job_of,
     unpack,
 )
-from ..rendering.mode import render_mode
 from ..rendering.need import Verdicts, has_gained, is_same_article, is_unfinished, may_be_frame, needs_browser
 from ..rendering.replay import Replay
 from .component import Component
-from .meta import meta_of, page_of, start_of
+from .meta import meta_of, role_of, source_of, start_of, task_of
 from .private_network import Refused
 from .reader import REPLAYED
-from .requests import JSON_HEADERS
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
     from scrapy import Request
     from scrapy.http import Response
 
-    from ..crawling.crawl_page import CrawlPage
-    from ..crawling.discovery.walks import Walks
+    from ..crawling.model import Task
+    from ..crawling.ports import Store
     from ..crawling.report import Report
+    from ..crawling.sources import Source, Sources
     from ..extraction.page_result import ExtractionRequest
     from ..options.settings import RunOptions
+    from ..rendering.job import Listed
     from .internals import Engine
     from .reader import PageReader
-    from .requests import RequestDefaults
+    from .requests import Requests
 
 logger = logging.getLogger(__name__)
 
@@ -69,11 +72,12 @@ class RenderMiddleware(Component):
         engine: Engine,
         reader: PageReader,
         report: Report,
-        defaults: RequestDefaults,
-        walks: Walks | None,
+        sources: Sources,
+        requests: Requests,
+        store: Store | None,
     ) -> None:
         self._config, self._engine, self._reader = config, engine, reader
-        self._report, self._defaults, self._walks = report, defaults, walks
+        self._report, self._sources, self._requests, self._store = report, sources, requests, store
         self._replays: defaultdict[str, Replay] = defaultdict(Replay)
         self._verdicts = Verdicts()
         self._said_no_browser = False
@@ -82,7 +86,7 @@ class RenderMiddleware(Component):
         try:
             return await self._process(request, response)
         except Interrupted:
-            if page_of(request) or request.callback is NO_CALLBACK:
+            if task_of(request) or request.callback is NO_CALLBACK:
                 raise
             # The store does not know a request that the user made. The scheduler keeps it for a resumed job.
             return request.replace(dont_filter=True)
@@ -91,28 +95,27 @@ class RenderMiddleware(Component):
         meta, reader = meta_of(request), self._reader
         if not meta or job_of(request) or meta.kind == "feed" or not _is_renderable(response):
             return response
-        mode, role = render_mode(request, self._config), role_of(request, self._engine.spider)
-        if mode == "never" or (
-            meta.kind == "list" and meta.page and (meta.page.json_list or meta.page.purpose == "removals")
-        ):
+        source, role = source_of(request, self._sources), role_of(request, self._engine.spider)
+        mode = _render_mode(request, source)
+        if mode == "never" or (meta.task and meta.task.json_list):
             return _unopened(request, response)
-        asked = reader.asking(request, role or "detail")
-        page = meta.page
-        if mode == "always" or (page and page.purpose == "browser") or _row_to_open(request):
+        asked = reader.asking(request, response, role or "detail")
+        task = meta.task
+        if mode == "always" or (task and task.purpose == "browser") or _row_to_open(request):
             return self._answer(request, response, await self._render(request, response, asked))
         # A server never sees the route, so its answer says nothing of the page.
         if is_route(request.url.partition("#")[2]):
             return self._answer(request, response, await self._replay_or_render(request, response, asked))
         plain = await reader.read(response, asked)
         verdict = self._verdicts[f"{role} {shape_of(response.url)}"]
-        explored = page and page.found_via in ("link", "sitemap") and not plain.is_list
+        explored = task and task.found_via in ("link", "sitemap") and not plain.is_list
         needed = needs_browser(
-            plain, None if explored else role, verdict, opens_rows=self._config.each != "row"
+            plain, None if explored else role, verdict, opens_rows=source.options.each != "row"
         )
         if not needed and may_be_frame(plain):
             frame = await reader.read(response, replace(asked, role="detail"))
             # Later pages of a list may well be this short; one that the user named rarely is.
-            is_stray = len(plain.entries) == 1 and page is None
+            is_stray = len(plain.entries) == 1 and task is None
             needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
         if not (needed and await verdict.begin()):
             return response
@@ -132,15 +135,15 @@ class RenderMiddleware(Component):
     async def _replay_or_render(
         self, request: Request, plain: Response, asked: ExtractionRequest
     ) -> Response | None:
-        page = page_of(request)
+        task = task_of(request)
         # The user's own callback, or raw `html`, may want what only the browser's page has.
         if (
-            not (page and page.kind == "detail")
+            not (task and task.kind == "detail")
             or "html" in asked.wanted
             or request.meta.get("playwright_page_methods")
         ):
             return await self._render(request, plain, asked)
-        replay, fetch = self._replays[shape_of(plain.url)], partial(self._fetch_json, page)
+        replay, fetch = self._replays[shape_of(plain.url)], partial(self._fetch_json, task)
 
         def built(markup: str) -> Response:
             return HtmlResponse(
@@ -148,7 +151,7 @@ class RenderMiddleware(Component):
             )
 
         if markup := await replay.page(plain.url, fetch):
-            self._report.count(page.start, "replayed")
+            self._report.count(start_of(request), "replayed")
             return built(markup)
         shown, result = None, None
 
@@ -164,11 +167,11 @@ class RenderMiddleware(Component):
             await replay.rendered(plain.url, shown, fetch, agrees)
         return rendered
 
-    async def _fetch_json(self, page: CrawlPage, url: str) -> Any:
+    async def _fetch_json(self, task: Task, url: str) -> Any:
         """Return ``None`` if the JSON cannot be fetched, in which case the page is rendered."""
-        request = self._defaults.child_request(page, RequestSpec(url), "feed", callback=NO_CALLBACK)
+        request = self._requests.beside(task, RequestSpec(url), "feed", callback=NO_CALLBACK)
         request.headers.update(JSON_HEADERS)
-        request.meta.update(download_maxsize=MAX_BYTES, dont_retry=True)
+        request.meta.update(dont_retry=True)
         try:
             response = await self._engine.download(request)
         except Exception:
@@ -214,30 +217,52 @@ class RenderMiddleware(Component):
         return response
 
     def _job(self, request: Request, plain: Response, asked: ExtractionRequest) -> RenderJob:
-        config, page = self._config, page_of(request)
-        pages = config.render_max_pages
-        if config.max_pages:
-            pages = min(pages, config.max_pages - (page.number - 1 if page else 0))
-        # With state or filters, any number of entries may be skipped before the first that counts towards the
-        # limit.
-        entries = 0 if config.state or config.allow or config.deny or config.until else config.max_items
-        row, in_browser = _row_to_open(request), bool(page and page.purpose == "browser")
-        known = self._walks.browser_stop(page.root if page else plain.url, plain.url) if self._walks else None
-        known = (
-            known
-            if config.each != "row" and config.recheck is None and not (page and page.purpose != "walk")
-            else None
+        source, task = source_of(request, self._sources), task_of(request)
+        options, pages = source.options, self._config.render_max_pages
+        if options.max_pages:
+            pages = min(pages, options.max_pages - (task.number - 1 if task else 0))
+        # With state or filters, any number of entries may be skipped before the first that counts towards the limit.
+        entries = (
+            0 if self._config.state or options.allow or options.deny or options.until else options.max_items
         )
-        limits = pages, entries, config.since, known is not None
+        row, in_browser = _row_to_open(request), bool(task and task.purpose == "browser")
+        known = (
+            None
+            if task and task.purpose != "read"
+            else self._reaches_known(source, task.root if task else plain.url)
+        )
+        limits = pages, entries, options.since, known is not None
         mark = (
             f"rendered {row or ''}".strip()
             if asked.role == "detail"
-            else f"rendered {limits, in_browser, config.each}"
+            else f"rendered {limits, in_browser, options.each}"
         )
-        opens_rows = self._walks is not None and config.each != "row"
+        opens_rows = self._store is not None and options.each != "row"
         return RenderJob(
-            plain, asked, pages, entries, mark, known, row, opens_rows, may_hand_over=not in_browser
+            plain, asked, pages, entries, source.period, mark, known, row, opens_rows, not in_browser
         )
+
+    def _reaches_known(self, source: Source, root: str) -> Callable[[Sequence[Listed]], bool] | None:
+        """Return a test for where the browser may leave the list, unless this run must read it whole."""
+        store = self._store
+        if store is None or source.options.each == "row" or source.options.recheck is not None:
+            return None
+        collection = store.collection(source.id, collection_id(root)) or Collection("", "")
+
+        def reaches_known(entries: Sequence[Listed]) -> bool:
+            owner = members_of(source.id, collection.id)
+            known = [store.member(owner, source.item_key(key)) is not None for key, _ in entries]
+            return ends_known(known) and grows_at_start(collection, [date for _, date in entries])
+
+        return None if must_read_whole(collection, source, store.run) else reaches_known
+
+
+def _render_mode(request: Request, source: Source) -> str:
+    """The request's own choice comes first, then a hint, then the setting."""
+    if own := request.meta.get("autoextract", {}).get("render"):
+        return str(own).strip().lower()
+    hint = source.options.hints.for_page(request.url)
+    return "always" if request.meta.get("playwright") else (hint and hint.render) or source.options.render
 
 
 def _unopened(request: Request, plain: Response) -> Response:
@@ -248,8 +273,8 @@ def _unopened(request: Request, plain: Response) -> Response:
 
 
 def _row_to_open(request: Request) -> str | None:
-    page = page_of(request)
-    return page.spec.steps[0][1] if page and page.spec.steps and not request.meta.get(OPENED_KEY) else None
+    task = task_of(request)
+    return task.spec.steps[0][1] if task and task.spec.steps and not request.meta.get(OPENED_KEY) else None
 
 
 def _is_renderable(response: Response) -> bool:

@@ -1,38 +1,26 @@
-"""Decides which of the user's headers, logins and ``meta`` our requests inherit, and which hosts may see them."""
+"""Makes our requests, with the headers and ``meta`` that they inherit from the user's."""
 
 from __future__ import annotations
 
-import base64
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
+from w3lib.url import safe_url_string
 
 from ..crawling.urls import site_of
-from ..options.secrets import login_of, without_login
-from .meta import CrawlMeta
+from ..extraction.document.limits import MAX_BYTES
+from ..extraction.listing.feeds import MAX_FEED_BYTES
+from ..rendering.headers import JSON_HEADERS, PER_REQUEST_HEADERS
+from .meta import CrawlMeta, is_ours, meta_of, task_of
 
 if TYPE_CHECKING:
-    from ..crawling.crawl_page import CrawlPage, Kind
-    from ..crawling.request_spec import RequestSpec
+    from scrapy.settings import BaseSettings
+
+    from ..crawling.model import Kind, Page, RequestSpec, Task
+    from ..crawling.sources import Source, Sources
     from .meta import InheritedOptions
 
-# Any other header may be a credential.
-HARMLESS_HEADERS = frozenset(
-    {b"Accept", b"Accept-Encoding", b"Accept-Language", b"Proxy-Authorization", b"Referer", b"User-Agent"}
-)
-PER_REQUEST_HEADERS = frozenset(
-    {
-        b"Content-Length",
-        b"Content-Type",
-        b"Host",
-        b"If-Modified-Since",
-        b"If-None-Match",
-        b"Range",
-        b"Referer",
-    }
-)
-JSON_HEADERS = {"Accept": "application/json, text/plain, */*", "X-Requested-With": "XMLHttpRequest"}
 _PER_REQUEST_META = (
     "_",
     "allow_offsite",
@@ -50,48 +38,78 @@ _PER_REQUEST_META = (
 )
 
 
-class RequestDefaults:
-    """Remembers the options of the user's requests, and copies them to ours."""
+class Requests:
+    def __init__(self, sources: Sources, settings: BaseSettings, *, has_state: bool) -> None:
+        self._sources, self._has_state = sources, has_state
+        self._most_bytes, self._has_slots = (
+            settings.getint("DOWNLOAD_MAXSIZE"),
+            bool(settings.getdict("DOWNLOAD_SLOTS")),
+        )
+        self._sends_referer = settings.getbool("REFERER_ENABLED")
+        self._inherited: dict[tuple[str, str | None], InheritedOptions] = {}
 
-    def __init__(self) -> None:
-        self.starts: dict[str, InheritedOptions] = {}
-        self.lists: dict[str, InheritedOptions] = {}
-        """By the list's first page, where the user asked for that page."""
-        self._logins: dict[str, tuple[str, bytes]] = {}
+    def remember(self, source: Source, request: Request, root: str | None) -> None:
+        """Keep the options of a request of the user's for its source, and for the list that begins at *root*."""
+        meta = meta_of(request)
+        options = (meta and meta.options) or inherited_options(request)
+        self._inherited.setdefault((source.id, None), options)
+        if root:
+            self._inherited[source.id, root] = options
 
-    def take_login(self, url: str) -> str:
-        """Return *url* without its password. That stays in memory, as requests are written to disk and logs."""
-        if login := login_of(url):
-            self._logins[site_of(url)] = without_login(url), b"Basic " + base64.b64encode(login)
-        return without_login(url)
+    def of_page(self, page: Page, spider: Any) -> Request:
+        """Raises ``ValueError`` if the page's URL is not valid."""
+        task = page.task
+        callback = getattr(spider, f"parse_{task.kind}", spider.parse_auto)
+        if task.kind == "review" or (task.kind == "detail" and self._has_state and not is_ours(callback)):
+            callback = spider.autoextract_visit
+        # Entries go first, which keeps the queue short.
+        arguments = {"callback": callback, "errback": spider.autoextract_failed, "priority": -page.rank}
+        request = self._request(task, task.spec, task.kind, task, arguments)
+        request.headers.update({name: value.encode("latin-1") for name, value in page.validators.items()})
+        if task.json_list and task.json_list["is_from_browser"]:
+            request.headers.update(JSON_HEADERS)
+        if task.kind == "review":
+            request.meta["dont_cache"] = True
+        return request
 
-    def authorization(self, url: str) -> bytes | None:
-        home, header = self._logins.get(site_of(url), ("", None)) if self._logins else ("", None)
-        return header if header and is_home(url, home) else None
+    def beside(self, task: Task, spec: RequestSpec, kind: Kind, **arguments: Any) -> Request:
+        """Return a request for another address that the visit of *task* needs."""
+        return self._request(task, spec, kind, None, arguments)
 
-    def child_request(self, source: CrawlPage, spec: RequestSpec, kind: Kind, **arguments: Any) -> Request:
-        """Return a request for *source* itself or for one of its parts.
-
-        It skips Scrapy's filters, as the store and the scope have done their work.
-        """
-        options = self.lists.get(source.root) or self.starts[source.start]
+    def _request(
+        self, origin: Task, spec: RequestSpec, kind: Kind, task: Task | None, arguments: Any
+    ) -> Request:
+        """It skips Scrapy's filters, as the store and the scope have done their work."""
+        source = self._sources[origin.source]
+        options = self._inherited.get((source.id, origin.root)) or self._inherited.get((source.id, None))
+        options = options or {"home": source.url, "headers": {}, "meta": {}}
         headers: dict[Any, Any] = dict(options["headers"])
         if spec.content_type:
             headers[b"Content-Type"] = spec.content_type
+        body = spec.body.encode("latin-1")
         request = Request(
             spec.url,
             method=spec.method,
-            body=spec.body.encode("latin-1"),
+            body=body,
             headers=headers,
             meta=options["meta"],
             dont_filter=True,
             **arguments,
         )
-        page = source if spec is source.spec else None
-        if page and page.json_list and page.json_list["is_from_browser"]:
-            request.headers.update(JSON_HEADERS)
-        CrawlMeta(source.start, options["home"], request.url, source.landing, kind, page).attach(request)
+        limit = MAX_FEED_BYTES if kind == "feed" else MAX_BYTES
+        request.meta.setdefault("download_maxsize", min(limit, self._most_bytes or limit))
+        if urlsplit(request.url).port and not self._has_slots:
+            request.meta["download_slot"] = site_of(spec.url)  # another port is another server
+        CrawlMeta(
+            source.id, source.name, options["home"], False, request.url, origin.landing, kind, task
+        ).attach(request)
         return request
+
+    def add_referer(self, request: Request) -> None:
+        """For a request that no callback yields, and so Scrapy's own middleware does not see."""
+        task = task_of(request)
+        if task and task.parent and is_home(request.url, task.parent) and self._sends_referer:
+            request.headers["Referer"] = safe_url_string(task.parent).partition("#")[0]
 
 
 def inherited_options(request: Request) -> InheritedOptions:

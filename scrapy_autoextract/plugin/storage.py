@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from scrapy.extensions.feedexport import FeedExporter
 
+from ..crawling.ports import StateError
+from ..options.secrets import redacted
 from ..options.settings import SettingError
 from ..outputs.database_feeds import DATABASES_SETTING
-from ..outputs.feeds import FeedOutput
+from ..outputs.exporters import CsvExporter, CsvLayout
+from ..outputs.feeds import FeedExports, FeedOutput
 from ..outputs.markdown_folder import MarkdownFolder
-from ..state.sqlite import SqliteStore
-from ..state.store import StateError
-from .component import has_component
-from .internals import FeedExports
+from ..state.sqlite import SqliteBackend
+from ..state.store import StateStore
+from .component import built_by_addon, has_component
 
 if TYPE_CHECKING:
-    from scrapy.crawler import Crawler
+    from io import BytesIO
 
+    from scrapy.crawler import Crawler
+    from scrapy.settings import BaseSettings
+
+    from ..crawling.sources import Sources
     from ..options.settings import RunOptions
     from ..outputs.writing import Output
     from ..state.job_folder import JobFolder
-    from ..state.store import Store
+    from ..state.store import Backend
 
 
 def open_outputs(crawler: Crawler, config: RunOptions, *, with_feeds: bool) -> list[Output]:
@@ -47,25 +53,44 @@ def open_outputs(crawler: Crawler, config: RunOptions, *, with_feeds: bool) -> l
     return outputs
 
 
-def open_store(crawler: Crawler, config: RunOptions, job: JobFolder | None) -> Store:
+def open_store(crawler: Crawler, options: RunOptions, sources: Sources, job: JobFolder | None) -> StateStore:
     try:
-        if config.uses_redis:
-            return _open_redis(crawler, config)
-        path = Path(config.state).expanduser() if config.state else job.state_file if job else None
-        return SqliteStore(path, job.resumed_run if job else None)
+        if options.uses_redis:
+            return StateStore(_open_redis(crawler, options, sources))
+        path = Path(options.state).expanduser() if options.state else job.state_file if job else None
+        return StateStore(SqliteBackend(path, sources, job.resumed_run if job else None))
     except StateError as error:
         raise SettingError(str(error)) from None
 
 
-def _open_redis(crawler: Crawler, config: RunOptions) -> Store:
-    from ..state.redis import RedisStore  # Redis is an extra
-    from ..state.redis_connection import RedisConnection
+def _open_redis(crawler: Crawler, options: RunOptions, sources: Sources) -> Backend:
+    from scrapy_redis.connection import get_redis_from_settings  # Redis is an extra
+
+    from ..state.redis import RedisBackend
 
     settings, name = crawler.settings.copy(), getattr(crawler.spider, "name", "")
     settings.frozen = False
-    settings.setdict({"REDIS_URL": config.state, "REDIS_DECODE_RESPONSES": False}, 1000)
-    queue, dupefilter = (
+    settings.setdict({"REDIS_URL": options.state, "REDIS_DECODE_RESPONSES": False}, 1000)
+    queue_keys = [
         settings.get(f"SCHEDULER_{kind}_KEY", f"%(spider)s:{default}") % {"spider": name}
         for kind, default in (("QUEUE", "requests"), ("DUPEFILTER", "dupefilter"))
+    ]
+    outputs = [
+        redacted(uri) if "://" in uri else str(Path(uri).absolute())
+        for uri in output_names(settings, options)
+        if not uri.startswith("stdout:")
+    ]
+    return RedisBackend(
+        lambda: get_redis_from_settings(settings), name, sources, outputs, options.lease_time, queue_keys
     )
-    return RedisStore(RedisConnection(settings), name, config.lease_time, (queue, dupefilter))
+
+
+def output_names(settings: BaseSettings, options: RunOptions) -> list[str]:
+    names = [*settings.getdict("FEEDS"), *settings.getdict(DATABASES_SETTING), options.markdown_dir]
+    return [str(name) for name in names if name]
+
+
+class CsvFeedExporter(CsvExporter):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: BytesIO, **options: Any) -> CsvExporter:
+        return cls(file, built_by_addon(crawler, CsvLayout), **options)

@@ -1,7 +1,8 @@
-"""Builds the parts that every spider of ours has, and the components that Scrapy asks for."""
+"""Builds each part of a crawl once, hands it what it needs, and connects it to Scrapy's signals."""
 
 from __future__ import annotations
 
+import time
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -10,91 +11,112 @@ from scrapy import signals
 from scrapy.utils.asyncio import is_asyncio_available
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from ..crawling.details.item_fields import ItemFields
-from ..crawling.discovery.period import Period
+from ..crawling.context import Crawl
+from ..crawling.queue import WINDOW, Queue
 from ..crawling.report import Report
-from ..crawling.router import Router
-from ..crawling.scope import Scope
-from ..extraction.hints.watching import HintWatch
+from ..crawling.sources import Sources
 from ..extraction.results import Product
 from ..options.settings import RunOptions, SettingError
+from ..options.start_file import Start
 from ..outputs.exporters import CsvLayout
 from ..outputs.notification import Notifier
 from ..outputs.report_file import ReportFile
 from ..outputs.writing import Outputs
-from ..pipelines import ItemFiller
 from ..rendering.job import BrowserNeeds
 from ..state.job_folder import JobFolder
 from ..state.store import Breaker
-from .automatic_crawl import AutomaticCrawl, build_crawl
-from .component import has_component
+from .component import Builder, has_component
+from .delivery import Delivery
+from .doubtful import DoubtfulPages
 from .downloading import DownloadHandler, Fingerprinter
+from .driver import Driver
 from .early_stop import EarlyStop
+from .filling import ItemFiller
 from .internals import Engine, is_shell, is_trial_command, wrap_fingerprinter
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .politeness import Backoff, RobotsRules
 from .private_network import AddressGuard
 from .reader import PageReader
 from .rendering import RenderMiddleware
-from .requests import RequestDefaults
+from .requests import Requests
 from .storage import open_outputs, open_store
+from .web import ScrapyWeb
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from scrapy.crawler import Crawler
 
-    from ..crawling.details.item_fields import Judged
-
 T = TypeVar("T")
+
 _REQUIRED = (
     ("SPIDER_MIDDLEWARES", SpiderMiddleware),
     ("DOWNLOADER_MIDDLEWARES", ScopeMiddleware),
     ("DOWNLOADER_MIDDLEWARES", CredentialsMiddleware),
 )
+_SMALLEST_SHARED_WINDOW = 16
 
 
-class Wiring:
+class Wiring(Builder):
     """An extension, as Scrapy builds those after the last add-on has changed the settings."""
 
     def __init__(self, crawler: Crawler) -> None:
         if not is_asyncio_available():
             raise SettingError("scrapy-autospider needs Scrapy's default TWISTED_REACTOR, the asyncio one")
-        self._crawler, self._settings = crawler, crawler.settings
+        self._crawler, self._settings = crawler, (settings := crawler.settings)
         for setting, kind in _REQUIRED:
-            if not has_component(self._settings, setting, kind):
+            if not has_component(settings, setting, kind):
                 raise SettingError(
                     f"{setting} switches off {kind.__module__}.{kind.__name__}, which is required"
                 )
         self._automatic, self._is_trial = hasattr(crawler.spidercls, "parse_auto"), is_trial_command(crawler)
-        config = RunOptions.read(self._settings)
-        if config.recheck is not None and not config.state:
+        options = RunOptions.read(settings)
+        if options.recheck is not None and not options.state:
             raise SettingError(
                 "AUTOEXTRACT_RECHECK (--recheck) needs AUTOEXTRACT_STATE (--state) to compare with"
             )
-        self._config = config = (
-            replace(config, state=None, report=None, recheck=None, notify=()) if self._is_trial else config
+        if self._is_trial:
+            options = replace(options, state=None, report=None, recheck=None, notify=())
+        self._options, self._engine = options, Engine(crawler)
+        self._sources = sources = self._read_sources()
+        self._report = report = Report(crawler.stats.inc_value)
+        self._reader, self._backoff = PageReader(options, sources), Backoff()
+        self._requests = Requests(sources, settings, has_state=bool(options.state))
+        self._guard = AddressGuard(options.private_hosts)
+        self._robots = RobotsRules(
+            settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or "*", self._backoff
         )
-        self._engine, self._report = Engine(crawler), Report(crawler.stats)
-        self._reader, self._defaults, self._backoff = PageReader(config), RequestDefaults(), Backoff()
-        self._scope = Scope(
-            config, getattr(crawler.spider or crawler.spidercls, "allowed_domains", None) or ()
+        doubtful = (
+            DoubtfulPages(options, options.explain_dir, self._reader, report) if options.explain_dir else None
         )
-        self._period, self._guard = Period(config.since, config.until), AddressGuard(config.private_hosts)
-        agent = self._settings["ROBOTSTXT_USER_AGENT"] or self._settings["USER_AGENT"] or "*"
-        self._robots, self._early_stop = RobotsRules(agent, self._backoff), EarlyStop(self._engine)
-        self._connect(
-            headers_received=self._early_stop.headers_received, bytes_received=self._early_stop.bytes_received
+        slot_size = settings.getint("SCRAPER_SLOT_MAX_ACTIVE_SIZE")
+        self._web = ScrapyWeb(
+            self._engine,
+            self._requests,
+            self._reader,
+            sources,
+            self._backoff,
+            doubtful,
+            options.hold_time,
+            slot_size,
         )
-        self._hints = HintWatch(self._report.warn_of_site)
+        self._filler, self._early_stop = (
+            ItemFiller(options, sources, self._reader, self._web, report),
+            EarlyStop(self._engine),
+        )
         self._report_file = ReportFile(
-            self._report, config.report, config.state, self._settings.getdict("REDIS_PARAMS")
+            report, options.report, options.state, settings.getdict("REDIS_PARAMS")
         )
-        self._notifier = Notifier(config.notify, self._report)
+        self._notifier = Notifier(options.notify, report)
         self._user_handlers = self._wrap_download_handlers()
         wrap_fingerprinter(crawler, Fingerprinter)
-        crawler.signals.connect(self._spider_closed, signals.spider_closed)
-        crawler.signals.connect(self._engine_stopped, signals.engine_stopped)
+        self._connect(
+            headers_received=self._early_stop.headers_received,
+            bytes_received=self._early_stop.bytes_received,
+            **dict.fromkeys(("item_scraped", "item_dropped", "item_error"), self._filler.forget),
+            spider_closed=self._spider_closed,
+            engine_stopped=self._engine_stopped,
+        )
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Wiring:
@@ -102,54 +124,57 @@ class Wiring:
 
     def build(self, kind: type[T]) -> T:
         """Return the crawl's instance of *kind*, or a new one of a middleware's class or subclass."""
-        builders: dict[type, Callable[[Any], Any]] = {
+        return cast("T", next(self._builders[base] for base in kind.__mro__ if base in self._builders)(kind))
+
+    @cached_property
+    def _builders(self) -> dict[type, Callable[[Any], Any]]:
+        engine, sources, settings = self._engine, self._sources, self._settings
+        auth_domain = settings.get("HTTPAUTH_DOMAIN") or getattr(
+            self._crawler.spider, "http_auth_domain", None
+        )
+        longest_refresh = (
+            settings.getfloat("METAREFRESH_MAXDELAY") if settings.getbool("METAREFRESH_ENABLED") else 0
+        )
+        return {
             SpiderMiddleware: self._spider_middleware,
-            ScopeMiddleware: self._scope_middleware,
-            CredentialsMiddleware: self._credentials_middleware,
-            RefreshMiddleware: self._refresh_middleware,
-            RenderMiddleware: self._render_middleware,
+            ScopeMiddleware: lambda new: new(engine, sources, self._report, self._robots),
+            CredentialsMiddleware: lambda new: new(sources, auth_domain),
+            RefreshMiddleware: lambda new: new(engine, longest_refresh),
+            RenderMiddleware: lambda new: new(
+                self._options,
+                engine,
+                self._reader,
+                self._report,
+                sources,
+                self._requests,
+                self._driver and self._driver.store,
+            ),
             DownloadHandler: lambda _: self._download_handler,
-            Router: lambda _: self._crawl and self._crawl.router,
-            Breaker: lambda _: self._crawl and self._crawl.store.breaker,
+            Driver: lambda _: self._driver,
+            Breaker: lambda _: self._driver and self._driver.store.breaker,
             ItemFiller: lambda _: self._filler,
             CsvLayout: lambda _: self._csv_layout,
             PageReader: lambda _: self._reader,
             Report: lambda _: self._report,
         }
-        return cast("T", next(builders[base] for base in kind.__mro__ if base in builders)(kind))
 
-    # Middlewares
+    def _read_sources(self) -> Sources:
+        spider = self._crawler.spider or self._crawler.spidercls
+        urls = getattr(spider, "start_urls", ())
+        own = [Start(url) for url in urls if isinstance(url, str)] if isinstance(urls, (list, tuple)) else []
+        starts = () if self._is_trial else getattr(spider, "autoextract_starts", ()) or own
+        return Sources(self._options, starts, getattr(spider, "allowed_domains", None) or ())
 
     def _spider_middleware(self, new: type[SpiderMiddleware]) -> SpiderMiddleware:
-        delivery = self._crawl.delivery if self._crawl else None
+        delivery = self._driver.delivery if self._driver else None
         middleware = new(
-            self._crawler, self._config, self._defaults, self._guard, self._report, self._filler, delivery
+            self._crawler, self._sources, self._requests, self._guard, self._report, self._filler, delivery
         )
-        if not self._crawl:
+        if not self._driver:
             self._connect(item_scraped=self._outputs.write_and_flush)
         if is_shell(self._crawler):
             self._connect(request_scheduled=middleware.typed_in_shell)
         return middleware
-
-    def _scope_middleware(self, new: type[ScopeMiddleware]) -> ScopeMiddleware:
-        hold = self._crawl.frontier.hold if self._crawl else None
-        return new(self._engine, self._scope, self._report, self._robots, hold)
-
-    def _credentials_middleware(self, new: type[CredentialsMiddleware]) -> CredentialsMiddleware:
-        domain = self._settings.get("HTTPAUTH_DOMAIN") or getattr(
-            self._crawler.spider, "http_auth_domain", None
-        )
-        return new(self._defaults, domain)
-
-    def _refresh_middleware(self, new: type[RefreshMiddleware]) -> RefreshMiddleware:
-        is_on = self._settings.getbool("METAREFRESH_ENABLED")
-        return new(self._engine, self._settings.getfloat("METAREFRESH_MAXDELAY") if is_on else 0)
-
-    def _render_middleware(self, new: type[RenderMiddleware]) -> RenderMiddleware:
-        walks = self._crawl.walks if self._crawl else None
-        return new(self._config, self._engine, self._reader, self._report, self._defaults, walks)
-
-    # Downloading and reading
 
     def _wrap_download_handlers(self) -> dict[str, Any]:
         """Put ours in place of the user's, at whatever priority, and return theirs."""
@@ -167,92 +192,65 @@ class Wiring:
             for path in {*self._user_handlers.values()}
         }
         delegates = {scheme: built[path] for scheme, path in self._user_handlers.items()}
-        needs = BrowserNeeds(
-            self._crawler, self._config, self._engine, self._guard, self._reader, self._period
-        )
+        needs = BrowserNeeds(self._crawler, self._options, self._engine, self._guard, self._reader)
         return DownloadHandler(
-            delegates, self._engine, self._guard, self._backoff, self._robots, self._defaults, needs
+            delegates, self._engine, self._guard, self._backoff, self._robots, self._sources, needs
         )
-
-    @cached_property
-    def _judged(self) -> Judged:
-        if not self._config.explain_dir:
-            return lambda *_: None
-        from .doubtful import DoubtfulPages
-
-        return DoubtfulPages(self._config, self._config.explain_dir, self._reader, self._report).judged
-
-    @cached_property
-    def _fields(self) -> ItemFields:
-        return ItemFields(self._config, self._report, self._hints, self._judged)
-
-    @cached_property
-    def _filler(self) -> ItemFiller:
-        filler = ItemFiller(self._config, self._reader, self._fields, self._report)
-        self._connect(item_scraped=filler.forget, item_dropped=filler.forget, item_error=filler.forget)
-        return filler
-
-    # Outputs and state
 
     @cached_property
     def _outputs(self) -> Outputs:
         outputs = (
-            [] if self._is_trial else open_outputs(self._crawler, self._config, with_feeds=self._automatic)
+            [] if self._is_trial else open_outputs(self._crawler, self._options, with_feeds=self._automatic)
         )
         return Outputs(outputs, self._report, partial(self._abort, "output_failed"))
 
     @cached_property
     def _csv_layout(self) -> CsvLayout:
-        names = dict(self._config.field_map)
+        names, all_options = (
+            dict(self._options.field_map),
+            [self._options, *(one.options for one in self._sources)],
+        )
         nested = {
             "product": tuple(Product.__annotations__),
-            "extra": self._config.extra_fields,
+            "extra": tuple(dict.fromkeys(name for options in all_options for name in options.extra_fields)),
+            "labels": tuple(dict.fromkeys(name for source in self._sources for name in source.labels)),
             "attributes": (),
         }
         renamed = {names.get(name, name): keys for name, keys in nested.items()}
-        return CsvLayout(
-            self._config.columns, renamed, names.get("attributes", "attributes"), self._report.warn_of_run
-        )
+        open_ended = names.get("attributes", "attributes")
+        return CsvLayout(self._options.columns, renamed, open_ended, self._report.warn_of_run)
 
     @cached_property
-    def _crawl(self) -> AutomaticCrawl | None:
-        """Built with the first middleware, when the other extensions exist."""
+    def _driver(self) -> Driver | None:
+        """Built with the first middleware, when the other extensions exist. A spider without the mixin has none."""
         if not self._automatic:
             return None
-        outputs = self._outputs  # a wrong output is refused before the state is touched
+        options, outputs = (
+            self._options,
+            self._outputs,
+        )  # a wrong output is refused before the state is touched
         job = JobFolder(self._settings["JOBDIR"]) if self._settings["JOBDIR"] else None
-        store = open_store(self._crawler, self._config, job)
+        store = open_store(self._crawler, options, self._sources, job)
         store.breaker.on_error = partial(self._abort, "state_failed")
-        crawl = build_crawl(
-            config=self._config,
-            settings=self._settings,
-            engine=self._engine,
-            store=store,
-            job=job,
-            outputs=outputs,
-            report=self._report,
-            reader=self._reader,
-            defaults=self._defaults,
-            backoff=self._backoff,
-            scope=self._scope,
-            period=self._period,
-            fields=self._fields,
-            hints=self._hints,
-            judged=self._judged,
-            is_trial=self._is_trial,
+        # A worker leases only what it will soon fetch, and leaves the rest to the others.
+        shared_window = max(
+            _SMALLEST_SHARED_WINDOW, 2 * self._settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        )
+        crawl = Crawl(options, self._sources, self._web, store, time.time, self._report)
+        queue = Queue(crawl, shared_window if options.uses_redis else WINDOW)
+        delivery = Delivery(queue, outputs, has_state=bool(options.state or job))
+        driver = Driver(
+            self._engine, queue, store, job, self._requests, self._reader, delivery, is_trial=self._is_trial
         )
         self._connect(
-            spider_opened=crawl.run.open,
-            spider_idle=crawl.run.idle,
-            request_scheduled=crawl.frontier.requeued,
-            item_scraped=crawl.delivery.item_scraped,
-            item_dropped=crawl.delivery.item_dropped,
-            item_error=crawl.delivery.item_error,
-            spider_error=crawl.delivery.spider_error,
+            spider_opened=driver.open,
+            spider_idle=driver.idle,
+            item_scraped=delivery.item_scraped,
+            item_dropped=delivery.item_dropped,
+            item_error=delivery.item_error,
+            spider_error=delivery.spider_error,
         )
-        return crawl
-
-    # Signals
+        return driver
 
     def _connect(self, **receivers: Callable[..., Any]) -> None:
         for name, receiver in receivers.items():
@@ -264,24 +262,21 @@ class Wiring:
 
     def _spider_closed(self, reason: str) -> None:
         self._report.close_reason = reason
-        if self._crawl:
-            self._crawl.run.last_checkpoint()
+        if self._driver:
+            self._driver.last_checkpoint()
 
     def _warn_of_unused_hints(self) -> None:
         """Warn only after a complete run that read articles. Otherwise a hint may have had no page to match."""
         report = self._report
         fruitful = [start for start, tally in report.starts.items() if tally.filled["records"]]
-        if fruitful and report.finished and not self._config.uses_redis:
-            for hint in self._config.hints.unused(self._reader.used_hints, fruitful):
+        if fruitful and report.finished and not self._options.uses_redis:
+            for hint in self._options.hints.unused(self._reader.used_hints, fruitful):
                 report.warn_of_run(f"{hint} applied to no page of this crawl")
 
     def _engine_stopped(self) -> None:
         self._reader.close()
-        self._hints.close()
+        self._filler.hints.close()
         self._warn_of_unused_hints()
-        if self._crawl:
-            self._crawl.run.close()
-        else:
-            self._outputs.close()
+        (self._driver or self._outputs).close()
         self._notifier.send()
         self._report_file.write()

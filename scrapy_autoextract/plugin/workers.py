@@ -1,4 +1,4 @@
-"""Reads files and very large pages in another process, which is killed if it hangs."""
+"""Reads pages in other processes: to use several cores, and so that a file cannot crash or hang the crawl."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ import pickle
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..crawling.workers import Job
-    from ..extraction.page_result import PageResult
+    from ..extraction.page_result import Job, PageResult
 
 READ_SECONDS = 120
 
@@ -22,40 +22,53 @@ class ReaderDied(Exception):
     """The page crashed the process that read it, or took too long."""
 
 
-class IsolatedReader:
-    """One process, started on first need, for the pages that might crash or hang their reader.
+class Workers:
+    """Up to *count* processes, each started on first need. They can be killed, and do not import the user's script."""
 
-    Unlike the pool of `Workers`, it can be killed, and it does not import the user's script.
-    """
-
-    def __init__(self, seconds: float = READ_SECONDS) -> None:
-        self._seconds = seconds
-        self._lock = asyncio.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, count: int, seconds: float = READ_SECONDS) -> None:
+        self.seconds = seconds
+        self._turns, self._threads = asyncio.Semaphore(count), ThreadPoolExecutor(count)
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._all: set[subprocess.Popen[bytes]] = set()
 
     async def read(self, job: Job) -> PageResult:
-        async with self._lock:
-            if self._process is None:
-                code = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
-                pipe = subprocess.PIPE
-                self._process = subprocess.Popen([sys.executable, "-c", code], stdin=pipe, stdout=pipe)
+        async with self._turns:
+            while self._idle and self._idle[-1].poll() is not None:
+                self._kill(self._idle.pop())
+            process = self._idle.pop() if self._idle else self._start()
+            exchange = asyncio.get_running_loop().run_in_executor(self._threads, _exchange, process, job)
             try:
-                return await asyncio.wait_for(asyncio.to_thread(_exchange, self._process, job), self._seconds)
-            except (TimeoutError, EOFError, OSError, pickle.UnpicklingError) as error:
-                self.close()
-                hung = isinstance(error, TimeoutError)
+                result = await asyncio.wait_for(exchange, self.seconds)
+            except (EOFError, OSError, pickle.UnpicklingError) as error:
+                self._kill(process)
+                has_hung = isinstance(error, TimeoutError)
                 cause = (
-                    f"reading it took more than {self._seconds:g} seconds"
-                    if hung
+                    f"reading it took more than {self.seconds:g} seconds"
+                    if has_hung
                     else "it crashed the reader"
                 )
                 raise ReaderDied(cause) from None
+            self._idle.append(process)
+            return result
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        code = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
+        process = subprocess.Popen(
+            [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self._all.add(process)
+        return process
+
+    def _kill(self, process: subprocess.Popen[bytes]) -> None:
+        self._all.discard(process)
+        with suppress(OSError), process:
+            process.kill()
 
     def close(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            with suppress(OSError), process:
-                process.kill()
+        for process in list(self._all):
+            self._kill(process)
+        self._idle.clear()
+        self._threads.shutdown(wait=False)
 
 
 def _exchange(process: subprocess.Popen[bytes], job: Job) -> PageResult:
@@ -67,7 +80,7 @@ def _exchange(process: subprocess.Popen[bytes], job: Job) -> PageResult:
 
 
 def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the crawl still finishes the pages in hand
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not mix with the answers
     with suppress(EOFError, BrokenPipeError):

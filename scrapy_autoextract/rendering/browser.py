@@ -18,17 +18,17 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from ..crawling.scope import host_of
 from ..crawling.urls import site_of
-from ..plugin.internals import (
+from .contexts import CLOSING_SECONDS, Context, Contexts
+from .cookies import cookies_for, set_cookie_headers
+from .crawl_link import CrawlLink, run_on
+from .guard_proxy import GuardProxy, upstream_for
+from .internals import (
     close_playwright_browser,
     disable_playwright_retries,
     forget_playwright_browser,
     playwright_download,
     playwright_loop,
 )
-from .contexts import CLOSING_SECONDS, Context, Contexts
-from .cookies import cookies_for, set_cookie_headers
-from .crawl_link import CrawlLink, run_on
-from .guard_proxy import GuardProxy, upstream_for
 from .job import RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, pack
 from .launching import first_line, has_own_proxy, is_own_and_headless, is_remote, playwright_settings
 from .paging import BrowserWalk

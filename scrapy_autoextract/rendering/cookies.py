@@ -10,7 +10,7 @@ from ..crawling.scope import host_of, is_under, registered_domain
 if TYPE_CHECKING:
     from scrapy import Request
 
-    from ..plugin.internals import Engine
+    from .job import Engine
 
 Cookie = dict[str, Any]
 

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from scrapy import Request
     from scrapy.http import Response
 
+    from ..crawling.ports import Rendering
     from ..extraction.page_result import ExtractionRequest, PageResult
-    from ..plugin.reader import Rendering
     from .job import BrowserNeeds
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class CrawlLink:
 
     def __init__(self, needs: BrowserNeeds) -> None:
         self._needs, self._loop = needs, asyncio.get_running_loop()
-        self.config, self.period = needs.config, needs.period
+        self.config = needs.config
 
     @property
     def stopping(self) -> bool:

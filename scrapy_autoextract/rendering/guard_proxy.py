@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-from ..plugin.private_network import Refused
+from ..crawling.model import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -115,7 +115,7 @@ class GuardProxy:
             upstream = upstream_of(url)
             try:
                 far_reader, far_writer = await self._connect(url, upstream)
-            except Refused:
+            except Refusal:
                 refused(url)
                 return
             if tunnel and not upstream:

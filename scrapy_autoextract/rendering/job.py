@@ -6,25 +6,27 @@ import base64
 import json
 import zlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from ..plugin.private_network import Refused
-from ..plugin.reader import Rendering
+from scrapy.exceptions import IgnoreRequest
+
+from ..crawling.model import Refusal
+from ..crawling.ports import Rendering
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from http.cookiejar import Cookie
 
     from scrapy import Request
     from scrapy.crawler import Crawler
     from scrapy.http import Response
 
-    from ..crawling.discovery.period import Period
-    from ..crawling.discovery.walks import Listed
-    from ..extraction.page_result import ExtractionRequest
+    from ..crawling.scope import Period
+    from ..extraction.page_result import ExtractionRequest, PageResult
     from ..options.settings import RunOptions
-    from ..plugin.internals import Engine
-    from ..plugin.private_network import AddressGuard
-    from ..plugin.reader import PageReader
+
+    Listed = tuple[str, str | None]
+    """The `url_key` of an entry, and its date."""
 
 # The HTTP cache stores headers, so data in a header lets a cached render be reused with no browser.
 RENDERING_HEADER = b"X-Autoextract-Rendering-1"
@@ -40,7 +42,7 @@ class NoBrowser(RenderFailed):
     pass
 
 
-class Interrupted(Refused):
+class Interrupted(Refusal, IgnoreRequest):
     """The crawl is stopping, so the page is left for the next run."""
 
     def __init__(self) -> None:
@@ -56,6 +58,7 @@ class RenderJob:
     """Most pages of a list to scroll or click through."""
     entries: int
     """The most entries that the crawl can use."""
+    period: Period
     mark: str
     """Distinguishes this render in the HTTP cache from the plain response, and from renders with other limits."""
     reaches_known: Callable[[Sequence[Listed]], bool] | None = None
@@ -68,6 +71,27 @@ class RenderJob:
     """Whether the rest of the list may be left to a form or JSON request."""
 
 
+class Engine(Protocol):
+    @property
+    def stopping(self) -> bool: ...
+
+    def cookies(self, request: Request) -> list[Cookie] | None: ...
+
+    async def check_robots(self, request: Request) -> None: ...
+
+
+class Guard(Protocol):
+    async def check(self, url: str, *, proxied: bool) -> list[str]: ...
+
+
+class Reader(Protocol):
+    def attach(self, response: Response, rendering: Rendering) -> None: ...
+
+    async def read(self, response: Response, asked: ExtractionRequest) -> PageResult: ...
+
+    def release(self, response: Response) -> None: ...
+
+
 @dataclass(frozen=True)
 class BrowserNeeds:
     """What the browser is built from, when the first page needs it."""
@@ -75,9 +99,8 @@ class BrowserNeeds:
     crawler: Crawler
     config: RunOptions
     engine: Engine
-    guard: AddressGuard
-    reader: PageReader
-    period: Period
+    guard: Guard
+    reader: Reader
 
 
 def job_of(request: Request) -> RenderJob | None:

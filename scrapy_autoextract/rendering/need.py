@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ..crawling.ports import Rendering
     from ..extraction.page_result import PageResult, Role
-    from ..plugin.reader import Rendering
 
 _SHORT_BODY = 400
 _FEW_ENTRIES = 10

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from playwright.async_api import Error
 
-from ..crawling.discovery.list_pages import form_request
+from ..crawling.classify import form_request
 from ..crawling.json_lists import JsonList, learn_paging, rows_digest
-from ..crawling.request_spec import RequestSpec, opening_steps, row_names
+from ..crawling.model import RequestSpec, opening_steps, row_names
 from ..crawling.urls import url_key
 from ..extraction.json_api.rows import learn_layout
 from .clicking import Openings, sample_openings
@@ -133,7 +133,7 @@ class BrowserWalk:
             return "render_max_pages" if pages >= self._crawl.config.render_max_pages else "max_pages"
         if 0 < self._job.entries <= len(rows):
             return "max_items"
-        if self._crawl.period.is_passed(row["datetime"] for row in rows):
+        if self._job.period.is_passed(row["datetime"] for row in rows):
             return "date"
         specs = (RequestSpec(url, steps=steps) for steps in opening_steps(last_page))
         listed = [

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from scrapy.http import Response
 
-    from ..plugin.reader import Rendering
+    from ..crawling.ports import Rendering
 
     FetchJson = Callable[[str], Awaitable[Any]]
     Agrees = Callable[[str], Awaitable[bool]]

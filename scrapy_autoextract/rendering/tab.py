@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, cast
 from playwright.async_api import Error
 from scrapy.http import HtmlResponse
 
+from ..crawling.ports import Rendering
 from ..crawling.urls import url_key
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.urls import absolute_url
-from ..plugin.reader import Rendering
 from .job import Interrupted, RenderFailed
 from .need import is_unfinished
 

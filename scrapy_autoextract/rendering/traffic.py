@@ -16,10 +16,9 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from w3lib.url import canonicalize_url
 
-from ..crawling.request_spec import RequestSpec
+from ..crawling.model import Refusal, RequestSpec
 from ..extraction.json_api.values import parse_json
-from ..plugin.private_network import Refused
-from ..plugin.requests import HARMLESS_HEADERS, PER_REQUEST_HEADERS
+from .headers import HARMLESS_HEADERS, PER_REQUEST_HEADERS
 
 if TYPE_CHECKING:
     from playwright.async_api import Request as BrowserRequest
@@ -180,7 +179,7 @@ class Traffic:
             if is_obeyed and request.resource_type in ("document", "xhr", "fetch"):
                 await self._crawl.check_robots(Request(request.url, headers=self._request.headers))
         except IgnoreRequest as error:
-            self.refused(request.url, error.reason if isinstance(error, Refused) else "robots")
+            self.refused(request.url, error.reason if isinstance(error, Refusal) else "robots")
             return False
         return True
 

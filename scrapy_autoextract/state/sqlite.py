@@ -1,63 +1,86 @@
-"""The state store in one SQLite file."""
+"""State in one SQLite file."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from ..crawling.crawl_page import BACKLOG, RECHECK_RANK
-from . import format_1
-from .store import FORMAT_VERSION, Breaker, StateError, packed_page
+from .migrations import Migration
+from .store import BATCH, FORMAT_VERSION, Breaker, Shelf
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
+    from collections.abc import Iterator, Mapping, Sequence
     from pathlib import Path
 
-    from ..crawling.crawl_page import CrawlPage
-    from .store import Record, State
+    from ..crawling.model import State
+    from ..crawling.sources import Sources
+    from .store import PageRow
 
 APPLICATION_ID = 0x41455854
+
 _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
-    "CREATE TABLE pages (key TEXT UNIQUE, start TEXT, state TEXT, rank INT, run INT, page TEXT)",
-    "CREATE INDEX queue ON pages (start, state, rank)",
-    "CREATE TABLE records (owner TEXT, id TEXT, record BLOB, UNIQUE (owner, id))",
-    "CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID",
+    "CREATE TABLE pages (key TEXT UNIQUE, source TEXT, state TEXT, rank INT, run INT, page BLOB)",
+    "CREATE INDEX pages_in_order ON pages (source, state, rank)",
+    "CREATE INDEX leased_pages ON pages (run) WHERE state = 'leased'",
+    "CREATE TABLE counts (name TEXT PRIMARY KEY, value INT) WITHOUT ROWID",
+    *(
+        f"CREATE TABLE {shelf} (owner TEXT, key TEXT, value BLOB, PRIMARY KEY (owner, key))"
+        + " WITHOUT ROWID" * (shelf in ("members", "lookups"))
+        for shelf in get_args(Shelf)
+    ),
 )
-_BATCH = 500
+_KEPT = {"none": "", "current": "WHERE state != 'done' AND run != excluded.run", "any": "WHERE 0"}
 
 
-class SqliteStore:
-    """Implements `Store`. With no *path* it lasts for one run, in memory until it grows large."""
+class SqliteBackend:
+    """Implements `Backend`. With no *path* it lasts for one run, in memory until it grows large.
 
-    def __init__(self, path: Path | None, resumed_run: int | None = None) -> None:
+    *sources* are this run's, which an older format needs to be read.
+    """
+
+    def __init__(self, path: Path | None, sources: Sources, resumed_run: int | None = None) -> None:
         self.breaker = Breaker(str(path or "a temporary file"))
+        with ExitStack() as opened:
+            self._db = opened.enter_context(closing(self._connect(path)))
+            version = self._checked_version()
+            if path:
+                # A lock on the state itself would also keep `autoextract status` out.
+                lock = self._connect(path.resolve().with_name(f"{path.resolve().name}-lock"))
+                opened.callback(lock.close)
+                self._execute("PRAGMA journal_mode = OFF", database=lock)
+                self._execute("BEGIN EXCLUSIVE", database=lock)
+            self._execute("PRAGMA journal_mode = WAL")
+            self._execute("PRAGMA synchronous = NORMAL")
+            if version < FORMAT_VERSION:
+                self._create(version, sources)
+            self.run = resumed_run or self.breaker.decoded(self.get("notes", "run", "") or b"0", int) + 1
+            if not resumed_run:
+                self.put("notes", "run", {"": b"%d" % self.run})
+                self._execute("DELETE FROM pages WHERE key GLOB 'page *' AND state = 'done'")
+                self._execute("DELETE FROM counts")
+                self._execute("DELETE FROM notes WHERE owner = 'tallies'")
+            self.commit()
+            self.close = opened.pop_all().close
+
+    def _connect(self, path: Path | None) -> sqlite3.Connection:
         try:
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
             # `scrapy shell` builds the crawl in one thread and runs it in another.
-            self._db = sqlite3.connect(path or "", timeout=1, check_same_thread=False)
+            return sqlite3.connect(path or "", timeout=1, check_same_thread=False)
         except (sqlite3.Error, OSError) as error:
             self.breaker.trip(error)
-        try:
-            self._prepare()
-            self.run = resumed_run or self.breaker.decoded(self.get("run") or "0", int) + 1
-            if not resumed_run:
-                self.put("run", str(self.run))
-                self._execute("DELETE FROM pages WHERE key GLOB 'page *' AND state = 'done'")
-                self._execute("DELETE FROM notes WHERE name GLOB 'count *'")
-            self.commit()
-        except StateError:
-            self._db.close()
-            raise
 
-    def _execute(self, statement: str, *values: object) -> list[Any]:
+    def _execute(
+        self, statement: str, *values: object, database: sqlite3.Connection | None = None
+    ) -> list[Any]:
         self.breaker.check()
         try:
-            return self._db.execute(statement, values).fetchall()
+            return (database or self._db).execute(statement, values).fetchall()
         except sqlite3.Error as error:
             self.breaker.trip("another crawl is using it" if "locked" in str(error) else error)
 
@@ -65,9 +88,8 @@ class SqliteStore:
         rows = self._execute(statement, *values)
         return rows[0][0] if rows else None
 
-    def _prepare(self) -> None:
-        self._execute("PRAGMA locking_mode = EXCLUSIVE")
-        version = self._value("PRAGMA user_version")
+    def _checked_version(self) -> int:
+        version: int = self._value("PRAGMA user_version")
         if self._value("PRAGMA application_id") != APPLICATION_ID and self._value(
             "SELECT 1 FROM sqlite_master"
         ):
@@ -76,139 +98,118 @@ class SqliteStore:
             self.breaker.trip(f"it has format {version}; upgrade scrapy-autospider to open it")
         if self._value("PRAGMA quick_check(1)") != "ok":
             self.breaker.trip("it is damaged; restore a copy, or delete it to start again")
-        self._execute("PRAGMA journal_mode = WAL")
-        self._execute("PRAGMA synchronous = NORMAL")
-        if version < FORMAT_VERSION:
-            # One transaction, so that a migration that is killed leaves format 1 as it was.
-            self._execute("BEGIN")
-            for statement in _SCHEMA:
-                self._execute(statement)
-            if version == 1:
-                self._migrate()
-            self.commit()
+        return version
 
-    def _migrate(self) -> None:
+    def _create(self, version: int, sources: Sources) -> None:
+        """One transaction, so that a migration that is killed leaves the older format as it was."""
         self._execute("PRAGMA secure_delete = ON")  # format 1 kept the password of a start URL
-        insert, last = "INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?, ?, ?)", 0
-        query = "SELECT rowid, key, start, run FROM visits WHERE rowid > ? AND state = 'done' ORDER BY rowid LIMIT ?"
-        while rows := self._execute(query, last, _BATCH):
-            last = rows[-1][0]
-            for _, key, start, run in rows:
-                if key.startswith("item "):
-                    page = format_1.done_page(key, start)
-                    self._execute(insert, key, page.start, "done", page.rank, run, packed_page(page))
-        # A paused job goes on in the same run, so each page keeps its state and its run.
-        pages, places = [], {}
-        undone = "SELECT state, run, visit FROM visits WHERE state != 'done' ORDER BY rowid"
-        for state, run, visit in self._execute(undone):
-            pages.append(self.breaker.decoded(visit, format_1.upgraded_page))
-            places[pages[-1].key] = state, run
-        for page in format_1.merged(pages):
-            state, run = places[page.key]
-            self._execute(insert, page.key, page.start, state, page.rank, run, packed_page(page))
-        self._execute("DROP TABLE visits")
+        self._execute("BEGIN")
+        tables = {0: [], 1: ["visits", "notes"], 2: ["pages", "records", "notes"]}[version]
+        for table in tables:
+            self._execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+        for statement in _SCHEMA:
+            self._execute(statement)
+        migration = Migration(self, sources)
+        if version == 1:
+            for key, start, state, run, visit in self._rows(
+                "SELECT key, start, state, run, visit FROM old_visits"
+            ):
+                migration.page_1(key, start, state, run, visit)
+        elif version == 2:
+            for key, state, run, page in self._rows("SELECT key, state, run, page FROM old_pages"):
+                migration.page_2(key, state, run, page)
+            for owner, record_id, record in self._rows("SELECT owner, id, record FROM old_records"):
+                migration.record(owner, record_id, record)
+        for name, value in self._rows("SELECT name, value FROM old_notes") if version else ():
+            migration.note(name, value)
+        for table in tables:
+            self._execute(f"DROP TABLE old_{table}")
+        self.commit()
         self._execute("PRAGMA secure_delete = OFF")
 
-    def add(self, page: CrawlPage, state: State = "pending") -> bool:
+    def _rows(self, query: str) -> Iterator[Any]:
+        try:
+            yield from self._db.execute(query)
+        except sqlite3.Error as error:
+            self.breaker.trip(error)
+
+    def pages(self, keys: Sequence[str]) -> list[PageRow | None]:
+        found = (self._execute("SELECT state, run, page FROM pages WHERE key = ?", key) for key in keys)
+        return [rows[0] if rows else None for rows in found]
+
+    def keys(self, source: str, state: State) -> list[str]:
+        query = "SELECT key FROM pages WHERE source = ? AND state = ? ORDER BY rowid"
+        return [key for (key,) in self._execute(query, source, state)]
+
+    def put_page(
+        self, key: str, source: str, rank: int, row: PageRow, keep: Literal["none", "current", "any"]
+    ) -> bool:
         before = self._db.total_changes
         self._execute(
-            """INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE
-            SET (start, state, rank, run, page) =
-                (excluded.start, excluded.state, excluded.rank, excluded.run, excluded.page)
-            WHERE state != 'done' AND run != excluded.run""",
-            *(page.key, page.start, state, page.rank, self.run, packed_page(page)),
+            f"""INSERT INTO pages (key, source, rank, state, run, page) VALUES (?, ?, ?, ?, ?, ?)
+            ON CONFLICT (key) DO UPDATE SET (source, rank, state, run, page) =
+                (excluded.source, excluded.rank, excluded.state, excluded.run, excluded.page) {_KEPT[keep]}""",
+            *(key, source, rank, *row),
         )
         return self._db.total_changes > before
 
-    def find(self, key: str) -> tuple[State, CrawlPage] | None:
-        rows = self._execute("SELECT state, page FROM pages WHERE key = ?", key)
-        return (rows[0][0], self.breaker.page(rows[0][1])) if rows else None
+    def forget(self, key: str) -> None:
+        self._execute("DELETE FROM pages WHERE key = ?", key)
 
-    def settle(self, page: CrawlPage, state: State) -> None:
-        update = "UPDATE pages SET state = ?, page = ? WHERE key = ? AND state != 'done'"
-        self._execute(update, state, packed_page(page), page.key)
-
-    def overwrite(self, page: CrawlPage, state: State) -> None:
-        update = "UPDATE pages SET start = ?, state = ?, rank = ?, run = ?, page = ? WHERE key = ?"
-        self._execute(update, page.start, state, page.rank, self.run, packed_page(page), page.key)
-
-    def forget(self, page: CrawlPage) -> None:
-        self._execute("DELETE FROM pages WHERE key = ?", page.key)
-
-    def recheck(self, start: str, since: float) -> None:
-        self._execute(
-            f"""UPDATE pages SET state = 'pending', run = ?, rank = {RECHECK_RANK}
-            WHERE start = ? AND state = 'done' AND json_extract(page, '$.history.first_stored') >= ?
-            AND json_extract(page, '$.history.last_run') IS NOT ?""",
-            *(self.run, start, since, self.run),
+    def lease(self, source: str, most: int, ranks: range) -> list[bytes]:
+        rows = self._execute(
+            """SELECT rowid, page FROM pages WHERE source = ? AND state = 'pending' AND rank >= ? AND rank < ?
+            ORDER BY rank, rowid LIMIT ?""",
+            *(source, ranks.start, ranks.stop, most),
         )
-
-    def reopen(self, start: str) -> None:
-        self._execute(
-            f"""UPDATE pages SET state = 'done'
-            WHERE start = ? AND state IN ('pending', 'leased', 'later') AND run != ? AND rank >= {RECHECK_RANK}""",
-            *(start, self.run),
-        )
-        self._execute(
-            f"""UPDATE pages SET state = 'pending', run = ?, rank = rank % {BACKLOG} + {BACKLOG}
-            WHERE start = ? AND state IN ('pending', 'leased', 'later') AND run != ?""",
-            *(self.run, start, self.run),
-        )
-
-    def lease(self, start: str, most: int, ranks: range) -> list[CrawlPage]:
-        rows = self._select(start, "pending", most, ranks)
         if rows:
             leased = "UPDATE pages SET state = 'leased' WHERE rowid IN (SELECT value FROM json_each(?))"
             self._execute(leased, json.dumps([rowid for rowid, _ in rows]))
-        return [self.breaker.page(stored) for _, stored in rows]
+        return [page for _, page in rows]
 
-    def leased(self, start: str) -> int:
-        query = "SELECT count(*) FROM pages WHERE start = ? AND state = 'leased'"
-        return int(self._value(query, start))
-
-    def renew(self, pages: Collection[CrawlPage]) -> None:
+    def renew(self, keys: Sequence[str]) -> None:
         """One process owns the file, so its leases do not expire."""
 
-    def abandoned(self, start: str) -> list[CrawlPage]:
-        return [self.breaker.page(stored) for _, stored in self._select(start, "leased", -1, range(99))]
+    def abandoned(self) -> list[bytes]:
+        return [
+            page
+            for (page,) in self._execute(
+                "SELECT page FROM pages WHERE state = 'leased' AND run = ?", self.run
+            )
+        ]
 
-    def _select(self, start: str, state: State, most: int, ranks: range) -> list[Any]:
-        return self._execute(
-            """SELECT rowid, page FROM pages WHERE start = ? AND state = ? AND rank >= ? AND rank < ? AND run = ?
-            ORDER BY rank, rowid LIMIT ?""",
-            *(start, state, ranks.start, ranks.stop, self.run, most),
+    def are_others_busy(self) -> bool:
+        return False
+
+    def get(self, shelf: Shelf, owner: str, key: str) -> bytes | None:
+        value: bytes | None = self._value(
+            f"SELECT value FROM {shelf} WHERE owner = ? AND key = ?", owner, key
         )
-
-    def put_record(self, record: Record) -> None:
-        upsert = "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT (owner, id) DO UPDATE SET record = excluded.record"
-        self._execute(upsert, record.owner, record.id, record.packed())
-
-    def record(self, owner: str, record_id: str) -> Record | None:
-        stored = self._value("SELECT record FROM records WHERE owner = ? AND id = ?", owner, record_id)
-        return None if stored is None else self.breaker.record(owner, record_id, stored)
-
-    def records(self, owner: str) -> Iterator[Record]:
-        query, last = "SELECT id, record FROM records WHERE owner = ? AND id > ? ORDER BY id LIMIT ?", ""
-        while rows := self._execute(query, owner, last, _BATCH):
-            last = rows[-1][0]
-            yield from (self.breaker.record(owner, *row) for row in rows)
-
-    def claim(self, name: str, value: str) -> str:
-        before = self._db.total_changes
-        self._execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", name, value)
-        return value if self._db.total_changes > before else self.get(name) or ""
-
-    def get(self, name: str) -> str | None:
-        value: str | None = self._value("SELECT value FROM notes WHERE name = ?", name)
         return value
 
-    def put(self, name: str, value: str) -> None:
-        self._execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", name, value)
+    def scan(self, shelf: Shelf, owner: str) -> Iterator[tuple[str, bytes]]:
+        query = f"SELECT key, value FROM {shelf} WHERE owner = ? AND key > ? ORDER BY key LIMIT {BATCH}"
+        rows = self._execute(query, owner, "")
+        while rows:
+            yield from rows
+            rows = self._execute(query, owner, rows[-1][0]) if len(rows) == BATCH else []
 
-    def count(self, name: str, more: int = 0) -> int:
-        total = int(self.get(f"count {name}") or 0) + more
+    def put(self, shelf: Shelf, owner: str, values: Mapping[str, bytes | None]) -> None:
+        for key, value in values.items():
+            if value is None:
+                self._execute(f"DELETE FROM {shelf} WHERE owner = ? AND key = ?", owner, key)
+            else:
+                self._execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?, ?)", owner, key, value)
+
+    def claim(self, shelf: Shelf, owner: str, key: str, value: bytes) -> bytes:
+        before = self._db.total_changes
+        self._execute(f"INSERT OR IGNORE INTO {shelf} VALUES (?, ?, ?)", owner, key, value)
+        return value if self._db.total_changes > before else self.get(shelf, owner, key) or b""
+
+    def count(self, name: str, more: int) -> int:
+        total: int = (self._value("SELECT value FROM counts WHERE name = ?", name) or 0) + more
         if more:
-            self.put(f"count {name}", str(total))
+            self._execute("INSERT OR REPLACE INTO counts VALUES (?, ?)", name, total)
         return total
 
     def commit(self) -> None:
@@ -218,8 +219,3 @@ class SqliteStore:
 
     def leave(self) -> bool:
         return True
-
-    def close(self) -> None:
-        with suppress(StateError):
-            self.commit()
-        self._db.close()

@@ -25,7 +25,7 @@ _UNITS = {
     " ヶ月 か月 カ月 개월",
     365 * _DAY: "y yr yrs year years jahr jahren an ans año años ano anos anno anni jaar год года лет 年 년",
 }
-_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names.split()}
+UNIT_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names.split()}
 _DAYS_BACK = {
     name: days
     for days, names in enumerate(
@@ -67,7 +67,7 @@ def counted_back(text: str) -> Iterator[Ago]:
         return
     for pattern in _COUNTED:
         for match in pattern.finditer(lowered):
-            if unit := _SECONDS.get(match["unit"]):
+            if unit := UNIT_SECONDS.get(match["unit"]):
                 count = (
                     int(match["count"]) if match["count"].isdecimal() else 1 - (match["count"] == "半") / 2
                 )

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+from zlib import crc32
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
@@ -106,6 +107,11 @@ class Hints:
 
     def __bool__(self) -> bool:
         return bool(self._all)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes whenever any hint does."""
+        return str(crc32(repr(self._all).encode(errors="replace")))
 
     @property
     def extra_fields(self) -> tuple[str, ...]:

@@ -2,6 +2,6 @@
 
 from __future__ import annotations
 
-from .finder import find_product, find_stock_signs
+from .finder import find_product
 
-__all__ = ["find_product", "find_stock_signs"]
+__all__ = ["find_product"]

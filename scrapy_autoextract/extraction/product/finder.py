@@ -18,7 +18,7 @@ from .currencies import page_currencies
 from .declared import declared_product, says_product
 from .offer import find_offer
 from .page_kind import looks_like_product
-from .stock import availability, stock_signs
+from .stock import availability
 from .variants import find_variants
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from ..results import Product
     from .declared import Properties
     from .offer import Offer
-    from .stock import StockSigns
 
 _MOST_IMAGES = 30  # markup with more has taken in the pictures of other products
 _PICTURES_ABOVE, _PICTURES_BELOW = 3, 6  # in lines from the headline; a gallery has little text of its own
@@ -63,11 +62,6 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         "description": _description(tree, declared, headline),
         "variants": find_variants(tree, offer.price, headline),
     }
-
-
-def find_stock_signs(tree: Tree) -> StockSigns:
-    """Return what a product's page shows of its stock."""
-    return stock_signs(tree, tree.once(declared_product), tree.once(_offer).line)
 
 
 def _offer(tree: Tree) -> Offer:

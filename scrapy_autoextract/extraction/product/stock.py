@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..detail.headline import letters, likely_headline
@@ -45,17 +44,7 @@ _DECLARED: dict[str, Availability] = {
 }
 # In lines from the headline. A basket button may follow a long choice of sizes.
 _NOTICE_REACH, _BUY_REACH, _ABOVE = 40, 120, 10
-_FORM_REACH = 15  # a form further from the price is for reviews or a newsletter
 _LONGEST_NOTICE = 60  # in characters; a longer line is a sentence about stock in general
-SIGNS = ("buy", "submit", "in_stock")
-"""Strongest first: an enabled buy button, an enabled button of any form near the price, and an in-stock notice."""
-
-
-class StockSigns(NamedTuple):
-    shown: tuple[str, ...]
-    """Those of `SIGNS` that the page has."""
-    is_undecided: bool
-    """The page alone does not say whether there is stock, so a crawl may compare it with others."""
 
 
 class _Place(NamedTuple):
@@ -124,19 +113,6 @@ def availability(tree: Tree, declared: Properties, price_line: int | None) -> Av
     if stated := declared_availability(declared.get("availability", [])):
         return stated
     return "InStock" if buy or notices.in_stock or place.near(controls.quantity, _NOTICE_REACH) else None
-
-
-def stock_signs(tree: Tree, declared: Properties, price_line: int | None) -> StockSigns:
-    controls, place = tree.once(controls_of), _Place.of(tree, price_line)
-    buy, in_stock = _buy_lines(tree, place), tree.once(stock_notices).in_stock
-    shown = tuple(compress(SIGNS, (buy, place.near(controls.submit, _FORM_REACH), in_stock)))
-    stated = availability(tree, declared, price_line)
-    # A quantity field is weak evidence, as many shops leave it beside a disabled button.
-    is_weak = stated == "InStock" and not (buy or in_stock or "availability" in declared)
-    is_unknown = stated is None or (is_weak and bool(place.near(controls.disabled_buy, _NOTICE_REACH)))
-    # A page may have no button because the price is on request, or until a size is chosen.
-    is_excused = price_line is None or bool(place.near(controls.choice, _FORM_REACH))
-    return StockSigns(shown, is_unknown and not is_excused)
 
 
 def _buy_lines(tree: Tree, place: _Place) -> list[int]:

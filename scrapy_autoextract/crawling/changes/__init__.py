@@ -1,1 +1,0 @@
-"""Telling what has changed since a record was stored."""

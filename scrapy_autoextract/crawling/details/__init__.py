@@ -1,1 +1,0 @@
-"""Turning a detail page into records."""

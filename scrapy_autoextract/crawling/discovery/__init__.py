@@ -1,1 +1,0 @@
-"""Finding the pages to fetch: start URLs, lists, feeds and links."""
