@@ -36,6 +36,7 @@ class Article:
     is_whole: bool
     may_be_cut: bool
     """The link to a further page redirected back. Some sites do that past the last page, and some on a bad day."""
+    is_product: bool
     fields: dict[str, Any] = field(default_factory=dict)
     """Item fields that its pages alone do not give."""
 
@@ -78,7 +79,9 @@ class Assembler:
             )
         unfiltered = "\n".join(filter(None, (part.detail["content"] for _, part in parts)))
         lines = [line for _, part in parts for line in part.lines]
-        article = Article(detail, unfiltered, lines, further, True, ending == "redirected_back")
+        article = Article(
+            detail, unfiltered, lines, further, True, ending == "redirected_back", bool(result.product)
+        )
         return article if has_all and ending != "failed" and not has_shrunk else article.as_partial()
 
     async def fetch(self, url: str) -> Part | Failure:

@@ -13,6 +13,7 @@ from ..extraction.page_result import ExtractionRequest
 from ..extraction.results import USABLE_STATUSES
 from .json_lists import JsonList, guess_list, rows_digest, stated_total
 from .model import Failure, RequestSpec
+from .unchanged import is_unchanged
 from .urls import url_key
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from ..extraction.findings import PagerForm
     from ..extraction.page_result import PageResult, Role
     from .context import Crawl
-    from .model import Collection, Task
+    from .model import Collection, Page, Task
     from .ports import Download, Rendering
     from .sources import Source
 
@@ -95,8 +96,10 @@ def extraction_request(
     )
 
 
-async def classify(crawl: Crawl, task: Task, download: Download) -> Fetched:
-    source, body = crawl.source(task), download.body
+async def classify(crawl: Crawl, page: Page, download: Download) -> Fetched:
+    task, source, body = page.task, crawl.source(page.task), download.body
+    if task.purpose != "confirm" and is_unchanged(page.history.fingerprint, source, download.url, body):
+        return Failure.of_status(304)
     if task.kind != "detail":
         if task.kind == "feed" or is_feed(body):
             return _feed(download)

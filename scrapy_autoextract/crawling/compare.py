@@ -215,6 +215,12 @@ class Comparison:
                 found.append(Difference(field, key, old, new))
         return found
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether the same page again would show nothing new. A countdown that stands still would."""
+        is_ticking = any(one.next_tick for one in self._all) or any(due for *_, due in self._stored.ticking)
+        return not (is_ticking or self._has_unstable_value)
+
     def _shows(self, field: str, key: str | None, text: Any) -> bool:
         value = self._new.get(field)
         return bool(

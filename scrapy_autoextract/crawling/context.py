@@ -137,7 +137,7 @@ class Crawl:
 
     def later(self, page: Page) -> Outcome:
         """Leave a page to the next run, through no fault of its own."""
-        page = replace(page, history=page.history.without_validators())
+        page = page.without_validators()
         return self.done(page) if page.is_stored else Outcome(replace(page, state="later"))
 
     def skipped(self, page: Page, reason: str, *, retry: bool = False) -> Outcome:
@@ -162,7 +162,7 @@ class Crawl:
         """Count a failed attempt. An entry is given up only when its list no longer shows it."""
         if page.is_stored:
             return self.done(page)
-        now, history = int(self.clock()), page.history.without_validators()
+        now, history = int(self.clock()), page.without_validators().history
         since = history.failing_since or now
         history = replace(history, outcome=reason, failures=history.failures + 1, failing_since=since)
         page = replace(

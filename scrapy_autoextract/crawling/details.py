@@ -18,6 +18,7 @@ from .messages import Messages, is_short, is_suspect, is_unconfirmed
 from .model import Failure, Outcome, Page, record_id
 from .noise import share_within
 from .records import Posts, add_compared, add_new, add_removed, hinted_gaps
+from .unchanged import fingerprint
 from .urls import digest, looks_like_index, url_key
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ class DetailVisit:
         if self._leads_to_other_page(download):
             return crawl.skipped(page, "duplicate", retry=task.is_list_or_home(download.url))
         if is_usable:
-            if is_unconfirmed(task, detail) and not result.product:
+            if is_unconfirmed(task, detail, download.fetched_at) and not result.product:
                 messages = Messages(crawl, task, self._assembler)
                 if await messages.is_message(download, detail):
                     failure = Failure("notice", "shows the same text as other addresses")
@@ -155,7 +156,7 @@ class DetailVisit:
         )
         if known.state == "done":
             history = replace(
-                known.history.without_validators(), last_run=min(known.history.last_run, run - 1)
+                known.without_validators().history, last_run=min(known.history.last_run, run - 1)
             )
             outcome.updated.append(Page(replace(task, key=known.task.key), "done", history))
         if member := self._crawl.member(task):
@@ -207,9 +208,7 @@ class DetailVisit:
         edits = [one for one in differences if damage or not self._is_noise(one)]
         if self._is_older_copy(comparison, edits, download):
             crawl.report.skipped(self._source.name, self._task.url, "older_copy")
-            return crawl.done(
-                page.with_history(doubts=page.history.doubts + 1, etag=None, last_modified=None)
-            )
+            return crawl.done(page.with_history(doubts=page.history.doubts + 1).without_validators())
         hint = self._source.options.hint_for(download.url)
         for name in hinted_gaps(stored, hint) if hint else ():
             if found[name] and all(edit.field != name for edit in edits):
@@ -223,8 +222,8 @@ class DetailVisit:
             return outcome
         outcome = self._stored(download, article)
         add_compared(outcome, found, stored, comparison, edits)
-        if any(due for record in outcome.records or [stored] for *_, due in record.ticking):
-            outcome.page = replace(outcome.page, history=outcome.page.history.without_validators())
+        if not comparison.is_settled:
+            outcome.page = outcome.page.without_validators()
         if is_redirected and not self._store.page(address := self._source.item_key(url_key(download.url))):
             outcome.entries["address", address] = self._task.key
         return self._marked(outcome) if outcome.items else outcome
@@ -325,7 +324,7 @@ class DetailVisit:
             and doubts >= (SECOND_LOOKS if member and member.pushed_off_at else 1)
         ):
             return self._missing()
-        outcome = crawl.failed(page.with_history(doubts=doubts + 1, etag=None, last_modified=None), failure)
+        outcome = crawl.failed(page.with_history(doubts=doubts + 1).without_validators(), failure)
         if may_be_gone and member and doubts < SECOND_LOOKS:
             outcome.collection = replace(crawl.collection(self._task), is_owed=True)
         return outcome
@@ -333,7 +332,7 @@ class DetailVisit:
     def _missing(self) -> Outcome:
         """The first answer only queues a second request for the end of the run, when all the missing are counted."""
         # With its validators, a page that comes back unchanged would be "not modified" and stay removed.
-        page = replace(self._page, history=self._page.history.without_validators())
+        page = self._page.without_validators()
         records = [record for record in self._store.records(self._task.key) if not record.is_removed]
         if not records or (self._is_confirming and page.history.missing_since):
             outcome = self._crawl.done(page)
@@ -408,7 +407,13 @@ class DetailVisit:
             download.headers.get(name) if is_whole else None for name in ("etag", "last-modified")
         )
         facts: dict[str, Any] = {"parts": article.pages, "is_closed": download.is_closed, "was_unread": False}
-        return self._crawl.done(self._page.with_history(etag=etag, last_modified=modified, **facts), "stored")
+        page = self._page.with_history(etag=etag, last_modified=modified, fingerprint=None, **facts)
+        if is_whole and self._crawl.options.state:
+            is_product = article.is_product
+            page = page.with_history(
+                fingerprint=fingerprint(self._source, download.url, download.body, is_product=is_product)
+            )
+        return self._crawl.done(page, "stored")
 
     def _lines(self, article: Article) -> list[str]:
         return [
@@ -433,9 +438,8 @@ class DetailVisit:
     def _with_posts(self, posts: Posts, outcome: Outcome) -> Outcome:
         if not posts.posts:
             self._crawl.report.skipped(self._source.name, self._task.url, "no_posts")
-        # A recheck with another period has to read the thread, even if it is "not modified".
         if posts.add_to(outcome, self._is_noise):
-            outcome.page = replace(outcome.page, history=outcome.page.history.without_validators())
+            outcome.page = outcome.page.without_validators()
         room = max(1, self._crawl.items_left(self._source))
         if left_out := {item["id"] for item in outcome.items[room:]}:
             records = [record for record in outcome.records if record.id not in left_out]

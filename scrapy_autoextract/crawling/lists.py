@@ -198,7 +198,7 @@ class ListVisit:
             is_same_row = (old.entry and old.entry.get("attributes")) == (
                 task.entry and task.entry["attributes"]
             )
-            history = known.history if is_same_row else known.history.without_validators()
+            history = known.history if is_same_row else known.without_validators().history
             self._outcome.updated.append(Page(task, known.state, history))
 
     def _is_its_list(self, entry: Task) -> bool:

@@ -6,10 +6,11 @@ import asyncio
 import json
 import re
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from .model import Failure, History
+from .model import DAY, Failure, History
 from .noise import share_within
 from .urls import digest, url_key
 
@@ -36,7 +37,7 @@ _INDEX = re.compile(r"(?<=/)index\.[a-z]{3,5}$")
 _SECTION = re.compile(r"[^\d%-]{0,20}")
 
 
-def is_unconfirmed(task: Task, detail: Detail) -> bool:
+def is_unconfirmed(task: Task, detail: Detail, now: float) -> bool:
     """Return whether nothing shows that the page is the one that was asked for.
 
     A page is confirmed by most words of the list's title, or by the list's date. With no list, any date will do.
@@ -48,10 +49,13 @@ def is_unconfirmed(task: Task, detail: Detail) -> bool:
     shown = " ".join([entry["title"], *entry.get("attributes", {}).values()])
     references = set(_REFERENCE.findall(shown)) - set(_REFERENCE.findall(f"{task.url} {entry['datetime']}"))
     has_reference = any(len(number) != 4 for number in references & set(_REFERENCE.findall(text)))
-    has_date = bool(detail["datetime"]) and (detail["datetime"] or "")[:10] == (entry["datetime"] or "")[:10]
-    return not (has_reference or (has_date and detail["title"] and not is_short(content))) and (
-        share_within(entry["title"], text) < _TITLE_SHARE
+    own, listed = detail["datetime"] or "", entry["datetime"] or ""
+    # A message may bear today's date, as today's entries do.
+    is_recent = own[:10] >= str(date.fromtimestamp(now - DAY))
+    has_date = (
+        bool(own) and own[:10] == listed[:10] and (not is_recent or (own[11:16] == listed[11:16] != ""))
     )
+    return not (has_reference or has_date) and share_within(entry["title"], text) < _TITLE_SHARE
 
 
 def is_suspect(task: Task, url: str, detail: Detail) -> bool:

@@ -179,6 +179,8 @@ class History:
     """``stored``, or why the page gave no good record."""
     etag: str | None = None
     last_modified: str | None = None
+    fingerprint: str | None = None
+    """Of the stored page's bytes. It serves as a validator where the server sends none."""
     parts: int = 1
     """How many pages the stored article or thread had."""
     is_closed: bool = False
@@ -194,9 +196,6 @@ class History:
     """Until an edit is confirmed, the checksums of the lines that its first fetch had."""
     was_unread: bool = False
     """The page was delivered by a release that kept no values, so its next fetch has nothing to compare with."""
-
-    def without_validators(self) -> History:
-        return replace(self, etag=None, last_modified=None)
 
 
 @dataclass(frozen=True)
@@ -231,6 +230,10 @@ class Page:
         headers = {"If-None-Match": self.history.etag, "If-Modified-Since": self.history.last_modified}
         is_recheck = self.is_stored and self.task.purpose != "confirm"
         return {name: value for name, value in headers.items() if value and is_recheck}
+
+    def without_validators(self) -> Page:
+        """Return the page so that its next fetch is read, whether or not the server has changed it."""
+        return replace(self, history=replace(self.history, etag=None, last_modified=None, fingerprint=None))
 
     def with_history(self, **changes: Any) -> Page:
         return replace(self, history=replace(self.history, **changes))

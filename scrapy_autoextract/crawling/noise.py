@@ -47,6 +47,7 @@ _LONGEST_BYLINE, _LONGEST_DATED_LINE = (
     160,
     1000,
 )  # in a longer line, "1,200 views" is something that the article says
+_LONGEST_STATUS = 28  # in bytes
 _WIDEST_ZONES = 14 * 3600
 
 
@@ -139,13 +140,13 @@ def kinds_of_change(old: str, new: str) -> tuple[str, ...] | None:
         if None in shifts or _MONEY.findall(old) != _MONEY.findall(new):
             return None
         return (f"zone {shifts}",) if shifts else (f"numbers {digest(_outline(new))}",)
-    before_words, now_words = words(old), words(new)
-    differing = set(before_words) - set(now_words), set(now_words) - set(before_words)
-    if max(map(len, differing)) <= 2 and max(len(before_words), len(now_words)) <= 8:
+    differing = set(words(old)) ^ set(words(new))
+    before_bytes, now_bytes = (line.encode(errors="replace") for line in (old, new))
+    values = (re.split("[:：]", line)[-1].encode(errors="replace") for line in (old, new))
+    if len(differing) <= 4 and max(map(len, values)) <= _LONGEST_STATUS:
         return None
-    start = [f"start {digest(*now_words[:2])}"] * (
-        before_words[:2] == now_words[:2] and len(differing[0]) > 1
-    )
+    # A line such as "Most read: ..." differs from page to page, but begins in the same way on each.
+    start = [f"start {now_bytes[:12].hex()}"] * (before_bytes[:12] == now_bytes[:12])
     return f"+{digest(new)}", f"-{digest(old)}", *start
 
 

@@ -198,7 +198,7 @@ class Queue:
                 task, hint = page.task, has_new_hints and source.options.hint_for(page.task.url)
                 record = hint and page.is_stored and store.record(task.key, record_id(task.key))
                 if record and hint and hinted_gaps(record, hint):
-                    page = replace(page, history=page.history.without_validators())
+                    page = page.without_validators()
                 elif not self.crawl.is_due_for_recheck(page, source):
                     continue
                 # Its address may have been used again for another entry.

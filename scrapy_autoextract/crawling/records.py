@@ -126,7 +126,7 @@ class Rows:
     def read(self, listed: ListPage, rows: Sequence[Row], wanted: Callable[[Any], bool]) -> list[str]:
         """Return the ids of all the rows."""
         crawl, source, outcome, now = self._crawl, self._source, self._outcome, self._crawl.clock()
-        if source.options.recheck is not None and not source.explores:
+        if source.options.recheck is not None:
             self._store.count(f"rows {source.id}", 1)
         traits = self._traits(rows)
         ids, compared, room = self._ids(rows, traits), [], crawl.items_left(source)
@@ -337,7 +337,7 @@ class Posts:
             met[fields["id"]] = found
 
     def add_to(self, outcome: Outcome, is_noise: Callable[[Difference], bool]) -> bool:
-        """Return whether the period left any post out."""
+        """Return whether the next recheck must read the thread even if it has not changed."""
         crawl, source, has_left_out = self._crawl, self._source, False
         counts = Counter(
             kind
@@ -361,7 +361,8 @@ class Posts:
                 add_new(outcome, post, self._records.get(post["id"]))
         if self.posts and crawl.options.state:
             self._add_removals(outcome)
-        return has_left_out
+        is_settled = all(one.is_settled for one in self.comparisons.values())
+        return has_left_out or not is_settled or any(record.doubts for record in outcome.records)
 
     def _add_removals(self, outcome: Outcome) -> None:
         run, now = self._crawl.store.run, self._crawl.clock()
@@ -387,7 +388,7 @@ class Posts:
         if any(
             member.absences and not member.pushed_off_at for key, (member,) in live.items() if key not in ids
         ):
-            outcome.page = replace(outcome.page, history=outcome.page.history.without_validators())
+            outcome.page = outcome.page.without_validators()
 
 
 def _post_lines(post: Mapping[str, Any]) -> list[str]:

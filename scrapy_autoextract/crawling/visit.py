@@ -63,7 +63,7 @@ async def visit(queue: Queue, page: Page, download: Download, wanted: Wanted) ->
     """*wanted* is the spider's `filter_link`."""
     crawl, task = queue.crawl, page.task
     source = crawl.source(task)
-    fetched = None if task.kind == "review" else await classify(crawl, task, download)
+    fetched = None if task.kind == "review" else await classify(crawl, page, download)
     if fetched is None:
         outcome = review(crawl, page)
     elif isinstance(fetched, Failure):

@@ -48,6 +48,9 @@ class CrawlMeta:
     options: InheritedOptions | None = None
     """Set on a request that the user sent to one of our callbacks."""
 
+    fingerprint: str | None = None
+    """Of the page as it was last read, on a recheck."""
+
     def attach(self, request: Request) -> None:
         stored = {name: value for name, value in vars(self).items() if value is not None}
         request.meta[META_KEY] = stored | {

@@ -15,6 +15,7 @@ from scrapy.http.request import NO_CALLBACK
 from ..crawling.context import members_of
 from ..crawling.model import Collection, RequestSpec, collection_id
 from ..crawling.paging import ends_known, grows_at_start, must_read_whole
+from ..crawling.unchanged import is_unchanged
 from ..crawling.urls import shape_of
 from ..extraction.json_api.values import parse_json
 from ..extraction.urls import is_route
@@ -99,6 +100,8 @@ class RenderMiddleware(Component):
         mode = _render_mode(request, source)
         if mode == "never" or (meta.task and meta.task.json_list):
             return _unopened(request, response)
+        if mode == "auto" and is_unchanged(meta.fingerprint, source, response.url, response.body):
+            return response
         asked = reader.asking(request, response, role or "detail")
         task = meta.task
         if mode == "always" or (task and task.purpose == "browser") or _row_to_open(request):

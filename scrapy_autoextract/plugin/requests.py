@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -64,7 +65,7 @@ class Requests:
             callback = spider.autoextract_visit
         # Entries go first, which keeps the queue short.
         arguments = {"callback": callback, "errback": spider.autoextract_failed, "priority": -page.rank}
-        request = self._request(task, task.spec, task.kind, task, arguments)
+        request = self._request(task, task.spec, task.kind, page, arguments)
         request.headers.update({name: value.encode("latin-1") for name, value in page.validators.items()})
         if task.json_list and task.json_list["is_from_browser"]:
             request.headers.update(JSON_HEADERS)
@@ -77,7 +78,7 @@ class Requests:
         return self._request(task, spec, kind, None, arguments)
 
     def _request(
-        self, origin: Task, spec: RequestSpec, kind: Kind, task: Task | None, arguments: Any
+        self, origin: Task, spec: RequestSpec, kind: Kind, page: Page | None, arguments: Any
     ) -> Request:
         """It skips Scrapy's filters, as the store and the scope have done their work."""
         source = self._sources[origin.source]
@@ -100,9 +101,8 @@ class Requests:
         request.meta.setdefault("download_maxsize", min(limit, self._most_bytes or limit))
         if urlsplit(request.url).port and not self._has_slots:
             request.meta["download_slot"] = site_of(spec.url)  # another port is another server
-        CrawlMeta(
-            source.id, source.name, options["home"], False, request.url, origin.landing, kind, task
-        ).attach(request)
+        meta = CrawlMeta(source.id, source.name, options["home"], False, request.url, origin.landing, kind)
+        (replace(meta, task=origin, fingerprint=page.history.fingerprint) if page else meta).attach(request)
         return request
 
     def add_referer(self, request: Request) -> None:

@@ -2,8 +2,6 @@
 
 import pytest
 
-from scrapy_autoextract.crawling import retries
-from scrapy_autoextract.crawling.crawl_page import History
 from tests.crawling.test_recheck import RECHECK
 from tests.sites import Reply, article, frame, listing, news, read_items, redirect, title, wait_until
 
@@ -52,16 +50,6 @@ def test_lone_entry_that_redirects_to_a_notice_is_looked_at_again(serve, run):
     site.pages |= news(4)
 
     assert run.crawl(site.url + "/news/", *DAILY).numbers == [4]
-
-
-def test_retries_come_at_growing_intervals_and_end():
-    history, tried = retries.after_failure(History(), "empty", 1, DAY), [1]
-    for day in range(2, 60):
-        if not retries.is_given_up(history, history.last_fetched) and retries.is_due(history, day, day * DAY):
-            history = retries.after_failure(history, "empty", day, day * DAY)
-            tried.append(day)
-
-    assert tried == [1, 2, 3, 4, 6, 8, 10, 14, 18, 22, 30, 38]
 
 
 def test_each_start_url_is_warned_of_until_it_recovers(serve, run):

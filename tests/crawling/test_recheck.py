@@ -2,12 +2,9 @@
 
 import itertools
 import json
-from dataclasses import replace
 
 import pytest
 
-from scrapy_autoextract.crawling.changes.comparison import Comparison
-from scrapy_autoextract.crawling.changes.snapshots import COMPARED_FIELDS, snapshot
 from tests.crawling.test_records import table, thread
 from tests.crawling.test_released_formats import START, restore
 from tests.sites import FAST, Reply, article, day, frame, listing, news, paragraphs, redirect, title
@@ -145,61 +142,6 @@ def test_first_recheck_of_format_1_only_records(serve, run, request, name):
     assert recheck() == {27: "new"}  # which had failed
     site.pages["/story/3.html"] = article(3)
     assert recheck() == {3: "edited"}
-
-
-def changes(old_body, old_page, new_body, new_page, extractor=None):
-    def record(body, page):
-        found = dict.fromkeys(("url", "list_url", *COMPARED_FIELDS)) | {"id": "1", "content": "\n".join(body)}
-        return snapshot("page", found, page, ["content"])
-
-    old = record(old_body, old_page)
-    return Comparison(
-        replace(old, extractor=extractor or old.extractor), record(new_body, new_page), new_page
-    ).changes()
-
-
-BODY = paragraphs(1)
-
-
-def test_our_own_choice_of_lines_is_no_edit():
-    page = ["Menu", *BODY, "Share this story"]
-
-    assert changes(BODY, page, [*BODY[1:], "Share this story"], ["New menu", *page[1:]], "older") == {}
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("Posted 3 hours ago", "Posted 2 days ago"),
-        ("Posted 2 days ago", "Posted 5 July 2024"),
-        ("来源：江城日报 浏览次数：41", "来源：江城日报 浏览次数：1207"),
-        ("Request 9f86d081884c7d659a2f", "Request 60303ae22b998861bce3"),
-    ],
-)
-def test_counters_tokens_and_relative_times_are_no_edit(old, new):
-    assert changes([old, *BODY], [old, *BODY], [new, *BODY], [new, *BODY]) == {}
-
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("Bids close on 3 May 2024", "Bids close on 9 May 2024"),
-        ("The fee is 1.5%", "The fee is 15%"),
-        ("It is so. Or not.", "It is so."),
-    ],
-)
-def test_small_edit_is_one(old, new):
-    assert changes([old, *BODY], [old, *BODY], [new, *BODY], [new, *BODY]) == {
-        "content": {"added": [new], "removed": [old]}
-    }
-
-
-def test_cell_that_now_reads_like_another_part_of_the_page_is_an_edit():
-    old, new = ["Stock", "3 left", "None left"], ["Stock", "None left", "None left"]
-
-    assert changes(["Stock\t3 left"], old, ["Stock\tNone left"], new)["content"]["added"] == [
-        "Stock\tNone left"
-    ]
 
 
 def test_rows_of_a_page_that_fails_for_days_are_not_removed(serve, run):

@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import docx
 import pytest
 
-from scrapy_autoextract.plugin.workers import IsolatedReader, ReaderDied
+from scrapy_autoextract.extraction.page_result import ExtractionRequest, Job
+from scrapy_autoextract.plugin.workers import ReaderDied, Workers
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, title
 
 NAMES = ["Ash", "Birch", "Cedar", "Damson"]
@@ -143,14 +144,11 @@ class Call:
     ("job", "cause"), [(Call(os._exit, (1,)), "crashed"), (Call(time.sleep, (600,)), "took more than")]
 )
 def test_file_that_crashes_or_hangs_the_reader_costs_only_itself(job, cause):
-    from scrapy_autoextract.crawling.workers import Job
-    from scrapy_autoextract.extraction.page_result import ExtractionRequest
-
     async def read_both():
-        reader = IsolatedReader(60 if cause == "crashed" else 0.5)
+        reader = Workers(1, 60 if cause == "crashed" else 0.5)
         with pytest.raises(ReaderDied, match=cause):
             await reader.read(job)
-        reader._seconds = 60
+        reader.seconds = 60
         result = await reader.read(
             Job(word_file(1), "https://a.example/1", None, ExtractionRequest("detail", frozenset()), [])
         )

@@ -71,8 +71,8 @@ def test_migration_that_is_killed_runs_again(serve, run, request, name):
     restore(run, name)
     state, site = request.getfixturevalue("redis_url") if "redis" in name else "state.db", serve(news(30))
     dying = (
-        "import os, sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import format_1;"
-        "format_1.merged = lambda pages: os._exit(9); cli.main(sys.argv[1:])"
+        "import os, sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import migrations;"
+        "migrations.Migration.note = lambda *_: os._exit(9); cli.main(sys.argv[1:])"
     )
 
     assert go_on(run, site, "--state", state, launcher=("-c", dying)).status == 9
@@ -85,4 +85,4 @@ def test_migrated_state_says_its_format(serve, run):
     go_on(run, serve(news(30)), "--state", "state.db")
 
     with closing(sqlite3.connect(run.folder / "state.db")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)

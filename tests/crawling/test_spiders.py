@@ -286,11 +286,11 @@ def test_parse_and_shell_work_and_leave_the_state_alone(serve, run):
     assert "Traceback" not in parsed.log + shell.log and not (run.folder / "state.db").exists()
 
 
-def test_workers_in_a_script_with_no_main_guard_are_refused(serve, run):
+def test_workers_need_no_main_guard(serve, run):
     (run.folder / "script.py").write_text(
         f"import scrapy_autoextract as auto\nfrom scrapy.crawler import AsyncCrawlerProcess\n{PLAIN}\n"
-        "process = AsyncCrawlerProcess({'AUTOEXTRACT_WORKERS': 1})\n"
+        "process = AsyncCrawlerProcess({'AUTOEXTRACT_WORKERS': 2, 'FEEDS': {'items.jsonl': {'format': 'jsonlines'}}})\n"
         f"task = process.crawl(S, start_urls='{serve(news(4)).url}/news/')\nprocess.start()\ntask.result()"
     )
 
-    assert 'under `if __name__ == "__main__":`' in run.run("script.py").log
+    assert run.run("script.py").numbers == [1, 2, 3, 4]

@@ -7,8 +7,9 @@ import pytest
 
 from scrapy_autoextract.cli.crawl import _exit_status
 from scrapy_autoextract.crawling.report import Report
+from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.options.settings import RunOptions
-from scrapy_autoextract.state.sqlite import SqliteStore
+from scrapy_autoextract.state.sqlite import SqliteBackend
 from tests.sites import Reply, article, day, frame, news, read_items, wait_until
 
 
@@ -107,7 +108,7 @@ def test_killed_workers_pages_go_to_the_other(serve, run, redis_url):
 
 
 def test_worker_that_finds_the_work_done_succeeds(redis_url):
-    report = Report(stats=None)
+    report = Report()
     report.close_reason = "finished"
 
     assert _exit_status(report, {}, RunOptions(state=redis_url)) == 0
@@ -220,7 +221,7 @@ def test_foreign_state_file_is_refused_untouched(run, free_port, script, message
 
 
 def test_state_in_use_is_refused(run, free_port):
-    store = SqliteStore(run.folder / "state.db")
+    store = SqliteBackend(run.folder / "state.db", Sources(RunOptions()))
     result = run.crawl(f"http://127.0.0.1:{free_port}/", "--state", "state.db")
     store.close()
 

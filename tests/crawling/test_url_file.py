@@ -1,9 +1,13 @@
 import pytest
 
 from scrapy_autoextract.options.settings import SettingError
-from scrapy_autoextract.options.sources import read_urls
+from scrapy_autoextract.options.start_file import read_starts
 
 A, B = "https://a.example/news/", "https://b.example/list?page=1"
+
+
+def read_urls(path):
+    return [start.url for start in read_starts(path)]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ class SimulatedWeb:
                 raise Killed
             if status is None:
                 return Failure("connection", "cannot be downloaded")
-            if status not in (301, 302):
+            if status not in (301, 302, 307, 308):
                 break
             url, headers = urljoin(url, answer["Location"]), None
         if status >= 300:

@@ -1,0 +1,53 @@
+"""Recognises a page that is as it was, by its bytes, so that it need not be read again."""
+
+from __future__ import annotations
+
+import re
+from hashlib import blake2b
+from typing import TYPE_CHECKING
+
+from .compare import extractor_version
+
+if TYPE_CHECKING:
+    from .sources import Source
+
+# No pattern reads past the next "<", or past the end of a script, so the time is linear.
+_SCRIPT = re.compile(rb"<script(?![^<>]{0,500}json)(?:[^<]++|<(?!/script))*+", re.IGNORECASE)
+_TOKEN = re.compile(
+    rb"<!--[^<>]*+>|<input(?=[^<>]{0,300}hidden)[^<>]*+|<meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
+    rb"|<(?:link|style)(?=[^<>]{0,300}(?:stylesheet|nonce))[^<>]*+"
+)
+
+
+def fingerprint(source: Source, url: str, body: bytes, *, is_product: bool) -> str:
+    """Return a digest of the bytes, and one that survives new tokens and scripts.
+
+    A shop's scripts may hold its prices, and a file is not markup, so those have only the first.
+    """
+    exact = _digest(source, url, body)
+    return (
+        exact
+        if is_product or b"<" not in body[:1024].lstrip()[:4]
+        else f"{exact} {_loose(source, url, body)}"
+    )
+
+
+def is_unchanged(stored: str | None, source: Source, url: str, body: bytes) -> bool:
+    """*stored* is the `fingerprint` of the last reading. It also differs if the extractor or the options do."""
+    exact, _, loose = (stored or "").partition(" ")
+    return bool(exact) and (
+        exact == _digest(source, url, body) or (bool(loose) and loose == _loose(source, url, body))
+    )
+
+
+def _loose(source: Source, url: str, body: bytes) -> str:
+    return _digest(source, url, _TOKEN.sub(b"", _SCRIPT.sub(b"", body)))
+
+
+def _digest(source: Source, url: str, body: bytes) -> str:
+    options = source.options
+    schema = options.schema.names if options.schema else ()
+    reading = extractor_version(), url, sorted(source.wanted), options.hints.digest, options.time_zone, schema
+    return blake2b(
+        body, digest_size=10, key=blake2b(repr(reading).encode(errors="replace")).digest()
+    ).hexdigest()
