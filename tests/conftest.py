@@ -31,6 +31,13 @@ def run(tmp_path):
     return Runner(tmp_path)
 
 
+@pytest.fixture
+def quick(tmp_path):
+    from tests.in_process import QuickRunner
+
+    return QuickRunner(tmp_path)
+
+
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
     if not found:

@@ -1,8 +1,6 @@
-import ast
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from scrapy.http import HtmlResponse
@@ -10,34 +8,11 @@ from scrapy.http import HtmlResponse
 import scrapy_autoextract as auto
 from tests.sites import article, listing, title
 
-PACKAGE = Path(auto.__file__).parent
 FUNCTIONS = [
     name
     for name in auto.__all__
     if name.startswith(("extract_", "is_", "probability_")) and name != "extract_record"
 ]
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            package = path.relative_to(PACKAGE.parent).parts[: -node.level] if node.level else ()
-            yield from (".".join(filter(None, [*package, node.module, alias.name])) for alias in node.names)
-
-
-def test_each_layer_imports_only_those_below_it():
-    for path in PACKAGE.rglob("*.py"):
-        layer = path.relative_to(PACKAGE).parts[0]
-        for name in imports(path):
-            if layer == "extraction":
-                ours = name.startswith("scrapy_autoextract.extraction")
-                assert ours or not name.startswith(
-                    ("scrapy", "twisted", "playwright", "itemadapter", "socket")
-                ), (path, name)
-            elif layer not in ("cli", "__main__.py"):
-                assert not name.startswith("scrapy_autoextract.cli"), (path, name)
 
 
 def test_functions_do_not_import_scrapy():

@@ -119,7 +119,8 @@ def test_sample_item_is_what_its_command_writes(demo, run):
     (item,) = run.command(*commands(text)[0], *FAST).items
 
     # The id depends on the server's port, and the confidence on the weights.
-    assert item | {"id": None, "confidence": None} == shown | {"id": None, "confidence": None}
+    varying = dict.fromkeys(("id", "confidence", "fetched_at"))
+    assert (item.keys(), item | varying) == (shown.keys(), shown | varying)
 
 
 def test_page_limits_are_documented_as_declared():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from .classify import extraction_request
+from .compare import squeezed
 from .model import Failure, History, Page, RequestSpec
 from .urls import url_key
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_MOST_LINES = 2000
 _JOINED_TEXTS = {"content": "\n", "content_html": "\n", "content_markdown": "\n\n"}
 _JOINED_LISTS = ("images", "videos", "embeds", "links", "attachments")
 
@@ -36,7 +38,8 @@ class Article:
     is_whole: bool
     may_be_cut: bool
     """The link to a further page redirected back. Some sites do that past the last page, and some on a bad day."""
-    is_product: bool
+    uses_scripts: bool
+    """Its values may come from a script."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Item fields that its pages alone do not give."""
 
@@ -79,9 +82,11 @@ class Assembler:
             )
         unfiltered = "\n".join(filter(None, (part.detail["content"] for _, part in parts)))
         lines = [line for _, part in parts for line in part.lines]
-        article = Article(
-            detail, unfiltered, lines, further, True, ending == "redirected_back", bool(result.product)
+        is_shown = squeezed(max(unfiltered.split("\n"), key=len))[:40] in squeezed(
+            "".join(lines[:_MOST_LINES])
         )
+        may_be_cut, uses_scripts = ending == "redirected_back", bool(result.product) or not is_shown
+        article = Article(detail, unfiltered, lines, further, True, may_be_cut, uses_scripts)
         return article if has_all and ending != "failed" and not has_shrunk else article.as_partial()
 
     async def fetch(self, url: str) -> Part | Failure:
@@ -89,13 +94,16 @@ class Assembler:
         download = await self._crawl.web.fetch(self._task, url)
         if isinstance(download, Failure):
             return download
-        result = await self._crawl.web.read(download, replace(self._asked(download), entry=None))
+        result = await self.read_alone(download)
         status = result.detail["status"]
         return (
             (download, result)
             if status in ("ok", "list") or result.detail["images"]
             else Failure(status, f"status {status}")
         )
+
+    async def read_alone(self, download: Download) -> PageResult:
+        return await self._crawl.web.read(download, replace(self._asked(download), entry=None))
 
     def _asked(self, download: Download) -> ExtractionRequest:
         return extraction_request(
@@ -116,7 +124,12 @@ class Assembler:
             if url_key(part[0].url) in seen - {url_key(url)}:
                 return "redirected_back"
             if part[1].detail["content"] in texts and part[1].detail["content"]:
-                break  # some sites serve the last part for any later number
+                # Some sites serve the last part for any later number.
+                return (
+                    "redirected_back"
+                    if part[1].detail["content"] == parts[0][1].detail["content"]
+                    else "last_page"
+                )
             texts.add(part[1].detail["content"])
             parts.append(part)
         return "last_page"

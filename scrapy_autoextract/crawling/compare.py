@@ -28,8 +28,10 @@ _ALWAYS_KEPT = ("url", "list_url", "title", "datetime")  # a removal names its r
 
 # Past these, the page has been rewritten, and the finer checks would take quadratic time.
 _MOST_SEARCHES, _MOST_PAIRS, _MOST_LINES = 1000, 400, 3000
+_LONGEST_MEMORY = 30  # runs
 _RECENT_EDITS, _MOST_EDITS = 7 * DAY, 60
 _UNNAMED = re.compile(r"column \d+")
+_ADDRESS = re.compile(r"(?:https?:)?/\S+")
 _NOT_DIGITS = re.compile(r"[^\d\0]+")
 _WALL = re.compile(
     r"(?i)subscri|(?:sign|log)[ -]?in\b|(?:continue|keep) reading|members? only|abonn|weiterlesen|suscr|assin|подпис"
@@ -104,6 +106,21 @@ def _checksum(key: str) -> int:
 
 def is_most(count: int, total: int) -> bool:
     return 2 * count > total and count >= min(3, max(2, total))
+
+
+def is_remembered_noise(kind: str, runs: Sequence[int], run: int) -> bool:
+    """Return whether a kind of change is noise now because most pages or rows had it in *runs*.
+
+    A page that could not be read on the day of a redesign shows that change later, when no other does.
+    """
+    if not runs or run in runs:
+        return bool(runs)
+    if kind.startswith(("numbers ", "start ")):
+        return len(runs) > 1 and run - runs[-1] <= _LONGEST_MEMORY
+    is_exact = kind.startswith(("+", "-", "title ", "zone "))
+    return not kind.startswith(("at ", "from end ")) and run - runs[-1] <= (
+        _LONGEST_MEMORY if is_exact else 3
+    )
 
 
 class Comparison:
@@ -285,14 +302,18 @@ class Comparison:
         self._searches += 1
         return self._searches <= _MOST_SEARCHES and key in self._kept_text
 
-    def _is_unstable(self, text: str) -> bool:
-        key = squeezed(text)
+    def _is_unstable(self, old: str, new: str) -> bool:
+        """Return whether *new* was not there a moment ago."""
+        key = squeezed(new)
         found = bool(key) and any(key in line or (len(line) > 3 and line in key) for line in self._unstable)
-        self._has_unstable_value |= found
+        # If the stored text was still there then, this may be an edit, and the next run will tell.
+        self._has_unstable_value |= found and (
+            not old or _checksum(squeezed(old)) in _unpacked(self._first_look)
+        )
         return found
 
     def _is_edited(self, old: str, new: str) -> bool:
-        if squeezed(old) == squeezed(new) or self._is_unstable(new) or differ_only_by_noise(old, new):
+        if squeezed(old) == squeezed(new) or self._is_unstable(old, new) or differ_only_by_noise(old, new):
             return False
         if new and squeezed(new) not in self._whole_text and _checksum(squeezed(old)) not in self._before:
             return self._same_extractor and bool(old)  # it comes from the markup, where we cannot check it
@@ -340,11 +361,11 @@ class Comparison:
                 continue
             labelled = f"{name}: {was}", f"{name}: {text}"
             if not (was and text):
-                if self._is_edited(was, text) and self._same_extractor:
+                if self._is_edited(was, text) and self._same_extractor and not _ADDRESS.fullmatch(was + text):
                     yield Difference(field, name, old.get(name), new.get(name), (f"{name} {bool(text)}",))
             # "Open" may stand elsewhere on the page too, so the page's lines decide only after an upgrade.
             elif (self._same_extractor or self._is_edited(was, text)) and not (
-                self._is_unstable(text) or differ_only_by_noise(*labelled)
+                self._is_unstable(was, text) or differ_only_by_noise(*labelled)
             ):
                 kinds = tuple(kind for kind in kinds_of_change(*labelled) or () if kind[0] not in "+-")
                 yield Difference(field, name, old[name], new[name], kinds, self._tick(was, text))
@@ -389,7 +410,7 @@ class Comparison:
         )
         for was, at in _paired(removed, added, before, now):
             line, text = "" if was is None else before[was], "" if at is None else now[at]
-            if self._is_unstable(text) or (line and text and differ_only_by_noise(line, text)):
+            if self._is_unstable(line, text) or (line and text and differ_only_by_noise(line, text)):
                 continue
             if not without_badge(line + text):
                 continue

@@ -115,11 +115,11 @@ class Crawl:
             self.report.paging_stopped(source.name, "max_items")
 
     def is_due_for_recheck(self, page: Page, source: Source) -> bool:
-        history = page.history
-        is_unread = page.state == "done" and history.last_run != self.store.run
-        return (
-            is_unread and page.is_stored and source.options.rechecks(history.first_stored or 0, self.clock())
-        )
+        """A thread that is itself a start URL is read in every run, for its new posts."""
+        if not (page.state == "done" and page.is_stored and page.history.last_run != self.store.run):
+            return False
+        is_watched_thread = source.options.each == "post" and page.task.is_start
+        return is_watched_thread or source.options.rechecks(page.history.first_stored or 0, self.clock())
 
     # Endings
 

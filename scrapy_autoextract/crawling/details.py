@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import replace
 from email.utils import parsedate
 from typing import TYPE_CHECKING, Any, cast
@@ -10,11 +11,11 @@ from ..extraction.page_result import PageResult
 from ..extraction.results import USABLE_STATUSES, blank_detail
 from . import removals
 from .assemble import Assembler
-from .compare import Comparison, Difference, is_most, packed_lines, snapshot
+from .compare import Comparison, Difference, is_most, is_remembered_noise, packed_lines, snapshot
 from .context import SECOND_LOOKS, members_of
 from .duplicates import is_copy, moved_page
 from .identity import is_other_entry, reused_key, text_marks
-from .messages import Messages, is_short, is_suspect, is_unconfirmed
+from .messages import Messages, is_short, is_unconfirmed
 from .model import Failure, Outcome, Page, record_id
 from .noise import share_within
 from .records import Posts, add_compared, add_new, add_removed, hinted_gaps
@@ -50,11 +51,16 @@ class DetailVisit:
         self._source = crawl.source(page.task)
         self._memory, self._assembler = crawl.memory(self._source), Assembler(crawl, page)
         self._is_confirming = page.task.purpose == "confirm"
+        self._noise: dict[str, list[int]] = {}
 
     async def read(self, fetched: DetailPage) -> Outcome:
         self._crawl.pages_read[self._source.site] += 1
         read = self._recheck if self._page.is_stored else self._first_fetch
-        return await read(fetched.download, fetched.result)
+        outcome = await read(fetched.download, fetched.result)
+        outcome.entries |= {
+            ("noise", f"{self._source.site} {kind}"): json.dumps(runs) for kind, runs in self._noise.items()
+        }
+        return outcome
 
     def failed(self, failure: Failure) -> Outcome:
         crawl, page = self._crawl, self._page
@@ -86,12 +92,12 @@ class DetailVisit:
         if self._leads_to_other_page(download):
             return crawl.skipped(page, "duplicate", retry=task.is_list_or_home(download.url))
         if is_usable:
-            if is_unconfirmed(task, detail, download.fetched_at) and not result.product:
+            if is_unconfirmed(task, detail) and not result.product:
                 messages = Messages(crawl, task, self._assembler)
-                if await messages.is_message(download, detail):
+                if (verdict := await messages.judge(download)) == "message":
                     failure = Failure("notice", "shows the same text as other addresses")
                     return replace(crawl.failed(page, failure), updated=messages.mistaken_pages())
-                is_doubted = is_suspect(task, download.url, detail) and page.history.failures < SECOND_LOOKS
+                is_doubted = verdict == "doubtful" and page.history.failures < SECOND_LOOKS
             if is_copy(self._store, self._source, task, download.url, detail):
                 return crawl.skipped(page, "duplicate", retry=is_doubted)
             self._learn(download, detail)
@@ -103,13 +109,8 @@ class DetailVisit:
             if is_redirected and task.is_list_or_home(download.url):
                 return crawl.failed(page, Failure("notice", "redirects to the list"))
             return crawl.skipped(page, "index_page", retry=is_redirected)
-        is_html = download.encoding and is_usable and not download.is_replayed
-        if (
-            is_html
-            and self._memory.closes_its_pages
-            and not download.is_closed
-            and page.history.failures < SECOND_LOOKS
-        ):
+        is_retried = crawl.options.state and is_usable and page.history.failures < SECOND_LOOKS
+        if is_retried and download.encoding and not download.is_replayed and self._memory.is_cut(download):
             article = article.as_partial()
         found = self._fields(download, replace(result, detail=article.detail)) | article.fields
         if outcome := self._left_out(found, download):
@@ -117,7 +118,12 @@ class DetailVisit:
         if not article.is_whole or is_temporary_failure(article.detail):
             return self._failed_item(found)
         crawl.report.coverage(self._source.name, found)
-        is_doubted |= article.may_be_cut and page.history.failures < SECOND_LOOKS
+        if article.may_be_cut and page.history.failures < SECOND_LOOKS:
+            is_doubted = True
+            if self._source.options.each == "post":
+                crawl.report.warn(
+                    self._source.name, f"a later page of {task.url} leads back, so posts may be missing"
+                )
         outcome = crawl.retried(page, "unconfirmed") if is_doubted else self._stored(download, article)
         outcome.added += article.part_pages
         return self._new(found, outcome, self._lines(article), article.unfiltered)
@@ -164,6 +170,7 @@ class DetailVisit:
             kept = removals.seen(earlier, member.run, member.place, member.page)
             outcome.members[members_of(task.source, task.collection)] = {task.key: None, known.task.key: kept}
         self._crawl.report.skipped(self._source.name, task.url, "moved")
+        self._store.count(f"moved {task.source}", task.is_start)  # a thread is then read for its new posts
         return outcome
 
     # A page that has
@@ -196,7 +203,8 @@ class DetailVisit:
             return self._marked(replace(self._stored(download, article), records=[record]))
         numbering = crawl.collection(self._task).numbering if found["attributes"] else ()
         comparison = Comparison(stored, record, lines, page.history.first_look, numbering)
-        damage = comparison.damage(is_redirected=is_redirected, is_partial=found["status"] == "partial")
+        is_partial = found["status"] in ("partial", "paywalled")
+        damage = comparison.damage(is_redirected=is_redirected, is_partial=is_partial)
         if damage and (outcome := self._unless_believed(*damage, stored, found, download)):
             return outcome
         self._learn(download, result.detail)
@@ -233,7 +241,7 @@ class DetailVisit:
         if posts.is_another_thread:
             return self._odd(_DAMAGE["other_page"])
         differences = [one for comparison in posts.comparisons.values() for one in comparison.differences]
-        if self._needs_confirming(differences, differences):
+        if posts.is_recheck and self._needs_confirming(differences, differences):
             return self._confirm_later(posts.lines)
         if outcome := self._left_out(found, download):
             return outcome
@@ -253,11 +261,15 @@ class DetailVisit:
 
     def _is_noise(self, difference: Difference, least: int = 0) -> bool:
         """Return whether most of the site's pages have changed in the same way in this run."""
-        site = self._source.site
-        counts = [self._store.count(f"changed {site} {kind}") for kind in difference.kinds]
-        return any(
-            count >= least and is_most(count, self._store.count(f"compared {site}")) for count in counts
-        )
+        site, store = self._source.site, self._store
+        for kind in difference.kinds:
+            runs = json.loads(store.look_up("noise", f"{site} {kind}") or "[]")
+            count = store.count(f"changed {site} {kind}")
+            if store.run not in runs and count >= least and is_most(count, store.count(f"compared {site}")):
+                runs = self._noise[kind] = [*runs[-1:], store.run]
+            if is_remembered_noise(kind, runs, store.run):
+                return True
+        return False
 
     def _confirm_later(self, lines: Sequence[str]) -> Outcome:
         page = self._page.with_task(purpose="confirm").with_history(
@@ -409,9 +421,10 @@ class DetailVisit:
         facts: dict[str, Any] = {"parts": article.pages, "is_closed": download.is_closed, "was_unread": False}
         page = self._page.with_history(etag=etag, last_modified=modified, fingerprint=None, **facts)
         if is_whole and self._crawl.options.state:
-            is_product = article.is_product
             page = page.with_history(
-                fingerprint=fingerprint(self._source, download.url, download.body, is_product=is_product)
+                fingerprint=fingerprint(
+                    self._source, download.url, download.body, uses_scripts=article.uses_scripts
+                )
             )
         return self._crawl.done(page, "stored")
 
@@ -429,7 +442,7 @@ class DetailVisit:
         return replace(record, seen={"content": unfiltered}) if is_filtered else record
 
     def _marked(self, outcome: Outcome) -> Outcome:
-        for record in outcome.records[:1]:
+        for record in outcome.records[:3]:
             outcome.entries |= {
                 ("mark", mark): self._task.key for mark in text_marks(self._source.audience, record.values)
             }

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .ports import Download, Store
     from .sources import Source
 
+_MOST_POSTS = 20
 _SKETCHED_LINES = 8  # the longest lines stand for the text, which keeps the stored state small
 _SHARED_TEXT = 0.9  # of those lines' length; two copies may differ in a caption or a correction
 _SHORTEST_TEXT = 100  # in characters; different notices may share a shorter text
@@ -31,8 +32,13 @@ async def moved_page(crawl: Crawl, task: Task, download: Download, found: Mappin
     if not crawl.options.state:
         return None
     is_thread = source.options.each == "post"
-    values = {**found, **found["posts"][0]} if is_thread and found["posts"] else found
-    for key in dict.fromkeys(store.look_up("mark", mark) for mark in text_marks(source.audience, values)):
+    readings = [{**found, **post} for post in found["posts"][:_MOST_POSTS]] if is_thread else [found]
+    keys = [
+        store.look_up("mark", mark) for values in readings for mark in text_marks(source.audience, values)
+    ]
+    if download.redirected_from:
+        keys.insert(0, crawl.key_at(source, url_key(download.redirected_from)))
+    for key in dict.fromkeys(keys):
         known = store.page(key) if key and key != task.key else None
         if not (known and known.is_stored and known.history.last_run != store.run):
             continue
@@ -43,7 +49,9 @@ async def moved_page(crawl: Crawl, task: Task, download: Download, found: Mappin
         records = (
             store.records(old.key) if is_thread else filter(None, [store.record(old.key, record_id(old.key))])
         )
-        record = next((one for one in records if is_same_article(one.values, values)), None)
+        record = next(
+            (one for one in records if any(is_same_article(one.values, new) for new in readings)), None
+        )
         if record is None or is_elsewhere or (member and member.run == store.run):
             continue
         if await _old_address_agrees(crawl, task, download, old, record.values, found):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -83,6 +83,7 @@ def problems_of(tally: Tally) -> list[str]:
 
 def share_figures(store: Store, report: Report) -> None:
     """Store this worker's figures, for the worker that ends last to add up."""
+    report.whole_run = defaultdict(Tally)
     store.share_tallies({start: tally.stored(_URLS_KEPT) for start, tally in report.starts.items()})
 
 

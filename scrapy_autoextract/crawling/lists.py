@@ -86,7 +86,10 @@ class ListVisit:
             collection.is_feed = listed.is_feed
             # An earlier reading that took a cut page for whole has missed entries.
             collection.is_owed |= listed.is_closed and not collection.is_closed
-            collection.is_closed |= listed.is_closed or listed.is_feed
+            is_first_sight = self._crawl.options.state and not collection.whole_run
+            collection.is_closed |= (
+                listed.is_closed or listed.is_feed or bool(is_first_sight and listed.download.ends_abruptly)
+            )
         if collection.is_closed and not listed.is_closed:
             if collection.early_ends >= SECOND_LOOKS:
                 collection.is_closed = False

@@ -12,6 +12,8 @@ from .urls import shape_of
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from .ports import Download
+
 PAGES_TO_LEARN = 8  # with fewer, a series of articles on one subject looks like the site's template
 _REMEMBERED_PAGES, _MOST_SHAPES = 24, 200  # these bound the stored size
 _LINES_AT_EACH_END = 30  # a site's own text stands near the start or the end of a body
@@ -36,10 +38,11 @@ class SiteMemory:
     def learn_ending(self, *, is_closed: bool) -> None:
         self._closed = [*self._closed[-_REMEMBERED_PAGES:], is_closed]
 
-    @property
-    def closes_its_pages(self) -> bool:
-        """Whether the site's pages end with their closing tags, so that one without them was cut short."""
-        return sum(self._closed) >= max(_LEAST_PAGES, 0.6 * len(self._closed))
+    def is_cut(self, download: Download) -> bool:
+        """Return whether a page lacks the closing tags that the site's other pages have."""
+        if len(self._closed) < _LEAST_PAGES:
+            return download.ends_abruptly
+        return not download.is_closed and sum(self._closed) >= 0.6 * len(self._closed)
 
     @property
     def has_learned(self) -> bool:

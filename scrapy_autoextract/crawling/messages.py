@@ -7,7 +7,7 @@ import json
 import re
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import unquote, urlsplit
 
 from .model import DAY, Failure, History
@@ -37,10 +37,10 @@ _INDEX = re.compile(r"(?<=/)index\.[a-z]{3,5}$")
 _SECTION = re.compile(r"[^\d%-]{0,20}")
 
 
-def is_unconfirmed(task: Task, detail: Detail, now: float) -> bool:
+def is_unconfirmed(task: Task, detail: Detail) -> bool:
     """Return whether nothing shows that the page is the one that was asked for.
 
-    A page is confirmed by most words of the list's title, or by the list's date. With no list, any date will do.
+    A page is confirmed by most words of the list's title, or by its reference. With no list, any date will do.
     """
     entry, content = task.entry, detail["content"]
     if not (content and entry and entry["title"]):
@@ -49,16 +49,17 @@ def is_unconfirmed(task: Task, detail: Detail, now: float) -> bool:
     shown = " ".join([entry["title"], *entry.get("attributes", {}).values()])
     references = set(_REFERENCE.findall(shown)) - set(_REFERENCE.findall(f"{task.url} {entry['datetime']}"))
     has_reference = any(len(number) != 4 for number in references & set(_REFERENCE.findall(text)))
-    own, listed = detail["datetime"] or "", entry["datetime"] or ""
+    return not has_reference and share_within(entry["title"], text) < _TITLE_SHARE
+
+
+def _has_listed_date(task: Task, detail: Detail, now: float) -> bool:
+    own, listed = detail["datetime"] or "", (task.entry and task.entry["datetime"]) or ""
     # A message may bear today's date, as today's entries do.
     is_recent = own[:10] >= str(date.fromtimestamp(now - DAY))
-    has_date = (
-        bool(own) and own[:10] == listed[:10] and (not is_recent or (own[11:16] == listed[11:16] != ""))
-    )
-    return not (has_reference or has_date) and share_within(entry["title"], text) < _TITLE_SHARE
+    return bool(own) and own[:10] == listed[:10] and (not is_recent or own[11:16] == listed[11:16] != "")
 
 
-def is_suspect(task: Task, url: str, detail: Detail) -> bool:
+def _is_suspect(task: Task, url: str, detail: Detail) -> bool:
     """Return whether an unconfirmed page may be a message even though no other address has given it."""
     return bool(task.entry) and (url_key(url) != url_key(task.url) or is_short(detail["content"]))
 
@@ -74,9 +75,13 @@ class Messages:
         self._crawl, self._task, self._assembler = crawl, task, assembler
         self._site, self._name = crawl.source(task).site, ""
 
-    async def is_message(self, download: Download, detail: Detail) -> bool:
+    async def judge(self, download: Download) -> Literal["article", "doubtful", "message"]:
         crawl, task = self._crawl, self._task
-        is_doubted, is_plain = is_suspect(task, download.url, detail), self._can_vary_address(download)
+        # Read without its entry, so that the list does not lend it a date.
+        detail = (await self._assembler.read_alone(download)).detail
+        if _has_listed_date(task, detail, download.fetched_at):
+            return "article"
+        is_doubted, is_plain = _is_suspect(task, download.url, detail), self._can_vary_address(download)
         text = _own_text(detail, download.url)
         self._name = self._name_of(detail, text, is_loose=False)
         # An error page may show a new reference number on each request. A notice keeps its numbers.
@@ -92,7 +97,9 @@ class Messages:
             await crawl.web.wait(
                 task, download, lambda: crawl.pages_read[self._site] >= enough or self._is_shared()
             )
-        return self._is_shared() or (is_doubted and is_plain and await self._is_as_missing_page(detail, text))
+        if self._is_shared() or (is_doubted and is_plain and await self._is_as_missing_page(detail, text)):
+            return "message"
+        return "doubtful" if is_doubted else "article"
 
     def mistaken_pages(self) -> list[Page]:
         """Return the first addresses that had this text, which passed for articles, as pages to try again."""

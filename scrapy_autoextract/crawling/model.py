@@ -110,6 +110,8 @@ class Task:
     purpose: Purpose = "read"
     json_list: dict[str, Any] | None = None
     """The `JsonList` that says how to read it."""
+    list_name: str | None = None
+    """The start URL, if that led to `root`. The list is known by it, wherever it redirects."""
     root_request: dict[str, Any] | None = None
     """On a list's pages, the `RequestSpec` of its first page, if that is a form's."""
 
@@ -120,7 +122,7 @@ class Task:
     @property
     def collection(self) -> str:
         """The id of the list that this page belongs to, or that linked to it."""
-        return collection_id(self.root)
+        return collection_id(self.list_name or self.root)
 
     @property
     def root_spec(self) -> RequestSpec:
@@ -140,6 +142,7 @@ class Task:
             "json_list": None,
             "purpose": "read",
         }
+        blank["list_name"] = None if "root" in changes else self.list_name
         blank["root_request"] = self.root_request if kind == "list" and "root" not in changes else None
         return replace(self, key=key, spec=spec, kind=kind, is_start=False, **(blank | changes))
 
@@ -407,11 +410,12 @@ class Refusal(Exception):
         self.reason = reason
 
 
-Table = Literal["address", "claim", "mark", "notice", "title"]
+Table = Literal["address", "claim", "mark", "noise", "notice", "title"]
 """The look-up tables of the store.
 
 ``address`` gives the page that now has an address, where that is not the page named after it. ``claim`` gives the
 first page that had a URL or a text. ``mark`` gives the latest page with a title and day, or with a long line.
+``noise`` gives the last runs in which most of a site's pages had a kind of change.
 ``notice`` gives the pages that showed a doubtful text. ``title`` gives the title of a page that no list linked to.
 """
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
@@ -65,6 +66,21 @@ class Download:
         """Whether it has its closing tags. Some sites never write them, but a page that is cut short lacks them."""
         end = self.body[-20_000:].lower()
         return b"</html" in end or b"</body" in end
+
+    @property
+    def ends_abruptly(self) -> bool:
+        """Whether it stops inside a tag, a text or a container, which shows a cut on a page never seen before."""
+        if (
+            self.is_closed
+            or not self.encoding
+            or not re.match(rb"(?i)\W{0,9}(?:!doctype|html)", self.body.lstrip())
+        ):
+            return False
+        body = self.body.lower()
+        is_open = any(
+            body.count(b"<" + tag) > body.count(b"</" + tag) for tag in (b"div", b"table", b"main", b"ul")
+        )
+        return is_open or not body.rstrip().endswith(b">")
 
 
 class Web(Protocol):

@@ -26,7 +26,7 @@ from .model import (
 )
 from .paging import first_page
 from .records import hinted_gaps
-from .scope import is_newest_first
+from .scope import host_of, is_newest_first, registered_domain
 from .urls import url_key
 
 if TYPE_CHECKING:
@@ -72,6 +72,7 @@ class Queue:
             return
         self._open[source.id] = source
         self._touched[source.id] = None
+        source.scope.homes.update(registered_domain(host_of(url)) for url in (source.url, landing))
         store, state = (
             self._store,
             self._store.source_state(source.id) or SourceState(hints=_hints_of(source)),
@@ -190,7 +191,7 @@ class Queue:
     def _begin_recheck(self, source: Source) -> None:
         store, state = self._store, self._store.source_state(source.id) or SourceState()
         has_new_hints = state.hints != _hints_of(source) and bool(self.crawl.options.state)
-        if source.options.recheck is None and not has_new_hints:
+        if source.options.recheck is None and not has_new_hints and not store.count(f"moved {source.id}"):
             return
         for owner in source.id, *(other for other in state.inherits if other not in self.crawl.sources):
             for page in store.pages(owner, done=True):
@@ -203,10 +204,7 @@ class Queue:
                     continue
                 # Its address may have been used again for another entry.
                 if store.look_up("address", source.item_key(task.spec.key)) in (None, task.key):
-                    landing = task.landing if owner == source.id else state.landing
-                    store.put_page(
-                        Page(replace(task, source=source.id, landing=landing), "pending", page.history)
-                    )
+                    store.put_page(Page(replace(task, source=source.id), "pending", page.history))
         if has_new_hints:
             store.put_source_state(source.id, replace(state, hints=_hints_of(source)))
 

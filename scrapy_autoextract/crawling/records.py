@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.records import row_record
 from ..extraction.results import Product, blank_detail
 from . import removals
-from .compare import Comparison, changes_of, is_most, snapshot
+from .compare import Comparison, changes_of, is_most, is_remembered_noise, snapshot
 from .context import SECOND_LOOKS, members_of
 from .identity import RowIndex, post_traits, reference_column, row_traits
 from .model import Collection, Member, SourceState, record_id
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .sources import Source
 
 _SHARED_BY_POSTS = ("title", "language", "site_name", "breadcrumbs", "canonical_url", "status", "confidence")
+_MOST_KINDS = 50
 _SAME_LIST = 0.8  # of a page's rows
 
 
@@ -168,7 +169,7 @@ class Rows:
         return ids
 
     def _noise(self, comparisons: Sequence[Comparison]) -> set[str]:
-        """Return the kinds of change that most rows have today, or have had in two runs."""
+        """Return the kinds of change that most rows have today, or have had lately."""
         counts = Counter(
             kind for one in comparisons for kind in {k for d in one.differences for k in d.kinds}
         )
@@ -176,10 +177,10 @@ class Rows:
         for kind, count in counts.items():
             if count > 2 and is_most(count, len(comparisons)):
                 counters[kind] = sorted({*counters.get(kind, ()), run})[-2:]
-        for kind, runs in list(counters.items()):
-            if run not in runs and not (kind.startswith("numbers") and (len(runs) > 1 or run - runs[0] < 30)):
-                del counters[kind]
-        return {kind for kind, runs in counters.items() if run in runs or len(runs) > 1}
+        self._collection.counters = dict(
+            sorted(counters.items(), key=lambda pair: pair[1][-1])[-_MOST_KINDS:]
+        )
+        return {kind for kind, runs in counters.items() if is_remembered_noise(kind, runs, run)}
 
     def _skip_reason(self, row: Row, wanted: Callable[[Any], bool]) -> str | None:
         if self._source.period.excludes(row["datetime"]):
@@ -314,6 +315,8 @@ class Posts:
             for post in self.posts
             if (stored := self._stored.get(post["id"])) and not stored.is_removed
         }
+        self.is_recheck = self._source.options.recheck is not None
+        """Otherwise only new posts are wanted."""
 
     @property
     def is_another_thread(self) -> bool:
@@ -356,12 +359,15 @@ class Posts:
                 edits = [
                     one for one in comparison.differences if noise.isdisjoint(one.kinds) and not is_noise(one)
                 ]
-                add_unless_older(outcome, post, self._stored[post["id"]], comparison, edits)
+                if self.is_recheck:
+                    add_unless_older(outcome, post, self._stored[post["id"]], comparison, edits)
             else:
                 add_new(outcome, post, self._records.get(post["id"]))
         if self.posts and crawl.options.state:
             self._add_removals(outcome)
-        is_settled = all(one.is_settled for one in self.comparisons.values())
+        is_settled = all(
+            one.is_settled and (self.is_recheck or not one.differences) for one in self.comparisons.values()
+        )
         return has_left_out or not is_settled or any(record.doubts for record in outcome.records)
 
     def _add_removals(self, outcome: Outcome) -> None:
@@ -380,7 +386,7 @@ class Posts:
             for key, member in members.items()
             if key in self._stored and not self._stored[key].is_removed
         }
-        ids, warning = removals.gone(live, now)
+        ids, warning = removals.gone(live, now) if self.is_recheck else ([], None)
         if warning:
             self._crawl.report.warn(self._source.name, f"{outcome.page.task.url}: {warning}")
         add_removed(outcome, [self._stored[key] for key in ids])

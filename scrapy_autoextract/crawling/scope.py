@@ -24,10 +24,12 @@ class Scope:
     def __init__(self, options: SiteOptions, allowed_domains: Iterable[str] = ()) -> None:
         self._options = options
         self._allowed_domains = [domain.lower() for domain in allowed_domains if domain]
+        self.homes: set[str] = set()
+        """The domains of the start URL and of where it leads today, between which a moved site redirects."""
 
     def includes(self, url: str, landing: str) -> bool:
         """Return whether *url* is on the site whose start URL led to *landing*."""
-        own = self._allowed_domains or [registered_domain(host_of(landing))]
+        own = self._allowed_domains or [registered_domain(host_of(landing)), *self.homes]
         return is_under(host_of(url), [*own, *self._options.domains])
 
     def skip_reason(self, url: str, landing: str, *, article: bool) -> str | None:

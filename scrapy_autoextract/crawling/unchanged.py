@@ -12,22 +12,22 @@ if TYPE_CHECKING:
     from .sources import Source
 
 # No pattern reads past the next "<", or past the end of a script, so the time is linear.
-_SCRIPT = re.compile(rb"<script(?![^<>]{0,500}json)(?:[^<]++|<(?!/script))*+", re.IGNORECASE)
+_SCRIPT = re.compile(rb"<script(?![^<>]{0,500}(?:json|math))(?:[^<]++|<(?!/script))*+", re.IGNORECASE)
 _TOKEN = re.compile(
     rb"<!--[^<>]*+>|<input(?=[^<>]{0,300}hidden)[^<>]*+|<meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
     rb"|<(?:link|style)(?=[^<>]{0,300}(?:stylesheet|nonce))[^<>]*+"
 )
 
 
-def fingerprint(source: Source, url: str, body: bytes, *, is_product: bool) -> str:
+def fingerprint(source: Source, url: str, body: bytes, *, uses_scripts: bool) -> str:
     """Return a digest of the bytes, and one that survives new tokens and scripts.
 
-    A shop's scripts may hold its prices, and a file is not markup, so those have only the first.
+    A page whose scripts hold its prices or its text has only the first, and so has a file.
     """
     exact = _digest(source, url, body)
     return (
         exact
-        if is_product or b"<" not in body[:1024].lstrip()[:4]
+        if uses_scripts or b"<" not in body[:1024].lstrip()[:4]
         else f"{exact} {_loose(source, url, body)}"
     )
 

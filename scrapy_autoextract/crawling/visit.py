@@ -38,6 +38,8 @@ async def adopt(
         task = replace(task, key=crawl.key_at(source, spec.key))
     elif not spec.is_plain:
         task = replace(task, root_request=without_defaults(spec))
+    elif is_start and not source.explores:
+        task = replace(task, list_name=source.url)
     page = queue.take(task)
     if page is None and role == "detail":
         crawl.report.skipped(source.name, task.url, "duplicate")

@@ -190,8 +190,5 @@ class Database:
 
 def _is_worse(row: dict[str, Any], earlier: Any) -> bool:
     """Without state a failed page gives an item on every run, which must not replace the good one."""
-    worse = row["status"] not in (*USABLE_STATUSES, None)
-    return (earlier["status"] in USABLE_STATUSES and worse) or (earlier["status"], row["status"]) == (
-        "ok",
-        "partial",
-    )
+    good = ("ok",) if earlier["status"] == "ok" else USABLE_STATUSES
+    return earlier["status"] in USABLE_STATUSES and row["status"] not in (*good, None)

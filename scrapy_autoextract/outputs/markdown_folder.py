@@ -50,20 +50,30 @@ class MarkdownFolder:
             for key, value in values.items()
             if self._our_names.get(key, key) not in _BODY_FIELDS and value not in (None, [], {})
         }
-        path = self._folder / self._name(fields)
         body = (fields.get("content_markdown") or _escaped(fields.get("content") or "")) + "\n"
         try:
+            path = self._path(fields)
             # A removed item has only the plain text that the state keeps, so the file is the better copy.
             if fields.get("change") == "removed" and (last := _last_copy(path)):
                 front_matter, body = last[0] | front_matter, last[1]
             lines = "".join(f"{key}: {value}\n" for key, value in front_matter.items())
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"---\n{lines}---\n\n{body}", encoding="utf-8")
-            if (earlier := self._folder / self._name(fields | _before_edit(fields))) != path:
+            if (earlier := self._path(fields | _before_edit(fields))) != path:
                 earlier.unlink(missing_ok=True)
         except OSError as error:
             raise OutputError(f"cannot write to {self._folder}: {error.strerror}") from None
         self._unsynced.append(path)
+
+    def _path(self, fields: dict[str, Any]) -> Path:
+        """Addresses such as ``/a``, ``/a.html`` and ``/a.php`` share a name, which the first of them keeps."""
+        path, url = self._folder / self._name(fields), str(fields.get("url") or "")
+        if not (self._mirrors and url):
+            return path
+        own = path.with_stem(f"{path.stem}-{digest(url_key(url))[:8]}")
+        last = _last_copy(path)
+        owner = last and next((v for k, v in last[0].items() if self._our_names.get(k, k) == "url"), None)
+        return own if own.exists() or (owner and url_key(owner.strip('"')) != url_key(url)) else path
 
     def _name(self, fields: dict[str, Any]) -> str:
         url = str(fields.get("url") or "")

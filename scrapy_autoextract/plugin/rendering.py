@@ -232,7 +232,7 @@ class RenderMiddleware(Component):
         known = (
             None
             if task and task.purpose != "read"
-            else self._reaches_known(source, task.root if task else plain.url)
+            else self._reaches_known(source, _list_name(request, plain, source))
         )
         limits = pages, entries, options.since, known is not None
         mark = (
@@ -258,6 +258,13 @@ class RenderMiddleware(Component):
             return ends_known(known) and grows_at_start(collection, [date for _, date in entries])
 
         return None if must_read_whole(collection, source, store.run) else reaches_known
+
+
+def _list_name(request: Request, plain: Response, source: Source) -> str:
+    meta = meta_of(request)
+    if meta and meta.task:
+        return meta.task.list_name or meta.task.root
+    return source.url if meta and meta.is_start and not source.explores else plain.url
 
 
 def _render_mode(request: Request, source: Source) -> str:

@@ -54,7 +54,7 @@ def test_thousand_sites_are_filtered_by_keyboard_in_a_narrow_window(tmp_path, pa
         tally = Tally(warnings=[MARKUP] * (n == 700), explained=[str(tmp_path / "views" / "a b.html")])
         tally.totals["items"] = n
         for _ in range(30):
-            health.add_run(tally, [], finished=True)
+            health.add_run(tally, [], 0, finished=True)
     (tmp_path / "health.html").write_text(health_page(sites, tmp_path), encoding="utf-8")
     page.set_viewport_size({"width": 340, "height": 600})
     page.goto((tmp_path / "health.html").as_uri())

@@ -29,27 +29,27 @@ def paged(numbers, size=5, featured=(), **options):
     [(NOTICE, 4), (redirect("/notice"), 4), (redirect("/news/"), 2), (Reply(" "), 2)],
     ids=["notice", "redirect to a notice", "redirect to the list", "blank"],
 )
-def test_entries_come_once_the_site_is_back(serve, run, meanwhile, count):
+def test_entries_come_once_the_site_is_back(serve, quick, meanwhile, count):
     site, new = serve(news(4) | {"/notice": NOTICE}), list(range(5, 5 + count))
-    run.crawl(site.url + "/news/", *DAILY)
+    quick.crawl(site.url + "/news/", *DAILY)
     site.pages |= news(4 + count) | {f"/story/{n}.html": meanwhile for n in new}
 
-    first, second = (run.crawl(site.url + "/news/", *DAILY) for _ in range(2))
+    first, second = (quick.crawl(site.url + "/news/", *DAILY) for _ in range(2))
     site.pages |= news(4 + count)
 
     assert not any(item["status"] == "ok" for item in first.items) and second.items == []
     assert first.site["failures"] and second.site["failures"]
-    assert good(run.crawl(site.url + "/news/", *DAILY)) == new
+    assert good(quick.crawl(site.url + "/news/", *DAILY)) == new
 
 
-def test_lone_entry_that_redirects_to_a_notice_is_looked_at_again(serve, run):
+def test_lone_entry_that_redirects_to_a_notice_is_looked_at_again(serve, quick):
     site = serve(news(4) | {"/notice": NOTICE, "/story/4.html": redirect("/notice")})
-    run.crawl(site.url + "/news/", *DAILY)
-    assert run.crawl(site.url + "/news/", *DAILY).items == []
+    quick.crawl(site.url + "/news/", *DAILY)
+    assert quick.crawl(site.url + "/news/", *DAILY).items == []
 
     site.pages |= news(4)
 
-    assert run.crawl(site.url + "/news/", *DAILY).numbers == [4]
+    assert quick.crawl(site.url + "/news/", *DAILY).numbers == [4]
 
 
 def test_each_start_url_is_warned_of_until_it_recovers(serve, run):
@@ -78,13 +78,13 @@ def test_undated_list_is_watched_at_its_end(serve, run):
     assert run.crawl(site.url + "/news/", *DAILY).numbers == list(range(19, 24))
 
 
-def test_entries_behind_featured_ones_are_found(serve, run):
+def test_entries_behind_featured_ones_are_found(serve, quick):
     site = serve(news(30) | paged(range(14, 5, -1), size=3, featured=[5, 4, 3, 2, 1]))
-    run.crawl(site.url + "/news/", *DAILY)
+    quick.crawl(site.url + "/news/", *DAILY)
     site.pages |= paged(range(22, 5, -1), size=3, featured=[5, 4, 3, 2, 1])
     site.seen.clear()
 
-    assert run.crawl(site.url + "/news/", *DAILY).numbers == list(range(15, 23))
+    assert quick.crawl(site.url + "/news/", *DAILY).numbers == list(range(15, 23))
     assert "/news/page/6/" not in site.paths
 
 
@@ -143,18 +143,18 @@ def test_password_of_a_start_url_goes_to_its_host_and_nowhere_else(serve, run):
 
 
 @pytest.mark.parametrize("is_recheck", [False, True])
-def test_entries_that_redirect_to_a_login_are_reported_under_their_own_urls(serve, run, is_recheck):
+def test_entries_that_redirect_to_a_login_are_reported_under_their_own_urls(serve, quick, is_recheck):
     form = '<form method="post"><input name="user"><input type="password" name="word"><button>Sign in</button></form>'
     site = serve(
         news(5) | {"/login": frame(f"<h1>Sign in</h1><p>Please sign in to continue.</p>{form}", "Sign in")}
     )
     flags = site.url + "/news/", *DAILY, *RECHECK
     if is_recheck:
-        run.crawl(*flags)
+        quick.crawl(*flags)
     closed = [f"/story/{n}.html" for n in (2, 4)]
     site.pages |= dict.fromkeys(closed, redirect("/login"))
 
-    result = run.crawl(*flags)
+    result = quick.crawl(*flags)
 
     listed = [url for failure in result.site["failures"].values() for url in failure["urls"]]
     assert sorted(listed) == [site.url + path for path in closed]

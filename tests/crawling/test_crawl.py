@@ -28,8 +28,8 @@ def test_each_entry_of_each_page_gives_one_item(serve, run):
     )
 
 
-def test_start_url_that_is_an_article_gives_that_item(serve, run):
-    assert run.crawl(serve(news(3)).url + "/story/2.html").numbers == [2]
+def test_start_url_that_is_an_article_gives_that_item(serve, quick):
+    assert quick.crawl(serve(news(3)).url + "/story/2.html").numbers == [2]
 
 
 @pytest.mark.integration
@@ -52,32 +52,32 @@ def test_start_url_that_is_a_feed_gives_its_entries(serve, run):
         (["--workers", "2"], range(1, 16), "last_page"),
     ],
 )
-def test_flags_steer_the_crawl(serve, run, flags, numbers, stop):
-    result = run.crawl(serve(news(15)).url + "/news/", *flags)
+def test_flags_steer_the_crawl(serve, quick, flags, numbers, stop):
+    result = quick.crawl(serve(news(15)).url + "/news/", *flags)
 
     assert (result.numbers, result.site["paging_stopped"]) == (list(numbers), {stop: 1})
 
 
-def test_pinned_old_post_does_not_stop_paging(serve, run):
+def test_pinned_old_post_does_not_stop_paging(serve, quick):
     site = serve(news(20) | {"/news/": listing([1, 20, 19, 18, 17, 16], "/news/page/2/")})
 
-    assert run.crawl(site.url + "/news/", "--since", day(14)).numbers == list(range(14, 21))
+    assert quick.crawl(site.url + "/news/", "--since", day(14)).numbers == list(range(14, 21))
     assert "/news/page/3/" not in site.paths
 
 
-def test_list_without_dates_stops_by_those_of_its_articles(serve, run):
+def test_list_without_dates_stops_by_those_of_its_articles(serve, quick):
     site = serve(news(100, dated=False))
 
-    assert run.crawl(site.url + "/news/", "--since", day(97)).numbers == [97, 98, 99, 100]
+    assert quick.crawl(site.url + "/news/", "--since", day(97)).numbers == [97, 98, 99, 100]
     assert "/news/page/20/" not in site.paths
 
 
-def test_list_with_the_oldest_first_is_read_to_its_end(serve, run):
+def test_list_with_the_oldest_first_is_read_to_its_end(serve, quick):
     site = serve(
         news(10) | {"/news/": listing(range(1, 6), "/news/page/2/"), "/news/page/2/": listing(range(6, 11))}
     )
 
-    assert run.crawl(site.url + "/news/", "--since", day(9)).numbers == [9, 10]
+    assert quick.crawl(site.url + "/news/", "--since", day(9)).numbers == [9, 10]
 
 
 def test_only_the_wanted_fields_are_filled(serve, run):
@@ -160,11 +160,11 @@ def test_useless_start_url_says_why_in_one_line(serve, run, free_port, path, mes
     assert table.startswith("site ")
 
 
-def test_pager_that_repeats_its_last_page_for_ever_is_left(serve, run):
+def test_pager_that_repeats_its_last_page_for_ever_is_left(serve, quick):
     def page(handler):
         return listing([4, 3, 2, 1], f"/news/?page={int(handler.path.partition('=')[2] or 1) + 1}")
 
-    result = run.crawl(serve(news(4) | {"/news/": page}).url + "/news/")
+    result = quick.crawl(serve(news(4) | {"/news/": page}).url + "/news/")
 
     assert (result.numbers, result.site["lists"], result.site["paging_stopped"]) == (
         [1, 2, 3, 4],
@@ -173,7 +173,7 @@ def test_pager_that_repeats_its_last_page_for_ever_is_left(serve, run):
     )
 
 
-def test_an_article_comes_once_whatever_leads_to_it(serve, run):
+def test_an_article_comes_once_whatever_leads_to_it(serve, quick):
     links = {
         11: "/story/1.html?utm_source=x",
         12: "/story/12.html",
@@ -186,15 +186,15 @@ def test_an_article_comes_once_whatever_leads_to_it(serve, run):
         "/story/13.html": article(3, head='<link rel="canonical" href="/story/3.html">'),
     }
 
-    assert run.crawl(serve(news(4) | pages).url + "/news/").numbers == [1, 2, 3, 4]
+    assert quick.crawl(serve(news(4) | pages).url + "/news/").numbers == [1, 2, 3, 4]
 
 
-def test_query_values_and_a_wrong_canonical_do_not_merge_articles(serve, run):
+def test_query_values_and_a_wrong_canonical_do_not_merge_articles(serve, quick):
     links = {n: f"/view?id={n}" for n in (1, 2, 3, 4)}
     same = '<link rel="canonical" href="/view">'
     pages = {link: article(1, head=same, lines=paragraphs(n)) for n, link in links.items()}
 
-    assert len(run.crawl(serve(pages | {"/news/": listing(links, links=links)}).url + "/news/").items) == 4
+    assert len(quick.crawl(serve(pages | {"/news/": listing(links, links=links)}).url + "/news/").items) == 4
 
 
 def test_text_that_repeats_across_the_site_is_dropped_from_every_item(serve, run):
@@ -213,13 +213,13 @@ def test_text_that_repeats_across_the_site_is_dropped_from_every_item(serve, run
     assert all(sign_off in item["content"] for item in unlearned.items)
 
 
-def test_list_entry_fills_a_missing_date(serve, run):
+def test_list_entry_fills_a_missing_date(serve, quick):
     site = serve(news(4) | {"/story/2.html": article(2, dated=False)})
 
-    assert run.crawl(site.url + "/news/").item("/2.html")["datetime"] == day(2)
+    assert quick.crawl(site.url + "/news/").item("/2.html")["datetime"] == day(2)
 
 
-def test_article_over_several_pages_is_one_item_and_says_when_a_part_is_missing(serve, run):
+def test_article_over_several_pages_is_one_item_and_says_when_a_part_is_missing(serve, quick):
     def part(n, lines, following):
         return article(
             n, lines=lines, after=f'<div class="pagination"><a href="{following}">Next page</a></div>'
@@ -232,7 +232,7 @@ def test_article_over_several_pages_is_one_item_and_says_when_a_part_is_missing(
         "/story/2.html": part(2, paragraphs(2), "/story/2_2.html"),
     }
 
-    result = run.crawl(serve(news(4) | pages).url + "/news/")
+    result = quick.crawl(serve(news(4) | pages).url + "/news/")
 
     whole, broken = result.item("/1.html"), result.item("/2.html")
     assert result.numbers == [1, 2, 3, 4]

@@ -95,7 +95,7 @@ def test_json_list_works_as_a_start_url(serve, run, start, answer):
     assert result.item("/3.html")["attributes"]["id"] == "3"
 
 
-def test_json_feed_is_read_to_its_end(serve, run):
+def test_json_feed_is_read_to_its_end(serve, quick):
     def feed(numbers, **more):
         items = [
             {"id": str(n), "url": f"/story/{n}.html", "title": title(n), "date_published": day(n)}
@@ -107,7 +107,7 @@ def test_json_feed_is_read_to_its_end(serve, run):
 
     site = serve(STORIES | {"/feed": feed([4, 3], next_url="/older"), "/older": feed([2, 1])})
 
-    assert run.crawl(site.url + "/feed").numbers == [1, 2, 3, 4]
+    assert quick.crawl(site.url + "/feed").numbers == [1, 2, 3, 4]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_feeds_as_sites_write_them(item, expected):
     assert entry.items() >= expected.items()
 
 
-def test_atom_feed_with_a_base_and_a_next_page_under_a_wrong_type(serve, run):
+def test_atom_feed_with_a_base_and_a_next_page_under_a_wrong_type(serve, quick):
     def atom(numbers, more=""):
         entries = "".join(f'<entry><title>{title(n)}</title><link href="{n}.html"/></entry>' for n in numbers)
         return f'<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/story/">{more}{entries}</feed>'
@@ -148,7 +148,7 @@ def test_atom_feed_with_a_base_and_a_next_page_under_a_wrong_type(serve, run):
         "/older": Reply(atom([2, 1]), type="text/plain"),
     }
 
-    assert run.crawl(serve(STORIES | pages).url + "/feed").numbers == [1, 2, 3, 4]
+    assert quick.crawl(serve(STORIES | pages).url + "/feed").numbers == [1, 2, 3, 4]
 
 
 def test_text_sitemap_is_read_and_lastmod_spares_requests(serve, run):
@@ -245,7 +245,7 @@ def test_pages_mode_reads_a_folder_once_and_mirrors_it(serve, run):
     assert run.crawl(*flags).numbers == [5]
 
 
-def test_site_mode_leaves_out_what_is_added_to_an_articles_address(serve, run):
+def test_site_mode_leaves_out_what_is_added_to_an_articles_address(serve, quick):
     def page(handler):
         n, added = int(handler.path.split("/")[2]), handler.path.split("/", 3)[3]
         if not added:
@@ -263,13 +263,13 @@ def test_site_mode_leaves_out_what_is_added_to_an_articles_address(serve, run):
         }
     )
 
-    result = run.crawl(site.url + "/", "--mode", "site")
+    result = quick.crawl(site.url + "/", "--mode", "site")
 
     assert result.numbers == list(range(1, 21))
     assert sum("/story/" in path for path in site.paths) < 20 + 3 * 8
 
 
-def test_url_that_allow_names_is_an_article(serve, run):
+def test_url_that_allow_names_is_an_article(serve, quick):
     site = serve({"/": frame('<a href="/terms/7">Terms</a>'), "/terms/7": manual_page(7)})
 
-    assert run.crawl(site.url + "/", "--mode", "site", "--allow", "/terms/").numbers == [7]
+    assert quick.crawl(site.url + "/", "--mode", "site", "--allow", "/terms/").numbers == [7]

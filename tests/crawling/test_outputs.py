@@ -116,8 +116,8 @@ def test_redis_outage_is_waited_out_or_fails_the_run(serve, run, redis_server, c
     site = serve(news(40, size=20))
     launcher = (
         "-c",
-        "import sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import redis_connection;"
-        f"redis_connection.OUTAGE_SECONDS = {60 if comes_back else 1}; sys.exit(cli.main(sys.argv[1:]))",
+        "import sys; from scrapy_autoextract import cli; from scrapy_autoextract.state import redis;"
+        f"redis.OUTAGE_SECONDS = {60 if comes_back else 1}; sys.exit(cli.main(sys.argv[1:]))",
     )
     flags = site.url + "/news/", "--state", redis_server.url, "--lease-time", "3", "-s", "DOWNLOAD_DELAY=0.05"
     with run.start_crawl(*flags, launcher=launcher, stderr=subprocess.PIPE, text=True) as crawl:

@@ -36,14 +36,14 @@ def test_page_that_redirects_to_the_first_is_read_later(serve, run, state):
     assert (first.numbers, second.numbers) == (list(range(9, 19)), list(range(1, 9)))
 
 
-def test_copy_of_an_earlier_page_removes_no_row(serve, run):
+def test_copy_of_an_earlier_page_removes_no_row(serve, quick):
     pages = {"/news/": table(range(12, 7, -1), "/news/2"), "/news/2": table(range(7, 3, -1), "/news/3")}
     site = serve(pages | {"/news/3": table(range(3, 0, -1))})
     flags = site.url + "/news/", "--each", "row", *STATE, *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/news/3"] = pages["/news/2"]
 
-    result = run.crawl(*flags)
+    result = quick.crawl(*flags)
 
     assert told(result) == {}
     assert result.site["warnings"] == [
@@ -51,60 +51,60 @@ def test_copy_of_an_earlier_page_removes_no_row(serve, run):
     ]
 
 
-def test_last_page_that_is_always_a_copy_is_no_fault(serve, run):
+def test_last_page_that_is_always_a_copy_is_no_fault(serve, quick):
     pages = {"/news/": table(range(9, 4, -1), "/news/2"), "/news/2": table(range(4, 0, -1), "/news/3")}
     site = serve(pages | {"/news/3": table(range(4, 0, -1))})
     flags = site.url + "/news/", "--each", "row", *STATE, *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/news/"] = table([9, 8, 6, 5], "/news/2")
 
-    result = run.crawl(*flags)
+    results = [quick.crawl(*flags) for _ in range(2)]
 
-    assert (told(result), result.site["warnings"]) == ({7: "removed"}, [])
+    assert [(told(result), result.site["warnings"]) for result in results] == [({}, []), ({7: "removed"}, [])]
 
 
 @pytest.mark.parametrize("is_shorter", [True, False])
-def test_unread_page_that_is_gone_makes_the_list_be_read_again(serve, run, is_shorter):
+def test_unread_page_that_is_gone_makes_the_list_be_read_again(serve, quick, is_shorter):
     site = serve(news(13) | {"/news/page/3/": Reply(status=404)})
-    run.crawl(site.url + "/news/", *STATE)
+    quick.crawl(site.url + "/news/", *STATE)
     if is_shorter:
         site.pages["/news/page/2/"] = listing([8, 7, 3, 2, 1])
 
-    second, third = (run.crawl(site.url + "/news/", *STATE) for _ in range(2))
+    second, third = (quick.crawl(site.url + "/news/", *STATE) for _ in range(2))
 
     assert second.numbers == ([1, 2, 3] if is_shorter else [])
     assert [bool(result.site["failures"]) for result in (second, third)] == [not is_shorter] * 2
 
 
 @pytest.mark.parametrize("target", ["/news/", "/t/1"])
-def test_part_that_redirects_on_the_first_run_is_read_later(serve, run, target):
+def test_part_that_redirects_on_the_first_run_is_read_later(serve, quick, target):
     site = serve(forum() | {"/t/1?page=2": redirect(target)})
     flags = site.url + "/news/", "--each", "post", *STATE
-    first = run.crawl(*flags)
+    first = quick.crawl(*flags)
     site.pages |= forum()
 
-    second = run.crawl(*flags)
+    second = quick.crawl(*flags)
 
     assert sorted(post_numbers(first) + post_numbers(second)) == [*range(1, 9), 11, 12, 13, 21, 22, 23]
 
 
 @pytest.mark.parametrize("target", ["/news/", "/t/1"])
-def test_part_that_redirects_in_a_recheck_removes_no_post(serve, run, target):
+def test_part_that_redirects_in_a_recheck_removes_no_post(serve, quick, target):
     site = serve(forum())
     flags = site.url + "/news/", "--each", "post", *STATE, *RECHECK
-    assert len(run.crawl(*flags).items) == 14
+    assert len(quick.crawl(*flags).items) == 14
     site.pages["/t/1?page=2"] = redirect(target)
 
-    result = run.crawl(*flags)
+    result = quick.crawl(*flags)
 
     assert (result.items, list(result.site["failures"])) == ([], ["partial"])
 
 
-def test_posts_are_judged_by_their_own_dates(serve, run):
+def test_posts_are_judged_by_their_own_dates(serve, quick):
     flags = serve(forum()).url + "/news/", "--each", "post", *STATE, *RECHECK
 
-    within = run.crawl(*flags, "--since", day(7), "--until", day(12))
-    rest = run.crawl(*flags)
+    within = quick.crawl(*flags, "--since", day(7), "--until", day(12))
+    rest = quick.crawl(*flags)
 
     assert post_numbers(within) == [7, 8, 11, 12]
     assert post_numbers(rest) == [*range(1, 7), 13, 21, 22, 23]
@@ -120,7 +120,7 @@ def test_last_page_that_always_leads_back_to_the_first_is_no_fault(serve, run):
     assert results[-1].site["paging_stopped"] == {"known": 1}
 
 
-def test_json_page_that_is_empty_for_a_day_is_reported_and_read_later(serve, run):
+def test_json_page_that_is_empty_for_a_day_is_reported_and_read_later(serve, quick):
     def pages(count):
         rows = [{"title": title(n), "url": f"/story/{n}.html", "date": day(n)} for n in range(count, 0, -1)]
         answers = (json.dumps({"items": rows[5 * n : 5 * n + 5]}) for n in range(9))
@@ -129,16 +129,16 @@ def test_json_page_that_is_empty_for_a_day_is_reported_and_read_later(serve, run
         }
 
     site = serve(pages(14))
-    run.crawl(site.url + "/api?page=1", *STATE)
+    quick.crawl(site.url + "/api?page=1", *STATE)
     site.pages = pages(22) | {"/api?page=2": Reply('{"items": []}', type="application/json")}
-    bad_day = run.crawl(site.url + "/api?page=1", *STATE)
+    bad_day = quick.crawl(site.url + "/api?page=1", *STATE)
     site.pages = pages(22)
 
     assert (bad_day.numbers, len(bad_day.site["warnings"])) == (list(range(18, 23)), 1)
-    assert run.crawl(site.url + "/api?page=1", *STATE).numbers == [15, 16, 17]
+    assert quick.crawl(site.url + "/api?page=1", *STATE).numbers == [15, 16, 17]
 
 
-def test_comments_are_read_from_plainly_numbered_pages(serve, run):
+def test_comments_are_read_from_plainly_numbered_pages(serve, quick):
     def with_comments(numbers):
         comments = "".join(
             f'<li class="comment" id="p{n}"><div class="comment-meta"><b class="author">reader{n}</b> '
@@ -152,16 +152,16 @@ def test_comments_are_read_from_plainly_numbered_pages(serve, run):
     site = serve({"/story/1.html": with_comments([2, 3, 4]), "/story/1.html?page=2": with_comments([5, 6])})
     site.pages["/story/1.html?page=77"] = with_comments([77, 78])
 
-    assert post_numbers(run.crawl(site.url + "/story/1.html", "--each", "post")) == [2, 3, 4, 5, 6]
+    assert post_numbers(quick.crawl(site.url + "/story/1.html", "--each", "post")) == [2, 3, 4, 5, 6]
 
 
 @pytest.mark.parametrize("first, later", [("/t/1", "/t/1/page/{}"), ("/topic/harbour", "/topic/harbour/{}")])
-def test_thread_whose_pager_keeps_its_old_addresses_is_read_whole(serve, run, first, later):
+def test_thread_whose_pager_keeps_its_old_addresses_is_read_whole(serve, quick, first, later):
     pages = {"/t/1": redirect(first), **{f"/t/1?page={n}": redirect(later.format(n)) for n in (2, 3)}}
     pages[first] = thread(range(1, 5), "/t/1?page=2")
     pages[later.format(2)] = thread(range(5, 8), "/t/1?page=3")
     pages[later.format(3)] = thread(range(8, 11))
 
-    result = run.crawl(serve(forum() | pages).url + "/news/", "--each", "post")
+    result = quick.crawl(serve(forum() | pages).url + "/news/", "--each", "post")
 
     assert (post_numbers(result), result.site["failures"]) == ([*range(1, 14), 21, 22, 23], {})

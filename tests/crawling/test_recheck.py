@@ -58,18 +58,18 @@ def test_validators_are_sent(serve, run):
     assert (result.status, result.items) == (0, []) and "'autoextract/not_modified': 4" in result.log
 
 
-def test_many_removals_at_once_are_held_back(serve, run):
+def test_many_removals_at_once_are_held_back(serve, quick):
     site = serve(news(8))
     flags = site.url + "/news/", "--state", "state.db"
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages |= {f"/story/{n}.html": Reply(status=404) for n in range(1, 7)}
 
-    result = run.crawl(*flags, *RECHECK)
+    result = quick.crawl(*flags, *RECHECK)
 
     assert result.items == [] and "6 of 8 known entries seem to be gone" in result.site["warnings"][0]
 
 
-def test_advert_in_the_body_is_no_edit(serve, run):
+def test_advert_in_the_body_is_no_edit(serve, quick):
     adverts = itertools.cycle(
         f"This story is brought to you by the {name} shop on the high street, open daily."
         for name in ("bread", "shoe", "book")
@@ -78,14 +78,14 @@ def test_advert_in_the_body_is_no_edit(serve, run):
         {"/story/1.html": lambda _: article(1, lines=[paragraphs(1)[0], next(adverts), *paragraphs(1)[1:]])}
     )
     flags = site.url + "/story/1.html", "--state", "state.db"
-    assert "bread" in run.crawl(*flags).items[0]["content"]
+    assert "bread" in quick.crawl(*flags).items[0]["content"]
 
-    assert run.crawl(*flags, *RECHECK).items == []
+    assert quick.crawl(*flags, *RECHECK).items == []
     site.pages.clear()
-    assert told(run.crawl(*flags, *RECHECK)) == {1: "removed"}
+    assert told(quick.crawl(*flags, *RECHECK)) == {1: "removed"}
 
 
-def test_price_change_gives_old_and_new(serve, run):
+def test_price_change_gives_old_and_new(serve, quick):
     def product(price):
         offer = {"@type": "Product", "name": "Kettle 1", "offers": {"price": price, "priceCurrency": "GBP"}}
         body = f'<h1>Kettle 1</h1><p class="price">£{price}</p><button>Add to basket</button><p>{" ".join(paragraphs(1))}</p>'
@@ -93,10 +93,10 @@ def test_price_change_gives_old_and_new(serve, run):
 
     site = serve({"/kettle": product("24.00")})
     flags = site.url + "/kettle", "--state", "state.db"
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/kettle"] = product("19.50")
 
-    (item,) = run.crawl(*flags, *RECHECK).items
+    (item,) = quick.crawl(*flags, *RECHECK).items
 
     assert item["changes"]["product"] == {"old": {"price": "24.00"}, "new": {"price": "19.50"}}
 
@@ -109,25 +109,28 @@ def test_rows_are_edited_and_removed_only_by_a_whole_list(serve, run, state):
 
     cut = run.crawl(*flags)
     site.pages["/news/2"] = table(range(4, 0, -1))
-    after = [told(run.crawl(*flags)) for _ in range(2)]
+    after = [told(run.crawl(*flags)) for _ in range(3)]
 
     assert told(cut) == {10: "new", 8: "edited"}
     (edit,) = [item["changes"] for item in cut.items if item["changes"]]
     assert edit == {"attributes": {"old": {"=State of play": "Open"}, "new": {"=State of play": "Closed"}}}
-    assert after == [{7: "removed"}, {}]
+    assert after == [{}, {}, {7: "removed"}]
 
 
-def test_posts_are_new_edited_and_removed(serve, run):
+def test_posts_are_new_edited_and_removed(serve, quick):
     site = serve({"/t/1": thread(range(1, 6))})
     flags = site.url + "/t/1", "--each", "post", "--state", "state.db", *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/t/1"] = thread(
         [1, 2, 4, 5, 6], texts={2: "I take back what I said about the plan, having now read it in full."}
     )
 
-    changes = {item["url"].rpartition("#")[2]: item["change"] for item in run.crawl(*flags).items}
+    changes = [
+        {item["url"].rpartition("#")[2]: item["change"] for item in quick.crawl(*flags).items}
+        for _ in range(2)
+    ]
 
-    assert changes == {"p2": "edited", "p3": "removed", "p6": "new"}
+    assert changes == [{"p2": "edited", "p6": "new"}, {"p3": "removed"}]
 
 
 @pytest.mark.parametrize("name", ["finished", "redis_finished"])
@@ -144,14 +147,14 @@ def test_first_recheck_of_format_1_only_records(serve, run, request, name):
     assert recheck() == {3: "edited"}
 
 
-def test_rows_of_a_page_that_fails_for_days_are_not_removed(serve, run):
+def test_rows_of_a_page_that_fails_for_days_are_not_removed(serve, quick):
     pages = {"/news/": table(range(12, 7, -1), "/news/2"), "/news/2": table(range(7, 3, -1), "/news/3")}
     site = serve(pages | {"/news/3": table(range(3, 0, -1))})
     flags = site.url + "/news/", "--each", "row", "--state", "state.db", *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/news/3"] = Reply(status=500)
 
-    results = [run.crawl(*flags) for _ in range(3)]
+    results = [quick.crawl(*flags) for _ in range(3)]
 
     assert [(result.items, result.site["paging_stopped"]) for result in results] == [([], {"failed": 1})] * 3
 
@@ -170,11 +173,11 @@ def test_rows_beyond_the_period_are_not_removed(serve, run, state):
 @pytest.mark.parametrize(
     ("limit", "reason"), [(("--since", day(11)), "date"), (("--max-pages", 2), "max_pages")]
 )
-def test_recheck_says_which_limit_stopped_it(serve, run, limit, reason):
+def test_recheck_says_which_limit_stopped_it(serve, quick, limit, reason):
     flags = serve(news(17)).url + "/news/", "--state", "state.db", *limit
-    run.crawl(*flags)
+    quick.crawl(*flags)
 
-    assert run.crawl(*flags, *RECHECK).site["paging_stopped"] == {reason: 1}
+    assert quick.crawl(*flags, *RECHECK).site["paging_stopped"] == {reason: 1}
 
 
 def test_removed_page_keeps_its_markdown_file(serve, run):
@@ -251,25 +254,25 @@ def test_edit_that_could_not_be_stored_is_not_hidden_by_a_validator(serve, run):
     assert [told(crawl("Down")), told(crawl())] == [{}, {3: "edited"}]
 
 
-def test_page_that_redirects_to_the_home_page_is_not_edited(serve, run):
+def test_page_that_redirects_to_the_home_page_is_not_edited(serve, quick):
     site = serve(news(4) | {"/": listing([4, 3, 2, 1])})
     flags = site.url + "/", "--mode", "pages", "--state", "state.db", *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/story/3.html"] = redirect("/")
 
-    result = run.crawl(*flags)
+    result = quick.crawl(*flags)
 
     assert (result.items, result.site["failures"]["notice"]["urls"]) == ([], [site.url + "/story/3.html"])
 
 
-def test_edits_are_reported_after_a_site_has_moved_its_articles(serve, run):
+def test_edits_are_reported_after_a_site_has_moved_its_articles(serve, quick):
     site = serve(news(4) | {"/": listing([4, 3, 2, 1])})
     flags = site.url + "/", "--mode", "site", "--state", "state.db", *RECHECK
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages = {path: page.replace("/story/", "/article/") for path, page in site.pages.items()}
     for n in range(1, 5):
         site.pages |= {f"/story/{n}.html": redirect(f"/article/{n}.html"), f"/article/{n}.html": article(n)}
-    moved = run.crawl(*flags)
+    moved = quick.crawl(*flags)
     site.pages["/article/3.html"] = article(3, lines=[*paragraphs(3), "The plan has since been withdrawn."])
 
-    assert [told(moved), told(run.crawl(*flags))] == [{}, {3: "edited"}]
+    assert [told(moved), told(quick.crawl(*flags))] == [{}, {3: "edited"}]

@@ -56,28 +56,28 @@ def test_rows_come_from_the_lists_alone_into_every_format(serve, run):
     assert "=State of play" in [name.text for name in ElementTree.parse(run.folder / "a.xml").iter("name")]
 
 
-def test_rows_keep_their_ids_and_a_limit_leaves_no_gap(serve, run):
+def test_rows_keep_their_ids_and_a_limit_leaves_no_gap(serve, quick):
     site = serve({"/news/": table(range(8, 0, -1))})
     flags = site.url + "/news/", "--each", "row", "--state", "state.db"
-    assert run.crawl(*flags, "--max-items", "3").numbers == [6, 7, 8]
+    assert quick.crawl(*flags, "--max-items", "3").numbers == [6, 7, 8]
     site.pages["/news/"] = table(range(10, 0, -1), values={7: "Closed"})
 
-    assert run.crawl(*flags).numbers == [1, 2, 3, 4, 5, 9, 10]
+    assert quick.crawl(*flags).numbers == [1, 2, 3, 4, 5, 9, 10]
 
 
-def test_item_has_the_rows_attributes(serve, run):
-    result = run.crawl(serve(news(5) | {"/news/": table(range(5, 0, -1), linked=True)}).url + "/news/")
+def test_item_has_the_rows_attributes(serve, quick):
+    result = quick.crawl(serve(news(5) | {"/news/": table(range(5, 0, -1), linked=True)}).url + "/news/")
 
     assert result.item("/2.html")["attributes"]["Reference"] == "RC/002"
 
 
-def test_posts_come_from_all_of_a_threads_pages(serve, run):
+def test_posts_come_from_all_of_a_threads_pages(serve, quick):
     site = serve({"/t/1": thread(range(1, 6), "/t/1?page=2"), "/t/1?page=2": thread(range(6, 10))})
 
-    (whole,) = run.crawl(site.url + "/t/1").items
+    (whole,) = quick.crawl(site.url + "/t/1").items
     flags = site.url + "/t/1", "--each", "post", "--state", "state.db"
-    first = run.crawl(*flags, "--max-items", "4").items
-    posts = first + run.crawl(*flags).items
+    first = quick.crawl(*flags, "--max-items", "4").items
+    posts = first + quick.crawl(*flags).items
     assert len(first) == 4
 
     texts = [paragraphs(n)[n % 3] for n in range(1, 10)]
@@ -90,7 +90,7 @@ def test_posts_come_from_all_of_a_threads_pages(serve, run):
     )
 
 
-def test_comments_come_from_all_their_pages_and_stay_out_of_the_body(serve, run):
+def test_comments_come_from_all_their_pages_and_stay_out_of_the_body(serve, quick):
     def page(numbers, other):
         comments = thread(numbers).partition("</h1>")[2].partition("</main>")[0].replace("post", "comment")
         return article(
@@ -102,7 +102,7 @@ def test_comments_come_from_all_their_pages_and_stay_out_of_the_body(serve, run)
         {"/a/": page(range(5, 9), "/a/comment-page-1/"), "/a/comment-page-1/": page(range(1, 5), "/a/")}
     )
 
-    (item,) = run.crawl(site.url + "/a/").items
+    (item,) = quick.crawl(site.url + "/a/").items
 
     assert (len(item["posts"]), item["content"]) == (8, "\n".join(paragraphs(20)))
 

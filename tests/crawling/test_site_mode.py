@@ -49,32 +49,32 @@ def test_sections_feeds_and_sitemaps_are_found_and_traps_escaped(serve, run):
     assert len(site.paths) < 150
 
 
-def test_lists_of_tags_and_of_dead_links_give_no_items(serve, run):
+def test_lists_of_tags_and_of_dead_links_give_no_items(serve, quick):
     tags = {n: f"/archive/tag/topic-{n}/" for n in range(30, 36)}
     files = {n: f"/download/build-{n}/" for n in range(100, 900)}
     pages = news(4) | {url: article(n) for n, url in tags.items()}
     pages |= {"/": frame('<a href="/topics/">Topics</a> <a href="/builds/">Builds</a>')}
     site = serve(pages | {"/topics/": listing(tags, links=tags), "/builds/": listing(files, links=files)})
 
-    result = run.crawl(site.url + "/", "--mode", "site")
+    result = quick.crawl(site.url + "/", "--mode", "site")
 
     assert result.numbers == [1, 2, 3, 4]
     assert result.site["skipped"]["dead_links"] > len(files) / 2 > len(site.paths)
 
 
-def test_article_numbered_like_a_year_is_kept(serve, run):
+def test_article_numbered_like_a_year_is_kept(serve, quick):
     links = {n: f"/archives/{2097 + n}" for n in range(1, 8)}
     site = serve({"/": listing(links, links=links)} | {url: article(n) for n, url in links.items()})
 
-    assert run.crawl(site.url + "/", "--mode", "site").numbers == list(links)
+    assert quick.crawl(site.url + "/", "--mode", "site").numbers == list(links)
 
 
-def test_second_run_finds_only_the_new_article(serve, run):
+def test_second_run_finds_only_the_new_article(serve, quick):
     site = serve(news(8) | {"/": listing([8, 7, 6, 5])})
-    run.crawl(site.url + "/", "--mode", "site", "--state", "state.db")
+    quick.crawl(site.url + "/", "--mode", "site", "--state", "state.db")
     site.pages |= news(9)
 
-    assert run.crawl(site.url + "/", "--mode", "site", "--state", "state.db").numbers == [9]
+    assert quick.crawl(site.url + "/", "--mode", "site", "--state", "state.db").numbers == [9]
 
 
 @pytest.mark.parametrize(

@@ -50,12 +50,12 @@ def test_later_runs_fetch_only_what_is_new(serve, run, state):
     "limit",
     [["--max-items", "7"], ["--max-pages", "2"], ["--since", day(14)], ["--deny", "story/[1-5].html"]],
 )
-def test_run_cut_short_by_a_limit_leaves_no_gap(serve, run, limit):
+def test_run_cut_short_by_a_limit_leaves_no_gap(serve, quick, limit):
     site = serve(news(20))
-    first = run.crawl(site.url + "/news/", "--state", "state.db", *limit)
+    first = quick.crawl(site.url + "/news/", "--state", "state.db", *limit)
     site.pages |= news(25)  # pushes every entry a page down
 
-    second = run.crawl(site.url + "/news/", "--state", "state.db")
+    second = quick.crawl(site.url + "/news/", "--state", "state.db")
 
     assert 0 < len(first.items) < 20
     assert sorted(first.numbers + second.numbers) == list(range(1, 26))
@@ -151,36 +151,38 @@ def test_feed_that_cannot_survive_a_crash_is_warned_of(serve, run):
     assert run.crawl(site.url + "/news/", "--state", "state.db").items == []
 
 
-def test_site_that_breaks_is_reported(serve, run):
+def test_site_that_breaks_is_reported(serve, quick):
     site = serve(news(5, dated=False))
     flags = site.url + "/news/", "--state", "state.db"
-    assert run.crawl(*flags).site["warnings"] == []
+    assert quick.crawl(*flags).site["warnings"] == []
 
     site.pages |= news(8, dated=False) | {f"/story/{n}.html": article(n, dated=False) for n in (6, 7, 8)}
-    assert run.crawl(*flags).site["warnings"] == [
+    assert quick.crawl(*flags).site["warnings"] == [
         "datetime used to be filled, but is empty in every item of this run"
     ]
 
     for in_place_of_the_list in article(9), frame(""):
         site.pages["/news/"] = in_place_of_the_list
-        assert run.crawl(*flags).site["warnings"] == ["used to yield, but no entries were found in this run"]
+        assert quick.crawl(*flags).site["warnings"] == [
+            "used to yield, but no entries were found in this run"
+        ]
 
     site.pages["/news/"] = news(12, dated=False)["/news/"]
-    assert run.crawl(*flags).site["warnings"] == ["used to yield, but none of its new entries gave an item"]
+    assert quick.crawl(*flags).site["warnings"] == ["used to yield, but none of its new entries gave an item"]
 
 
-def test_one_dead_link_does_not_break_a_site(serve, run):
+def test_one_dead_link_does_not_break_a_site(serve, quick):
     site = serve(news(5))
     flags = site.url + "/news/", "--state", "state.db"
-    run.crawl(*flags)
+    quick.crawl(*flags)
     site.pages["/news/"] = news(6)["/news/"]
 
-    result = run.crawl(*flags)
+    result = quick.crawl(*flags)
 
     assert (list(result.site["failures"]), result.site["warnings"]) == (["http_404"], [])
 
 
-def test_authors_count_as_lost_only_after_three_items_in_a_row(serve, run):
+def test_authors_count_as_lost_only_after_three_items_in_a_row(serve, quick):
     def signed(n):
         return article(n, '<meta name="author" content="Ana Ruiz">').replace(
             "</h1>", "</h1><p>By Ana Ruiz</p>"
@@ -188,11 +190,11 @@ def test_authors_count_as_lost_only_after_three_items_in_a_row(serve, run):
 
     site, warned = serve(news(5) | {f"/story/{n}.html": signed(n) for n in range(1, 6)}), []
     flags = site.url + "/news/", "--state", "state.db"
-    run.crawl(*flags)
+    quick.crawl(*flags)
 
     for n, page in enumerate([article, signed, article, article, article, signed], 6):
         site.pages |= news(n) | {f"/story/{n}.html": page(n)}
-        warned.append(bool(run.crawl(*flags).site["warnings"]))
+        warned.append(bool(quick.crawl(*flags).site["warnings"]))
 
     assert warned == [False, False, False, False, True, False]
 

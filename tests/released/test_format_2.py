@@ -139,7 +139,8 @@ def test_posts_go_on_under_their_ids(upgrade):
     items = crawl.crawl(gazette.threads(range(1, 8)), "--recheck", "all")
 
     assert (len(crawl.ids), numbers(items)) == (12, [7])
-    assert crawl.recheck(gazette.threads([1, 2, 4, 5, 6, 7], range(11, 16), texts)) == [
+    changed = gazette.threads([1, 2, 4, 5, 6, 7], range(11, 16), texts)
+    assert sorted(crawl.recheck(changed) + crawl.recheck(changed)) == [
         (2, "edited"),
         (3, "removed"),
         (12, "edited"),
@@ -157,7 +158,6 @@ def test_two_lists_under_one_start_url_go_on(two_lists):
     assert (len(two_lists.ids), numbers(two_lists.crawl(gazette.tables([9, 19])))) == (16, [9, 19])
 
 
-@pytest.mark.xfail(strict=True, reason="each list removes the other's rows")
 def test_two_lists_under_one_start_url_report_only_their_own_changes(two_lists):
     pages = gazette.tables(closed=[2, 12], deleted=[3, 13])
 

@@ -162,8 +162,9 @@ def run(world, urls, settings, state_path, now, kill_after=None, fail_outputs=Fa
         if not report.finished:
             report.error("cannot write to the output")
         queue.close()
-        health.share_figures(store, report)
-        health.end_run(crawl, is_whole_run=report.finished)
+        if state_path:
+            health.share_figures(store, report)
+            health.end_run(crawl, is_whole_run=report.finished)
         store.commit()
     except Killed:
         return this_run.items, None

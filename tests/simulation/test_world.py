@@ -6,7 +6,6 @@ import pytest
 
 from tests.simulation.cases import CASES, pages
 from tests.simulation.drawing import scenario_of, shrink
-from tests.simulation.expected_failures import EXPECTED_FAILURES
 from tests.simulation.habits import HABITS
 from tests.simulation.habits.changes import Edited
 from tests.simulation.habits.disguises import Advert
@@ -40,7 +39,6 @@ def everything_served(scenario):
 def test_every_habit_has_a_fair_named_scenario():
     assert habits_of(CASES.values()) == set(HABITS)
     assert [name for name, scenario in CASES.items() if not scenario.is_fair()] == []
-    assert EXPECTED_FAILURES.keys() <= CASES.keys()
 
 
 def test_every_habit_is_drawn():

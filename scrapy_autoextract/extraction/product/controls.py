@@ -11,7 +11,7 @@ import numpy as np
 from ..names import name_words
 
 if TYPE_CHECKING:
-    from ..document.tree import Tree
+    from ..document.tree import Mask, Tree
 
 _BUY = re.compile(
     r"add to (?:my )?(?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|^(?:buy|(?:pre-?)?order(?: now)?)$"
@@ -42,6 +42,8 @@ class Controls:
     choice: list[int] = field(default_factory=list)
     email: list[int] = field(default_factory=list)
     post_form: list[int] = field(default_factory=list)
+    submit: list[int] = field(default_factory=list)
+    """An enabled button of a form that asks for no text, as a search or a request to be notified does."""
 
 
 def controls_of(tree: Tree) -> Controls:
@@ -57,6 +59,8 @@ def controls_of(tree: Tree) -> Controls:
         elif tag == "button" or kind in ("submit", "button", "image"):
             found.button.append(line)
             is_disabled[node] = "disabled" in attrs or "disabled" in attrs.get("class", "").split()
+            if kind != "button" and not is_disabled[node] and tree.once(_in_order_form)[node]:
+                found.submit.append(line)
             labels = (attrs.get(key, "")[:60].lower() for key in ("value", "alt", "aria-label", "title"))
             if _BUY_NAME.search(name) or any(map(_BUY.search, labels)):
                 buying.append(node)
@@ -78,6 +82,17 @@ def controls_of(tree: Tree) -> Controls:
     for node in sorted(set(buying)):
         (found.disabled_buy if is_disabled[node] else found.buy).append(int(tree.line_at[node]))
     return found
+
+
+def _in_order_form(tree: Tree) -> Mask:
+    """Return which nodes are in a form that has no field for text, other than a quantity."""
+    fields = [
+        node
+        for node in tree.find("input", "textarea")[:_MOST_CONTROLS]
+        if tree.attr(node, "type").lower() in ("", "text", "email", "search", "password", "tel")
+        and not tree.attr(node, "value").isdecimal()
+    ]
+    return tree.inside(tree.tagged("form") & (tree.total(tree.mask(fields)) == 0))
 
 
 def distance(lines: list[int], line: int) -> int:
