@@ -30,6 +30,8 @@ from .records import extract_record
 from .version import __version__
 
 if TYPE_CHECKING:
+    from .api import CrawlError, acrawl, crawl
+    from .options.settings import SettingError
     from .pipelines import AutoExtractPipeline
     from .plugin.addon import Addon
     from .spiders import AutoExtractMixin, AutoSpider
@@ -39,14 +41,18 @@ __all__ = [
     "AutoExtractMixin",
     "AutoExtractPipeline",
     "AutoSpider",
+    "CrawlError",
     "Detail",
     "Entry",
     "Page",
     "Post",
     "Product",
     "Row",
+    "SettingError",
     "Variant",
     "__version__",
+    "acrawl",
+    "crawl",
     "extract_content",
     "extract_datetime",
     "extract_detail",
@@ -64,15 +70,19 @@ __all__ = [
     "probability_of_list",
 ]
 
-_NEEDING_SCRAPY = {
+_LOADED_ON_USE = {
     "Addon": "plugin.addon",
     "AutoExtractMixin": "spiders",
     "AutoExtractPipeline": "pipelines",
     "AutoSpider": "spiders",
+    "CrawlError": "api",
+    "SettingError": "options.settings",
+    "acrawl": "api",
+    "crawl": "api",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _NEEDING_SCRAPY:
+    if name not in _LOADED_ON_USE:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_NEEDING_SCRAPY[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_LOADED_ON_USE[name]}"), name)

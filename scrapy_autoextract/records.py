@@ -8,6 +8,7 @@ from .extraction.api.details import extract_detail
 from .extraction.api.hinting import extractor_of
 from .extraction.api.sources import file_bytes
 from .extraction.context import Context
+from .extraction.document.page import url_of
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -36,6 +37,6 @@ def extract_record(
 
     parsed = parse_schema(schema)
     if file_bytes(html):
-        url = base_url or getattr(html, "url", None)
+        url = url_of(html, base_url)
         return file_record(extract_detail(html, url, now=now, ocr=ocr), url, Context(now=now), parsed)
     return extractor_of(html, base_url, hints, now).record(parsed)

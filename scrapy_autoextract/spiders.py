@@ -5,9 +5,11 @@ from __future__ import annotations
 import difflib
 import inspect
 import logging
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any
 
 from scrapy import Spider
+from scrapy.http import Response  # scrapy-poet evaluates the callbacks' annotations at run time
 
 from .options.settings import DECLARED, PREFIX, RunOptions, SettingError
 from .options.start_file import Start, read_starts
@@ -16,10 +18,9 @@ from .plugin.component import built_by_addon
 from .plugin.driver import Driver
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Sequence
+    from collections.abc import Sequence
 
     from scrapy.crawler import Crawler
-    from scrapy.http import Response
     from twisted.python.failure import Failure
 
     from .extraction.results import Entry

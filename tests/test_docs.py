@@ -50,7 +50,7 @@ def demo():
         yield server.url
 
 
-@pytest.mark.parametrize("code", blocks("python"))
+@pytest.mark.parametrize("code", blocks("python", REFERENCE))
 def test_python_example_runs(code, demo, run, monkeypatch):
     if re.search(r"^class \w+Spider", code, re.M):
         result = run.spider(code.replace(DEMO_URL, demo))
@@ -58,7 +58,7 @@ def test_python_example_runs(code, demo, run, monkeypatch):
         assert "ERROR" not in result.log
     else:
         monkeypatch.chdir(run.folder)
-        exec(code, {})
+        exec(code.replace(DEMO_URL, demo), {})
 
 
 @pytest.mark.parametrize("code", [block for block in blocks("sh", REFERENCE) if DEMO_URL in block.values[0]])

@@ -1,15 +1,19 @@
 """Each guide's commands run in order on the demo site, and give what the guide promises."""
 
 import csv
+import gzip
+import json
 import re
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import feedparser
 import pytest
 
 from scrapy_autoextract.demo import STATIC_SECTIONS, DemoServer
+from tests.cli.test_archives import stories as archived_stories
 from tests.sites import FAST, read_items
 from tests.test_docs import DEMO_URL, commands, text_of
 
@@ -130,3 +134,61 @@ def test_example_project_reads_the_notices_and_the_shop(run, demo):
 
     assert "2024-04-24" in [row["extra.closes"] for row in rows(run.folder / "notices.csv")]
     assert query(run.folder / "prices.db", "SELECT count(price) FROM items") == [(6,)]
+
+
+ENGLISH, CHINESE = (sorted(story.title for story in section.stories) for section in STATIC_SECTIONS)
+
+
+def script(run, code):
+    (run.folder / "script.py").write_text(code, encoding="utf-8")
+    result = run.run("script.py")
+    assert result.status == 0
+    return result.out.splitlines()
+
+
+def test_scripts_guide_prints_items(run, demo):
+    frame, preview, prices, titles = (
+        script(run, code.replace(DEMO_URL, demo.url)) for code in code_blocks("guides/scripts.md", "python")
+    )
+
+    assert (len(frame), len(preview)) == (4, len(CHINESE))
+    assert ("24.00" in prices, prices[-1]) == (True, "True")
+    assert len(set(titles) & set(ENGLISH)) == 2
+
+
+def test_preview_needs_no_entry(follow, run, demo):
+    for path in [path for path, page in demo.pages.items() if any(f">{t}</h1>" in page for t in CHINESE)]:
+        del demo.pages[path]
+
+    result = follow("guides/scripts.md")
+
+    assert sorted(row["title"] for row in rows(run.folder / "preview.csv")) == CHINESE
+    assert "404" not in result.log
+    assert run.crawl(demo.url + "/zh/").items == []
+
+
+def test_feeds_guide_publishes_for_each_customer(follow, run):
+    follow("guides/feeds.md")
+
+    def titles(name):
+        return sorted(entry.title for entry in feedparser.parse((run.folder / name).read_bytes()).entries)
+
+    assert titles("news.atom") == titles("out/Acme.atom") == ENGLISH
+    assert titles("out/Bolt.atom") == sorted(ENGLISH + CHINESE)
+    count, dearest = script(run, *code_blocks("guides/feeds.md", "python"))
+    assert (count, float(dearest) >= 24) == ("6", True)
+
+
+def test_archives_guide_extracts_again_and_runs_on_dask(follow, run):
+    (run.folder / "pages.warc.gz").write_bytes(b"".join(map(gzip.compress, archived_stories(3))))
+    (run.folder / "paths.txt").write_text("pages.warc.gz\n")
+
+    printed = follow("guides/archives.md").out
+    script(run, *code_blocks("guides/archives.md", "python"))
+
+    again = read_items(run.folder / "again.jsonl")
+    assert sorted(item["title"] for item in again if item["content_markdown"]) == ENGLISH
+    assert len(printed.splitlines()) == 3
+    assert [item["title"] for item in read_items(run.folder / "articles/0.jsonl")] == [
+        json.loads(line)["title"] for line in printed.splitlines()
+    ]

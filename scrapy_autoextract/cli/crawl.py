@@ -50,8 +50,8 @@ def register(commands: Any) -> None:
     for parser in crawl, demo:
         outputs = parser.add_mutually_exclusive_group()
         where = (
-            "items.jsonl, .csv, .json, .xml, .db, a database URL, URI:FORMAT, or a FOLDER/ of Markdown. "
-            "Default: standard output."
+            "items.jsonl, .csv, .json, .xml, .atom, .parquet, .db, a database URL, URI:FORMAT, or a FOLDER/ of "
+            "Markdown. %%(site)s or %%(LABEL)s in the name gives one for each. Default: standard output."
         )
         outputs.add_argument(
             "-O", "--overwrite-output", action="append", metavar="FILE", help=f"Write to {where}"
@@ -112,11 +112,11 @@ def _run(options: argparse.Namespace, overrides: dict[str, Any]) -> int:
     report = built_by_addon(crawler, Report)
     if not options.verbose:
         say(report.table())
-    status = _exit_status(report, crawler.stats.get_stats(), RunOptions.read(settings))
+    status = exit_status(report, crawler.stats.get_stats(), RunOptions.read(settings))
     return 3 if options.strict and not status and report.has_trouble else status
 
 
-def _exit_status(report: Report, stats: Mapping[str, Any], config: RunOptions) -> int:
+def exit_status(report: Report, stats: Mapping[str, Any], config: RunOptions) -> int:
     def count(name: str) -> int:
         return int(stats.get(f"autoextract/{name}", 0))
 
@@ -137,6 +137,7 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
     from scrapy.utils.conf import feed_process_params_from_cli
 
     from ..outputs.database_feeds import is_database
+    from ..plugin.file_feeds import OWN_FORMATS
 
     folders = [output for output in outputs if output.endswith(("/", os.sep)) or Path(output).is_dir()]
     if len(folders) > 1:
@@ -148,11 +149,14 @@ def _set_outputs(settings: Settings, outputs: list[str], *, overwrite: bool) -> 
     files = [output for output in files if output not in databases]
     if not (outputs or settings["FEEDS"] or settings["AUTOEXTRACT_MARKDOWN_DIR"]):
         files = ["-:jsonlines"]
+    known = settings.copy()
+    known["FEED_EXPORTERS"].update(dict.fromkeys(OWN_FORMATS, "ours"))
     try:
-        feeds = feed_process_params_from_cli(settings, files)
+        feeds = feed_process_params_from_cli(known, files)
     except UsageError:
         raise SettingError(
-            f"{' '.join(files)}: unknown format; expected .jsonl, .csv, .json, .xml, .db, FILE:FORMAT or FOLDER/"
+            f"{' '.join(files)}: unknown format; expected .jsonl, .csv, .json, .xml, .atom, .parquet, .db, "
+            "FILE:FORMAT or FOLDER/"
         ) from None
     for uri, feed in feeds.items():
         if uri != "stdout:":

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
+import zlib
+from collections import Counter
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.files import file_kind
@@ -12,7 +16,7 @@ from ..extraction.page_result import read, read_document
 from ..extraction.results import USABLE_STATUSES
 from ..options.items import only_wanted
 from ..options.settings import RunOptions, SettingError
-from .arguments import add_settings, settings_of
+from .arguments import NothingUsable, add_settings, settings_of
 from .loading import load
 from .terminal import detail_text, entries_table, print_json, say
 
@@ -33,7 +37,12 @@ examples:
 def register(commands: Any) -> None:
     for name, summary, example, flags in (
         ("list", "show the entries of a list page", "", ()),
-        ("detail", "show the fields of a detail page", "story.html", ("fields", "formats", "schema")),
+        (
+            "detail",
+            "show the fields of a detail page",
+            "story.html",
+            ("fields", "formats", "schema", "workers"),
+        ),
     ):
         parser = commands.add_parser(name, help=summary, epilog=_EXAMPLES.format(name, example))
         parser.add_argument("sources", nargs="*", metavar="URL|FILE", help="Default: standard input.")
@@ -52,7 +61,11 @@ def _show(options: argparse.Namespace) -> int:
         raise SettingError("give a URL or a file, or pipe a page in")
     readable = sys.stdout.isatty() and not options.json
     usable, watch = False, HintWatch(lambda _, message: say(message))
-    for page in load(options.sources or ["-"], options.command, options.base_url, settings, options.verbose):
+    archives = [source for source in options.sources if _is_archive(source)]
+    if archives and options.command == "list":
+        raise SettingError(f"{archives[0]} is a web archive; try `autoextract detail`")
+    sources = [source for source in options.sources or ["-"] if source not in archives]
+    for page in load(sources, options.command, options.base_url, settings, options.verbose):
         if options.command == "list" and is_feed(page.file):
             usable |= _show_feed(page, readable=readable)
             continue
@@ -71,8 +84,42 @@ def _show(options: argparse.Namespace) -> int:
             usable |= _show_list(page.name, result, readable=readable)
         else:
             usable |= _show_detail(page.name, result, config, readable=readable)
+    are_whole = True
+    for archive in archives:
+        try:
+            usable |= _show_archive(archive, config, watch)
+        except NothingUsable as error:
+            say(str(error))
+            are_whole = False
     watch.close()
-    return 0 if usable else 1
+    return 0 if usable and are_whole else 1
+
+
+def _is_archive(source: str) -> bool:
+    """A file is told by its content. Anything else, such as a pipe, can be read only once, so its name decides."""
+    if not os.path.isfile(source):
+        return "://" not in source and source.lower().endswith((".warc", ".warc.gz"))
+    with suppress(OSError, zlib.error), open(source, "rb") as file:
+        start = file.read(4096)
+        is_compressed = start.startswith(b"\x1f\x8b")
+        return (zlib.decompressobj(wbits=31).decompress(start, 5) if is_compressed else start)[:5] == b"WARC/"
+    return False
+
+
+def _show_archive(path: str, config: RunOptions, watch: HintWatch) -> bool:
+    from .archives import read_archive  # asyncio is slow to import
+
+    statuses: Counter[str] = Counter()
+    for page, result in read_archive(path, config):
+        watch.see("", page.url, result)
+        statuses[result.detail["status"]] += 1
+        found = only_wanted(
+            {**result.detail, "product": result.product, "extra": result.extra}, config.wanted
+        )
+        print_json({"url": page.url, **found, "fetched_at": page.fetched_at and str(page.fetched_at)})
+    counts = ", ".join(f"{status} ({count})" for status, count in statuses.most_common())
+    say(f"{path}: {counts or 'holds no page'}")
+    return any(status in USABLE_STATUSES for status in statuses)
 
 
 def _show_feed(page: Loaded, *, readable: bool) -> bool:

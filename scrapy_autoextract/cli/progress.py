@@ -24,6 +24,10 @@ _RETOLD = (
 )
 
 
+def is_retold(record: logging.LogRecord) -> bool:
+    return record.name.startswith(_RETOLD)
+
+
 class Progress(logging.Handler):
     """Prints warnings, and on a terminal keeps one live line below them."""
 
@@ -34,7 +38,7 @@ class Progress(logging.Handler):
         self._line = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not record.name.startswith(_RETOLD):
+        if not is_retold(record):
             self._write(printable(self.format(record)) + "\n")
 
     def update(self, stats: Mapping[str, Any]) -> None:

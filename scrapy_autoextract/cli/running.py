@@ -54,8 +54,14 @@ def _spare_the_collector() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
 
 
-def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **arguments: Any) -> Crawler:
-    """Crawl to the end. Twisted allows this once in a process."""
+def run_spider(
+    spider: type[Spider],
+    settings: Settings,
+    verbosity: int,
+    log: logging.Handler | None = None,
+    **arguments: Any,
+) -> Crawler:
+    """Crawl to the end. Twisted allows this once in a process. *log* takes the warnings, in place of the terminal."""
     own_log = not (verbosity or settings["LOG_FILE"] or (settings.getpriority("LOG_LEVEL") or 0) > 0)
     settings.set("LOG_LEVEL", "DEBUG" if verbosity > 1 else "INFO", "project")
     progress = Progress()
@@ -63,7 +69,7 @@ def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **argum
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider)
     if own_log:
-        logging.root.addHandler(progress)
+        logging.root.addHandler(log or progress)
         for name in "scrapy", "scrapy-playwright":
             # Avoids creating a log record for every request.
             logging.getLogger(name).setLevel(logging.WARNING)
@@ -72,12 +78,13 @@ def run_spider(spider: type[Spider], settings: Settings, verbosity: int, **argum
     def show_progress() -> None:
         timer.start(0.2)
 
-    if own_log and progress.live:
+    if own_log and progress.live and not log:
         crawler.signals.connect(show_progress, signals.spider_opened)
     crawler.signals.connect(_spare_the_collector, signals.engine_started)
     task = process.crawl(crawler, **arguments)
     process.start()
-    progress.clear()
+    if not log:
+        progress.clear()
     if task.done() and not task.cancelled():
         task.result()  # raises what stopped the crawl from starting
     return crawler

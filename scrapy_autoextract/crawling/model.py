@@ -399,7 +399,14 @@ class Failure:
     @property
     def is_of_the_page(self) -> bool:
         """Whether this counts as one of the page's failed attempts. Failures of the run or the whole host do not."""
-        return self.reason not in ("dropped", "error", "output", "retry_after", "robots_unreachable")
+        return self.reason not in (
+            "dropped",
+            "error",
+            "not_cached",
+            "output",
+            "retry_after",
+            "robots_unreachable",
+        )
 
 
 class Refusal(Exception):

@@ -185,6 +185,13 @@ class RunOptions(SiteOptions):
         values.one_of("auto", "title", "path"),
         "Name Markdown files by date and `title`, or mirror each URL's `path`. `auto` mirrors in `pages` mode.",
     )
+    feed_entries: int = setting(
+        100, values.whole_number(1), "How many of the latest entries an Atom feed keeps."
+    )
+    cache: Path | None = setting(
+        None, values.path, "Keep every response in this folder, so that an offline run can extract it again."
+    )
+    offline: bool = setting(False, values.boolean, "Read pages only from the cache, and download nothing.")
     explain_dir: Path | None = setting(
         None, values.path, "Write the explain view of each doubtful page to this folder."
     )

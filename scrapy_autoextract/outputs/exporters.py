@@ -24,7 +24,7 @@ EXCEL_CELL_LIMIT = 32_767
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_NAME = re.compile(
     r"[A-Za-z_À-ÖØ-öø-ÿа-яА-Яぁ-ゔァ-ヺ一-龥가-힣][A-Za-z0-9_.\-À-ÖØ-öø-ÿа-яА-Яぁ-ゔァ-ヺー一-龥가-힣]*"
 )
@@ -153,7 +153,7 @@ class XmlExporter(XmlItemExporter):
 def _for_xml(value: Any, *, as_pairs: bool = False) -> Any:
     """Drop the characters that XML forbids. Keys that cannot be element names become text."""
     if isinstance(value, str):
-        return _NOT_IN_XML.sub("", value)
+        return NOT_IN_XML.sub("", value)
     if isinstance(value, dict):
         if as_pairs or not all(_XML_NAME.fullmatch(str(key)) for key in value):
             return [{"name": _for_xml(str(key)), "text": _for_xml(held)} for key, held in value.items()]

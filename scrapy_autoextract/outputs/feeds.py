@@ -76,7 +76,7 @@ class FeedOutput:
         for options, path, is_stdout in exports.feeds():
             if path:
                 self._prepare(Path(path), options, has_state)
-            if not ((path or is_stdout) and _is_streamed(options)):
+            if not ((path or is_stdout) and is_streamed(options)):
                 self.streamed = False
                 if has_state:
                     logger.warning(
@@ -143,7 +143,7 @@ class FeedOutput:
         return OutputError(f"cannot write to {name}: {getattr(error, 'strerror', None) or error}")
 
 
-def _is_streamed(options: dict[str, Any]) -> bool:
+def is_streamed(options: dict[str, Any]) -> bool:
     return options["format"] in _STREAMED_FORMATS and "postprocessing" not in options
 
 

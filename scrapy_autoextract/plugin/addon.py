@@ -10,7 +10,9 @@ from scrapy.utils.misc import load_object
 from ..options.settings import RunOptions, SettingError
 from ..outputs.database_feeds import take_database_feeds
 from ..outputs.exporters import XmlExporter
+from .caching import use_cache
 from .component import has_component
+from .file_feeds import take_file_feeds
 from .internals import FairQueue, is_trial_command
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .rendering import RenderMiddleware
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 class Addon:
     def __init__(self, crawler: Crawler) -> None:
         self._automatic = hasattr(crawler.spidercls, "parse_auto")
-        self._is_trial = is_trial_command(crawler)
+        self._is_trial, self._spider = is_trial_command(crawler), crawler.spider
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Addon:
@@ -38,7 +40,9 @@ class Addon:
             or has_component(settings, "ITEM_PIPELINES", "scrapy_autoextract.AutoExtractPipeline")
         ):
             return
+        take_file_feeds(settings, config, self._spider)
         take_database_feeds(settings)
+        use_cache(settings, config)
         add = settings.setdefault_in_component_priority_dict
         add("EXTENSIONS", Wiring, 0)
         if not has_component(settings, "EXTENSIONS", Wiring):

@@ -23,10 +23,15 @@ if TYPE_CHECKING:
     from ..outputs.writing import Outputs
 
 _FAILED_ITEM = Failure("failed_item", "")
+_NOT_TAKEN = Failure("not_taken", "")
 
 
 class FailedItem(DropItem):
     """The item's status or confidence is not good enough."""
+
+
+class NotTaken(DropItem):
+    """The caller of `crawl` left before it took the item."""
 
 
 @dataclass
@@ -109,7 +114,8 @@ class Delivery:
     def item_dropped(self, item: Any, response: Any, exception: BaseException) -> None:
         if callback := self._open.get(getattr(response, "request", None)):  # type: ignore[arg-type]
             callback.made.pop(id(item), None)
-        self._item_left(response, _FAILED_ITEM if isinstance(exception, FailedItem) else None)
+        failure = _FAILED_ITEM if isinstance(exception, FailedItem) else None
+        self._item_left(response, _NOT_TAKEN if isinstance(exception, NotTaken) else failure)
 
     def item_error(self, response: Any) -> None:
         self._item_left(response, Failure("error", "a pipeline raised an exception"))
@@ -144,7 +150,7 @@ class Delivery:
             return
         page = self._as_leased(callback.outcome)
         with suppress(StateError):
-            if self._outputs.broken:
+            if self._outputs.broken or callback.failure is _NOT_TAKEN:
                 self._queue.commit(crawl.later(page))
             elif callback.failure is _FAILED_ITEM:
                 self._queue.commit(crawl.retried(page, _FAILED_ITEM.reason))

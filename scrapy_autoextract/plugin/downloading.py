@@ -7,6 +7,8 @@ import base64
 import inspect
 import logging
 import time
+from dataclasses import replace
+from functools import partial
 from hashlib import sha1
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -16,6 +18,7 @@ from scrapy.utils.defer import ensure_awaitable
 from ..crawling.urls import site_of
 from ..extraction.urls import is_route
 from ..rendering.job import RENDERING_HEADER, Interrupted, job_of
+from ..rendering.relay import Relay, is_service
 from .component import Component
 from .meta import meta_of
 from .politeness import LONGEST_PAUSE
@@ -91,16 +94,24 @@ class DownloadHandler(Component):
             if self._browser is None:
                 from ..rendering.browser import Browser  # Playwright takes half a second to import
 
-                self._browser = Browser(self._browser_needs)
+                needs = self._browser_needs
+                if any(map(is_service, self._delegates.values())):
+                    check = partial(self._guard.check, proxied=True)
+                    needs = replace(needs, relay=Relay(needs.crawler, check, self._delegate))
+                self._browser = Browser(needs)
             return await self._browser.render(request, job)
-        download = self._delegates[urlsplit(request.url).scheme].download_request
-        extra = [] if inspect.iscoroutinefunction(download) else [self._engine.spider]
-        response: Response = await ensure_awaitable(download(request, *extra))
+        response = await self._delegate(request)
         response.headers.pop(RENDERING_HEADER, None)
         host = site_of(request.url)
         if pause := self._backoff.note(host, response.status, response.headers.get("Retry-After")):
             self._browser_needs.crawler.stats.inc_value("autoextract/backoffs")
             logger.info("%s answered %d; leaving it alone for %.0f s", host, response.status, pause)
+        return response
+
+    async def _delegate(self, request: Request) -> Response:
+        download = self._delegates[urlsplit(request.url).scheme].download_request
+        extra = [] if inspect.iscoroutinefunction(download) else [self._engine.spider]
+        response: Response = await ensure_awaitable(download(request, *extra))
         return response
 
     async def _wait_for(self, host: str) -> None:

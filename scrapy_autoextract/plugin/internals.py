@@ -53,6 +53,10 @@ def wrap_fingerprinter(crawler: Crawler, wrapper: Callable[[Any], Any]) -> None:
     crawler.request_fingerprinter = wrapper(crawler.request_fingerprinter)
 
 
+def cache_entry_folder(storage: Any, spider: Any, request: Request) -> str:
+    return str(storage._get_request_path(spider, request))
+
+
 class Engine:
     """Scrapy's engine and downloader. They do not exist yet when this is built."""
 

@@ -143,6 +143,7 @@ class RenderMiddleware(Component):
         if (
             not (task and task.kind == "detail")
             or "html" in asked.wanted
+            or self._config.cache  # an offline run may meet the pages in another order, and need any of the renders
             or request.meta.get("playwright_page_methods")
         ):
             return await self._render(request, plain, asked)

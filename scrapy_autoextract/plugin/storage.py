@@ -17,6 +17,7 @@ from ..outputs.markdown_folder import MarkdownFolder
 from ..state.sqlite import SqliteBackend
 from ..state.store import StateStore
 from .component import built_by_addon, has_component
+from .file_feeds import FILES_SETTING, FileFeeds, splits_markdown
 
 if TYPE_CHECKING:
     from io import BytesIO
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from scrapy.settings import BaseSettings
 
+    from ..crawling.report import Report
     from ..crawling.sources import Sources
     from ..options.settings import RunOptions
     from ..outputs.writing import Output
@@ -31,7 +33,9 @@ if TYPE_CHECKING:
     from ..state.store import Backend
 
 
-def open_outputs(crawler: Crawler, config: RunOptions, *, with_feeds: bool) -> list[Output]:
+def open_outputs(
+    crawler: Crawler, config: RunOptions, sources: Sources, report: Report, *, with_feeds: bool
+) -> list[Output]:
     """Without *with_feeds*, Scrapy writes the feeds as it would without us."""
     outputs: list[Output] = []
     if with_feeds and (exports := FeedExports.of(crawler)):
@@ -42,7 +46,8 @@ def open_outputs(crawler: Crawler, config: RunOptions, *, with_feeds: bool) -> l
         and has_component(crawler.settings, "EXTENSIONS", FeedExporter)
     ):
         raise SettingError("Scrapy cannot write the feeds as they are set up, for the reason logged above")
-    if config.markdown_dir:
+    outputs += FileFeeds(crawler, config, sources, report.warn_of_run, lambda path: None).open()
+    if config.markdown_dir and not splits_markdown(crawler.settings):
         outputs.append(MarkdownFolder(config.markdown_dir, config.field_map, mirrors=config.mirrors_paths))
     for uri, options in crawler.settings.getdict(DATABASES_SETTING).items():
         from ..outputs.database import Database  # SQLAlchemy is slow to import
@@ -87,7 +92,7 @@ def _open_redis(crawler: Crawler, options: RunOptions, sources: Sources) -> Back
 
 def output_names(settings: BaseSettings, options: RunOptions) -> list[str]:
     names = [*settings.getdict("FEEDS"), *settings.getdict(DATABASES_SETTING), options.markdown_dir]
-    return [str(name) for name in names if name]
+    return [str(name) for name in (*names, *settings.getdict(FILES_SETTING)) if name]
 
 
 class CsvFeedExporter(CsvExporter):

@@ -31,6 +31,7 @@ from .doubtful import DoubtfulPages
 from .downloading import DownloadHandler, Fingerprinter
 from .driver import Driver
 from .early_stop import EarlyStop
+from .file_feeds import audience_labels
 from .filling import ItemFiller
 from .internals import Engine, is_shell, is_trial_command, wrap_fingerprinter
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
@@ -163,7 +164,8 @@ class Wiring(Builder):
         urls = getattr(spider, "start_urls", ())
         own = [Start(url) for url in urls if isinstance(url, str)] if isinstance(urls, (list, tuple)) else []
         starts = () if self._is_trial else getattr(spider, "autoextract_starts", ()) or own
-        return Sources(self._options, starts, getattr(spider, "allowed_domains", None) or ())
+        domains = getattr(spider, "allowed_domains", None) or ()
+        return Sources(self._options, starts, domains, audience_labels(self._settings))
 
     def _spider_middleware(self, new: type[SpiderMiddleware]) -> SpiderMiddleware:
         delivery = self._driver.delivery if self._driver else None
@@ -200,7 +202,11 @@ class Wiring(Builder):
     @cached_property
     def _outputs(self) -> Outputs:
         outputs = (
-            [] if self._is_trial else open_outputs(self._crawler, self._options, with_feeds=self._automatic)
+            []
+            if self._is_trial
+            else open_outputs(
+                self._crawler, self._options, self._sources, self._report, with_feeds=self._automatic
+            )
         )
         return Outputs(outputs, self._report, partial(self._abort, "output_failed"))
 

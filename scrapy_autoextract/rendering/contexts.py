@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from playwright.async_api import Error
 
-from .traffic import origin_of
+from .headers import origin_of
 
 if TYPE_CHECKING:
     from playwright.async_api import CDPSession, Page, Route

@@ -30,6 +30,7 @@ class CrawlLink:
     def __init__(self, needs: BrowserNeeds) -> None:
         self._needs, self._loop = needs, asyncio.get_running_loop()
         self.config = needs.config
+        self.is_relayed = needs.relay is not None
 
     @property
     def stopping(self) -> bool:
@@ -43,6 +44,10 @@ class CrawlLink:
 
     async def check_robots(self, request: Request) -> None:
         await run_on(self._loop, self._needs.engine.check_robots(request))
+
+    async def relay(self, *arguments: Any) -> Response:
+        assert self._needs.relay
+        return await run_on(self._loop, self._needs.relay.fetch(*arguments))
 
     async def read(self, response: Response, rendering: Rendering, asked: ExtractionRequest) -> PageResult:
         async def read() -> PageResult:

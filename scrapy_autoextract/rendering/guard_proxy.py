@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .crawl_link import CrawlLink
 
     UpstreamFor = Callable[[str], "Upstream | None"]
-    OnRefusal = Callable[[str], None]
+    OnRefusal = Callable[[str, str], None]
 
 _END_OF_HEAD = b"\r\n\r\n"
 _HOP_HEADERS = (b"connection:", b"keep-alive:", b"proxy-")
@@ -115,8 +115,8 @@ class GuardProxy:
             upstream = upstream_of(url)
             try:
                 far_reader, far_writer = await self._connect(url, upstream)
-            except Refusal:
-                refused(url)
+            except Refusal as refusal:
+                refused(url, refusal.reason)
                 return
             if tunnel and not upstream:
                 writer.write(b"HTTP/1.1 200 Connected" + _END_OF_HEAD)
@@ -142,6 +142,8 @@ class GuardProxy:
                 far_writer.close()
 
     async def _connect(self, url: str, upstream: Upstream | None) -> Streams:
+        if self._crawl.is_relayed:  # a WebSocket, say, which the user's download handler cannot carry
+            raise Refusal("direct_connection", "it would bypass the download handler")
         addresses = await self._crawl.check_address(url, proxied=upstream is not None)
         parts = urlsplit(upstream.server if upstream else url)
         port = parts.port or (443 if parts.scheme == "https" else 80)

@@ -1,5 +1,7 @@
 """Which headers may go to another host, or with another request."""
 
+from urllib.parse import urlsplit
+
 # Any other header may be a credential.
 HARMLESS_HEADERS = frozenset(
     {b"Accept", b"Accept-Encoding", b"Accept-Language", b"Proxy-Authorization", b"Referer", b"User-Agent"}
@@ -16,3 +18,8 @@ PER_REQUEST_HEADERS = frozenset(
     }
 )
 JSON_HEADERS = {"Accept": "application/json, text/plain, */*", "X-Requested-With": "XMLHttpRequest"}
+
+
+def origin_of(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.netloc.rpartition("@")[2].lower()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..crawling.scope import Period
     from ..extraction.page_result import ExtractionRequest, PageResult
     from ..options.settings import RunOptions
+    from .relay import Relay
 
     Listed = tuple[str, str | None]
     """The `url_key` of an entry, and its date."""
@@ -101,6 +102,8 @@ class BrowserNeeds:
     engine: Engine
     guard: Guard
     reader: Reader
+    relay: Relay | None = None
+    """Set if the user's download handler is a service, through which the page's requests must go too."""
 
 
 def job_of(request: Request) -> RenderJob | None:

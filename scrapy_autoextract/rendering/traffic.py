@@ -9,7 +9,7 @@ import time
 from collections import Counter, deque
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from playwright.async_api import Error
 from scrapy import Request
@@ -18,7 +18,7 @@ from w3lib.url import canonicalize_url
 
 from ..crawling.model import Refusal, RequestSpec
 from ..extraction.json_api.values import parse_json
-from .headers import HARMLESS_HEADERS, PER_REQUEST_HEADERS
+from .headers import HARMLESS_HEADERS, PER_REQUEST_HEADERS, origin_of
 
 if TYPE_CHECKING:
     from playwright.async_api import Request as BrowserRequest
@@ -165,6 +165,8 @@ class Traffic:
                 return
         if _kind(request) in self._crawl.config.render_skip or not await self._is_allowed(request, own):
             await route.abort()
+        elif self._crawl.is_relayed:
+            await self._relay(route, request)
         elif own and self._credentials and request.resource_type != "eventsource":
             await self._fetch_with_credentials(route, request)
         elif request.is_navigation_request() and request.method != "GET":
@@ -187,6 +189,23 @@ class Traffic:
         self._crawl.count(f"refused/{reason}")
         logger.info("%s was not allowed to load %s (%s)", self._request.url, url, reason)
 
+    async def _relay(self, route: Route, request: BrowserRequest) -> None:
+        sent = request.url, request.method, await request.all_headers(), request.post_data_buffer or b""
+        try:
+            response = await self._crawl.relay(self._request, *sent, self._credentials)
+        except Exception as error:  # the user's handler may raise anything
+            if isinstance(error, Refusal):
+                self.refused(request.url, error.reason)
+            logger.debug("%s could not load %s (%r)", self._request.url, request.url, error)
+            await route.abort()
+            return
+        headers = {
+            name.decode(): (b"\n" if name == b"Set-Cookie" else b", ").join(values).decode("latin-1")
+            for name, values in response.headers.items()
+            if values and (name == b"Set-Cookie" or name not in TRANSFER_HEADERS)
+        }
+        await route.fulfill(status=response.status, headers=headers, body=response.body)
+
     async def _fetch_with_credentials(self, route: Route, request: BrowserRequest) -> None:
         """Headers given to the browser would follow a redirect to any host, so redirects are taken here."""
         url, headers = (
@@ -208,8 +227,3 @@ def _kind(request: BrowserRequest) -> str:
     """Chromium files a page's icon under "other"."""
     is_icon = request.resource_type == "other" and request.headers.get("accept", "").startswith("image/")
     return "image" if is_icon else request.resource_type
-
-
-def origin_of(url: str) -> tuple[str, str]:
-    parts = urlsplit(url)
-    return parts.scheme, parts.netloc.rpartition("@")[2].lower()

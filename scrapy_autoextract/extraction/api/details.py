@@ -6,10 +6,11 @@ import logging
 from typing import TYPE_CHECKING, Any, overload
 
 from ..context import Context
+from ..document.page import url_of
 from ..files import FileOptions, read_file
 from ..results import DETAIL_FIELDS, FORMATS, Detail
 from .hinting import extractor_of, read_hints
-from .sources import declared_encoding, file_bytes, url_of
+from .sources import declared_encoding, file_bytes
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable

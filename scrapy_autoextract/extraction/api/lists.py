@@ -6,12 +6,12 @@ import logging
 from typing import TYPE_CHECKING, cast
 
 from ..context import Context
-from ..document.page import tree_of
+from ..document.page import tree_of, url_of
 from ..files import FileOptions, read_file
 from ..kind import list_probability
 from ..results import USABLE_STATUSES
 from .hinting import extractor_of
-from .sources import declared_encoding, feed_of, file_bytes, url_of
+from .sources import declared_encoding, feed_of, file_bytes
 
 if TYPE_CHECKING:
     from datetime import datetime

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..document.page import unwrapped, url_of
 from ..files import file_kind
 from ..listing.feeds import BadFeed, is_feed, read_feed
 
 if TYPE_CHECKING:
     from ..document.page import Source
     from ..listing.feeds import Feed
-
-
-def url_of(html: Source, base_url: str | None) -> str | None:
-    return base_url or getattr(html, "url", None)
 
 
 def file_bytes(html: Source) -> bytes | None:
@@ -41,10 +38,10 @@ def declared_encoding(html: Source) -> str | None:
 
 
 def _content_type(html: Source) -> str:
-    declared: bytes | str = getattr(html, "headers", {}).get("Content-Type") or ""
+    declared: bytes | str = getattr(unwrapped(html), "headers", {}).get("Content-Type") or ""
     return declared if isinstance(declared, str) else declared.decode("latin-1")
 
 
 def _bytes_of(html: Source) -> bytes:
-    data = html if isinstance(html, bytes) else getattr(html, "body", None)
-    return data if isinstance(data, bytes) else b""
+    data = html if isinstance(html, bytes) else getattr(unwrapped(html), "body", None)
+    return bytes(data) if isinstance(data, bytes) else b""

@@ -25,14 +25,12 @@ _OTHER_FORMAT = re.compile(
 
 
 class Response(Protocol):
-    """The part of a Scrapy response that is read."""
+    """A response of Scrapy or of web-poet."""
 
     @property
-    def url(self) -> str: ...
+    def url(self) -> Any: ...
     @property
-    def body(self) -> bytes: ...
-    @property
-    def headers(self) -> Any: ...
+    def status(self) -> int | None: ...
 
 
 class Page:
@@ -56,10 +54,22 @@ def tree_of(html: Source, base_url: str | None = None) -> Tree:
             "or run `autoextract detail URL` or `autoextract list URL`"
         )
     if isinstance(html, (str, bytes)):
-        return parse(html, base_url)
-    if not hasattr(html, "body"):
-        raise TypeError(f"html must be str, bytes, a Scrapy response or a Page, not {type(html).__name__}")
-    return parse(html.body, base_url or html.url, getattr(html, "encoding", None))
+        return parse(html, url_of(html, base_url))
+    response = unwrapped(html)
+    content = getattr(response, "body", getattr(response, "html", None))
+    if not isinstance(content, (str, bytes)):
+        raise TypeError(f"html must be str, bytes, a response or a Page, not {type(html).__name__}")
+    return parse(content, url_of(html, base_url), getattr(response, "encoding", None))
+
+
+def unwrapped(html: Source) -> Any:
+    """Return the response that web-poet's ``AnyResponse`` holds, and anything else as it is."""
+    return getattr(html, "response", html)
+
+
+def url_of(html: Source, base_url: str | None) -> str | None:
+    url = base_url or getattr(html, "url", None)
+    return None if url is None else str(url)  # web-poet has a class for URLs
 
 
 def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tree:
