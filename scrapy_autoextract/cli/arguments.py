@@ -6,7 +6,7 @@ import argparse
 import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..options.settings import DECLARED, PREFIX, RunOptions, SettingError
+from ..options.settings import DECLARED, GROUP_TITLES, PREFIX, RunOptions, SettingError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -27,16 +27,19 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"autoextract: {message}; see `{self.prog} --help`\n")
 
 
-def add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
+def add_settings(parser: argparse.ArgumentParser, names: Iterable[str], *, grouped: bool = False) -> None:
     """Add a flag for each of the `RunOptions` fields *names*, then ``-s`` and ``-v``."""
-    group = parser.add_argument_group("settings")
+    titles = GROUP_TITLES if grouped else dict.fromkeys(GROUP_TITLES, "settings")
+    sections = {title: parser.add_argument_group(title) for title in dict.fromkeys(titles.values())}
     for name in names:
         declared = DECLARED[PREFIX + name.upper()]
         flag: dict[str, Any] = {"metavar": "VALUE", "action": "append" if name in _REPEATABLE else "store"}
         if isinstance(declared.default, bool):
             flag = {"action": argparse.BooleanOptionalAction}
         doc = declared.metadata["doc"].replace("`", "")
+        group = sections[titles[declared.metadata["group"]]]
         group.add_argument("--" + name.replace("_", "-"), dest=PREFIX + name.upper(), help=doc, **flag)
+    group = sections[titles["tuning"]]
     group.add_argument(
         "-s",
         "--set",

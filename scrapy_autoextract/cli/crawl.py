@@ -37,12 +37,18 @@ examples:
 
 def register(commands: Any) -> None:
     crawl = commands.add_parser(
-        "crawl", help="crawl lists and write an item for each entry", epilog=_CRAWL_EXAMPLES
+        "crawl",
+        help="crawl lists and write an item for each entry",
+        usage="%(prog)s [URL ...] [-o FILE | -O FILE] [settings]",
+        epilog=_CRAWL_EXAMPLES,
     )
     crawl.add_argument("start", nargs="*", metavar="URL", help="A list page, an article or a feed.")
     crawl.set_defaults(run=_crawl)
     demo = commands.add_parser(
-        "demo", help="serve a small site on loopback and crawl it", epilog=_DEMO_EXAMPLES
+        "demo",
+        help="serve a small site on loopback and crawl it",
+        usage="%(prog)s [--scripted] [--serve PORT] [-o FILE | -O FILE] [settings]",
+        epilog=_DEMO_EXAMPLES,
     )
     demo.add_argument("--scripted", action="store_true", help="Also crawl the sections that need a browser.")
     demo.add_argument("--serve", type=int, metavar="PORT", help="Only serve the site, until Ctrl-C.")
@@ -60,7 +66,7 @@ def register(commands: Any) -> None:
         parser.add_argument(
             "--strict", action="store_true", help="Exit with 3 if the report has any failure or warning."
         )
-        add_settings(parser, (declared.name for declared in DECLARED.values()))
+        add_settings(parser, (declared.name for declared in DECLARED.values()), grouped=True)
 
 
 def _crawl(options: argparse.Namespace) -> int:

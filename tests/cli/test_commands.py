@@ -160,3 +160,17 @@ raise SystemExit(len(cookies._split_domain.suffix_list_urls))
     result = run.run("-c", script)
 
     assert (result.status, title(1) in result.out) == (0, True)
+
+
+def test_help_groups_the_settings_and_begins_with_the_everyday_ones(run):
+    text = run.command("crawl", "--help").out
+
+    marks = (
+        "everyday settings:",
+        "  --state ",
+        "which pages to read:",
+        "  --deny ",
+        "the browser:",
+        "  --render-tabs ",
+    )
+    assert sorted(marks, key=text.index) == list(marks)
