@@ -29,6 +29,8 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 1
+      # A crawl that never ended would keep every later one from starting.
+      activeDeadlineSeconds: 82800
       template:
         spec:
           restartPolicy: Never

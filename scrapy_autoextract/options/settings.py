@@ -89,8 +89,8 @@ class SiteOptions:
     )
     since: str | None = setting(
         None,
-        values.moment,
-        "Leave out articles dated before this day or time. Undated ones are kept.",
+        values.moment_or_age,
+        "Leave out articles dated before this day or time, or older than an age such as `7d`. Undated ones are kept.",
         "everyday",
     )
     until: str | None = setting(

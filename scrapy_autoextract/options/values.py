@@ -7,7 +7,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -162,6 +162,18 @@ def moment(value: Any) -> str | None:
         raise ValueError(
             "a day such as 2024-07-05, or a time with no zone such as 2024-07-05 18:30"
         ) from None
+
+
+def moment_or_age(value: Any) -> str | None:
+    """An age counts back from now in local time. Days and weeks give a whole day."""
+    try:
+        return moment(value)
+    except ValueError as error:
+        try:
+            then = datetime.now() - timedelta(seconds=age(value) or 0)
+        except (ValueError, OverflowError):
+            raise ValueError(f"an age such as 7d, {error}") from None
+    return then.isoformat(" ", "minutes") if "h" in str(value).lower() else then.date().isoformat()
 
 
 def time_zone(value: Any) -> str | None:

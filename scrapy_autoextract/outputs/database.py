@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -19,12 +20,16 @@ from ..options.secrets import redacted
 from ..options.settings import SettingError
 from .appending import check_writable
 from .database_tables import COLUMNS_SINCE, TABLES_VERSION, Tables, change_rows, item_row
-from .writing import OutputError
+from .writing import OutputBusy, OutputError
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator
 
 _LOCK_SECONDS = 30
+# A statement blocks the whole crawl, so a lock is waited for in short tries with pauses between them.
+_TRY_SECONDS, _PAUSE_SECONDS = 0.2, 1.0
+_OPENING_SECONDS, _CLOSING_SECONDS = 15, 2
+_LOCK_NOT_AVAILABLE = "55P03"
 _BATCH = 200
 # Any number will do, as long as every worker uses the same one.
 _CREATION_LOCK = 0x41455854
@@ -40,12 +45,19 @@ class Database:
         self._our_names = {theirs: ours for ours, theirs in field_map}
         self._filter, self._tables = ItemFilter(options), Tables(options.get("table", "items"))
         self._waiting: list[dict[str, Any]] = []
+        self._locked_since: float | None = None
+        self._next_try = 0.0
         try:
             with self._reporting():
                 self._engine = self._connect(uri)
             try:
-                with self._transaction() as connection:
+                with self._transaction(_OPENING_SECONDS) as connection:
+                    self._check_encoding(connection)
                     self._create_tables(connection)
+                if self._engine.dialect.name == "sqlite":
+                    with self._reporting(), self._engine.connect() as connection:
+                        # In any other mode, one reader keeps every writer out.
+                        connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             except OutputError:
                 self._engine.dispose()
                 raise
@@ -63,14 +75,15 @@ class Database:
             check_writable(path)
             path.parent.mkdir(parents=True, exist_ok=True)
             url = url.set(database=str(path))
-            return sqlalchemy.create_engine(
-                url, json_serializer=as_json, connect_args={"timeout": _LOCK_SECONDS}
-            )
+            return sqlalchemy.create_engine(url, json_serializer=as_json)
         if url.get_backend_name() not in ("postgres", "postgresql"):
             raise OutputError(f"cannot write to {self._name}: only SQLite and PostgreSQL are supported")
         if "@" in (url.host or ""):
             raise OutputError(f"cannot write to {self._name}: write each @ in the password as %40")
         url = url.set(drivername="postgresql+" + (url.drivername.partition("+")[2] or "psycopg"))
+        if url.get_driver_name().startswith("psycopg"):
+            limits = {"connect_timeout": str(_OPENING_SECONDS), "tcp_user_timeout": f"{_OPENING_SECONDS}000"}
+            url = url.set(query={**limits, **url.query, "client_encoding": "utf8"})
         try:
             return sqlalchemy.create_engine(url, json_serializer=as_json, pool_pre_ping=True)
         except ImportError:
@@ -82,20 +95,38 @@ class Database:
             yield
         except (sqlalchemy.exc.SQLAlchemyError, OSError, ValueError) as error:
             # Use the driver's message, because SQLAlchemy's includes the statement and all of its values.
-            cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+            original = getattr(error, "orig", None) or error
+            cause = str(original).strip().partition("\n")[0]
             if isinstance(error, (ValueError, sqlalchemy.exc.ArgumentError)):
                 cause = "it is not a valid database URL"
             cause = cause.replace(self._password, "***") if self._password else cause
+            codes = [str(getattr(original, name, "")) for name in ("sqlstate", "pgcode", "sqlite_errorname")]
+            if any(code.startswith((_LOCK_NOT_AVAILABLE, "SQLITE_BUSY")) for code in codes):
+                raise self._locked() from None
             raise OutputError(f"cannot write to {self._name}: {cause}") from None
 
+    def _locked(self) -> OutputBusy:
+        return OutputBusy(f"cannot write to {self._name}: another program keeps it locked")
+
     @contextmanager
-    def _transaction(self) -> Iterator[sqlalchemy.Connection]:
+    def _transaction(self, lock_seconds: float) -> Iterator[sqlalchemy.Connection]:
         with self._reporting(), self._engine.begin() as connection:
             if connection.dialect.name == "sqlite":
-                connection.exec_driver_sql(
-                    "BEGIN IMMEDIATE"
-                )  # its driver would begin only at the first write
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * lock_seconds:.0f}")
+                # Its driver would begin only at the first write.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                connection.exec_driver_sql(f"SET LOCAL lock_timeout = {1000 * lock_seconds:.0f}")
             yield connection
+
+    def _check_encoding(self, connection: sqlalchemy.Connection) -> None:
+        if connection.dialect.name == "postgresql":
+            encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+            if encoding != "UTF8":
+                raise OutputError(
+                    f"cannot write to {self._name}: its encoding is {encoding}, which cannot hold every page's "
+                    "text; use a database that was created with ENCODING 'UTF8'"
+                )
 
     def _create_tables(self, connection: sqlalchemy.Connection) -> None:
         tables, registry = self._tables, self._tables.registry
@@ -133,11 +164,29 @@ class Database:
             )
 
     def flush(self, *, to_disk: bool) -> None:
+        if (now := time.monotonic()) < self._next_try:
+            raise self._locked()
+        try:
+            self._store(_TRY_SECONDS)
+        except OutputBusy as error:
+            self._locked_since, self._next_try = self._locked_since or now, now + _PAUSE_SECONDS
+            if now - self._locked_since < _LOCK_SECONDS:
+                raise
+            self._waiting = []
+            raise OutputError(f"{error} (waited {_LOCK_SECONDS} seconds)") from None
+        self._locked_since = None
+
+    def _store(self, lock_seconds: float) -> None:
         rows, self._waiting = self._waiting, []
-        if rows:
-            with self._transaction() as connection:
+        if not rows:
+            return
+        try:
+            with self._transaction(lock_seconds) as connection:
                 for first in range(0, len(rows), _BATCH):
                     self._upsert(connection, rows[first : first + _BATCH])
+        except OutputBusy:
+            self._waiting = rows
+            raise
 
     def _upsert(self, connection: sqlalchemy.Connection, rows: list[dict[str, Any]]) -> None:
         items, now = self._tables.items, datetime.now(UTC).replace(microsecond=0)
@@ -183,7 +232,7 @@ class Database:
 
     def close(self) -> None:
         try:
-            self.flush(to_disk=True)
+            self._store(_CLOSING_SECONDS)
         finally:
             self._engine.dispose()
 

@@ -14,6 +14,7 @@ from scrapy import signals
 from scrapy.extensions.feedexport import FeedExporter, FileFeedStorage, StdoutFeedStorage
 
 from .appending import JSON_LINES, check_writable, prepare_for_appending
+from .names import filled_name
 from .writing import OutputError
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ class FeedExports:
         """Yield each feed's options, its path if it is a local file, and whether it is standard output."""
         exporter: Any = self._exporter
         for template, options in exporter.feeds.items():
-            uri = template
-            with suppress(KeyError, TypeError, ValueError):  # a "%" that begins no parameter
-                uri = template % exporter._get_uri_params(self._crawler.spider, options["uri_params"])
+            uri = filled_name(template, exporter._get_uri_params(self._crawler.spider, options["uri_params"]))
             storage = exporter._get_storage(uri, options)
             path = storage.path if isinstance(storage, FileFeedStorage) else None
             yield options, path, isinstance(storage, StdoutFeedStorage)
@@ -54,6 +53,11 @@ class FeedExports:
     @property
     def slots(self) -> list[FeedSlot]:
         return list(self._exporter.slots)
+
+    @property
+    def are_open(self) -> bool:
+        """Scrapy only logs an error in opening a feed, and then passes items to the feeds before it alone."""
+        return len(self._exporter.slots) >= len(self._exporter.feeds)
 
     def export(self, item: Any, response: Any) -> None:
         robustApply(self._exporter.item_scraped, item=item, response=response, spider=self._crawler.spider)
@@ -97,6 +101,8 @@ class FeedOutput:
             )
 
     def write(self, item: Any, response: Any) -> None:
+        if not self._exports.are_open:
+            raise OutputError("a feed could not be opened; Scrapy's log says why")
         slots = self._exports.slots  # a batch's slot is replaced by its last item
         counts = [slot.itemcount for slot in slots]
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..crawling.model import Failure
@@ -11,9 +12,15 @@ if TYPE_CHECKING:
 
     from ..crawling.report import Report
 
+_POLL_SECONDS = 0.1
+
 
 class OutputError(Exception):
     """An output can take no more items. The message names it and says why."""
+
+
+class OutputBusy(OutputError):
+    """Another program has locked an output. It keeps its items, and a later `flush` may store them."""
 
 
 class Output(Protocol):
@@ -37,6 +44,8 @@ class Outputs:
         self._is_flushed = True
         self.streamed = all(output.streamed for output in outputs)
         self.broken = False
+        self.is_busy = False
+        """The last flush met a lock, so it has confirmed nothing."""
 
     def write(self, item: Any, response: Any) -> Failure | None:
         """Return why *item* was not written, if it was not."""
@@ -56,10 +65,16 @@ class Outputs:
 
     def flush(self, *, to_disk: bool) -> bool:
         """Return whether everything written so far is safe in the streamed outputs."""
-        was_flushed, self._is_flushed = self._is_flushed, True
-        return not self.broken if was_flushed else self._each(lambda output: output.flush(to_disk=to_disk))
+        if not self._is_flushed:
+            self.is_busy = False
+            self._each(lambda output: output.flush(to_disk=to_disk))
+            self._is_flushed = not self.is_busy
+        return not (self.broken or self.is_busy)
 
     def close(self) -> bool:
+        while self.is_busy and self._report.close_reason != "shutdown":
+            time.sleep(_POLL_SECONDS)
+            self.flush(to_disk=False)
         for output in self._outputs:
             try:
                 output.close()
@@ -70,12 +85,16 @@ class Outputs:
     def _each(self, action: Callable[[Output], None]) -> bool:
         try:
             for output in () if self.broken else self._outputs:
-                action(output)
+                try:
+                    action(output)
+                except OutputBusy:
+                    self.is_busy = True
         except OutputError as error:
             self._break(error)
         return not self.broken
 
     def _break(self, error: OutputError) -> None:
+        self.is_busy = False
         if not self.broken:
             self.broken = True
             self._abort(str(error))

@@ -85,3 +85,6 @@ def _share_queue(settings: Settings, config: RunOptions) -> None:
     settings.set("DUPEFILTER_CLASS", "scrapy_redis.dupefilter.RFPDupeFilter", "addon")
     settings.set("SCHEDULER_PERSIST", True, "addon")
     settings.set("REDIS_URL", config.state, "addon")
+    # With scrapy-redis's default, the client would wait twice for a frozen server.
+    parameters = {"retry_on_timeout": False, **settings.getdict("REDIS_PARAMS")}
+    settings.set("REDIS_PARAMS", parameters, settings.getpriority("REDIS_PARAMS") or "addon")

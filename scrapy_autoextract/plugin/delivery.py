@@ -164,12 +164,17 @@ class Delivery:
 
     # Committing
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether items wait for an output that another program has locked."""
+        return self._outputs.is_busy
+
     def checkpoint(self, *, is_idle: bool = False) -> None:
         for request, callback in list(self._open.items()) if is_idle else ():
             callback.has_ended, callback.in_pipelines = True, 0  # nothing is in flight, so no more will come
             self._check(request)
-        written, self._written = self._written, []
         is_flushed = self._outputs.flush(to_disk=self._has_state)
+        written, self._written = ([], self._written) if self.is_waiting else (self._written, [])
         for outcome in written:
             if is_flushed and (self._outputs.streamed or not self._has_state):
                 self._queue.commit(outcome)
@@ -183,6 +188,8 @@ class Delivery:
     def close(self) -> None:
         """Call once Scrapy has closed the feeds."""
         is_stored = self._outputs.close()
+        for outcome in self._written:
+            self._queue.commit(outcome if is_stored else self._crawl.later(self._as_leased(outcome)))
         if self._until_close:
             with self._until_close as waiting, suppress(EOFError):
                 waiting.seek(0)

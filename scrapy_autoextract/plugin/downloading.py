@@ -25,6 +25,7 @@ from .politeness import LONGEST_PAUSE
 from .private_network import Refused
 from .reader import FETCHED_HEADER
 from .requests import is_home
+from .stopping import StopDeadline
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -61,13 +62,17 @@ class DownloadHandler(Component):
     ) -> None:
         self._delegates, self._engine, self._guard = dict(delegates), engine, guard
         self._backoff, self._sources, self._browser_needs = backoff, sources, browser_needs
-        self._robots = robots
+        self._robots, self._stop_deadline = robots, StopDeadline(engine)
         self._browser: Browser | None = None
         self._watcher: asyncio.Task[None] | None = None
         self._waiting = 0
 
     async def download_request(self, request: Request) -> Response:
         self._robots.check(request)
+        async with self._stop_deadline.limiting(request):
+            return await self._send(request)
+
+    async def _send(self, request: Request) -> Response:
         await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
         await self._wait_for(site_of(request.url))
         # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.

@@ -240,6 +240,9 @@ class Driver:
     def idle(self) -> None:
         with suppress(StateError):
             self.delivery.checkpoint(is_idle=True)
+            if self.delivery.is_waiting:
+                self._is_waiting = True
+                raise DontCloseSpider
             if not (self._is_trial or self._engine.aborted) and (pages := self._queue.advance()) is not None:
                 self._is_waiting = not pages
                 self._schedule(pages)

@@ -75,6 +75,12 @@ class Engine:
         return self.aborted or not engine.running or engine._slot is None or engine._slot.closing is not None
 
     @property
+    def is_closing(self) -> bool:
+        """Unlike `stopping`, this is false before the engine has started."""
+        slot = self._crawler.engine._slot
+        return slot is not None and slot.closing is not None
+
+    @property
     def downloading(self) -> Collection[Request]:
         active: Collection[Request] = self._crawler.engine.downloader.active
         return active

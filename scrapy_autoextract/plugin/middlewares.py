@@ -160,7 +160,8 @@ class ScopeMiddleware(Component):
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._note_failure(request, failure_of(exception))
+        self._robots.note_failure(request, failure := failure_of(exception))
+        self._note_failure(request, failure)
 
     def _note_failure(self, request: Request, cause: Failure) -> None:
         meta, errback = meta_of(request), getattr(self._engine.spider, "autoextract_failed", None)

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from protego import Protego
 from scrapy.extensions.httpcache import rfc1123_to_epoch
 
+from ..crawling.model import Failure
 from ..crawling.urls import site_of
 from .meta import redirected_from
 from .private_network import Refused
@@ -79,27 +80,39 @@ class Backoff:
 
 
 class RobotsRules:
-    """Applies ``Crawl-delay`` and server errors. *agent* is our name in a robots.txt."""
+    """Applies ``Crawl-delay`` and forbids a site whose robots.txt is unreachable. *agent* is our name in a robots.txt."""
 
     def __init__(self, agent: str, backoff: Backoff) -> None:
         self._agent, self._backoff = agent, backoff
-        self._unreachable: dict[str, int] = {}
+        self._unreachable: dict[str, Failure] = {}
 
     def note(self, request: Request, response: Response) -> None:
         """Take in the final answer to one of Scrapy's own requests, which may be for a robots.txt."""
-        asked = redirected_from(request) or request.url
-        if not (request.meta.get("dont_obey_robotstxt") and urlsplit(asked).path == "/robots.txt"):
+        if not (asked := _robots_url(request)):
             return
         if response.status >= 500:
-            self._unreachable[urlsplit(asked).netloc] = response.status
+            self._unreachable[urlsplit(asked).netloc] = Failure(
+                "robots_unreachable", f"answered HTTP {response.status}"
+            )
         elif response.status == 200:
             rules = Protego.parse(response.body.decode("utf-8-sig", "replace"))
             if delay := rules.crawl_delay(self._agent):
                 self._backoff.space_out(site_of(asked), delay)
 
+    def note_failure(self, request: Request, failure: Failure) -> None:
+        """The site's pages fail for the same reason, which says more than that robots.txt was unreachable."""
+        if failure.reason in ("connection", "timeout", "dns") and (asked := _robots_url(request)):
+            self._unreachable[urlsplit(asked).netloc] = failure
+
     def check(self, request: Request) -> None:
-        """RFC 9309 forbids the whole site while its robots.txt answers with a server error."""
-        status = self._unreachable and self._unreachable.get(urlsplit(request.url).netloc)
-        if status and not request.meta.get("dont_obey_robotstxt"):
-            message = f"its robots.txt answered HTTP {status}, which forbids the site for this run"
-            raise Refused("robots_unreachable", message)
+        """RFC 9309 forbids the whole site while its robots.txt meets a server error or a network error."""
+        failure = self._unreachable and self._unreachable.get(urlsplit(request.url).netloc)
+        if failure and not request.meta.get("dont_obey_robotstxt"):
+            message = f"its robots.txt {failure.message}, which forbids the site for this run"
+            raise Refused(failure.reason, message)
+
+
+def _robots_url(request: Request) -> str | None:
+    asked = redirected_from(request) or request.url
+    is_robots = request.meta.get("dont_obey_robotstxt") and urlsplit(asked).path == "/robots.txt"
+    return asked if is_robots else None

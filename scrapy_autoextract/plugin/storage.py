@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from ..outputs.database_feeds import DATABASES_SETTING
 from ..outputs.exporters import CsvExporter, CsvLayout
 from ..outputs.feeds import FeedExports, FeedOutput
 from ..outputs.markdown_folder import MarkdownFolder
+from ..outputs.names import filled_name
 from ..state.sqlite import SqliteBackend
 from ..state.store import StateStore
 from .component import built_by_addon, has_component
@@ -39,6 +41,8 @@ def open_outputs(
     """Without *with_feeds*, Scrapy writes the feeds as it would without us."""
     outputs: list[Output] = []
     if with_feeds and (exports := FeedExports.of(crawler)):
+        for _, path, _ in exports.feeds():
+            _check_apart(path, config)
         outputs.append(FeedOutput(exports, has_state=bool(config.state)))
     elif (
         with_feeds
@@ -46,16 +50,35 @@ def open_outputs(
         and has_component(crawler.settings, "EXTENSIONS", FeedExporter)
     ):
         raise SettingError("Scrapy cannot write the feeds as they are set up, for the reason logged above")
-    outputs += FileFeeds(crawler, config, sources, report.warn_of_run, lambda path: None).open()
+    outputs += FileFeeds(
+        crawler, config, sources, report.warn_of_run, lambda path: _check_apart(path, config)
+    ).open()
     if config.markdown_dir and not splits_markdown(crawler.settings):
         outputs.append(MarkdownFolder(config.markdown_dir, config.field_map, mirrors=config.mirrors_paths))
-    for uri, options in crawler.settings.getdict(DATABASES_SETTING).items():
+    for template, options in crawler.settings.getdict(DATABASES_SETTING).items():
         from ..outputs.database import Database  # SQLAlchemy is slow to import
 
-        if config.state and Path(uri.removeprefix("sqlite:///")).resolve() == Path(config.state).resolve():
-            raise SettingError(f"{uri} is the crawl state; expected another file for the items")
+        uri = filled_name(template, _name_parameters(crawler))
+        _check_apart(uri.removeprefix("sqlite:///"), config)
         outputs.append(Database(uri, options, config.field_map))
     return outputs
+
+
+def _name_parameters(crawler: Crawler) -> dict[str, Any]:
+    """Return what Scrapy offers to the name of a feed."""
+    now = datetime.now(UTC).replace(microsecond=0).isoformat().replace(":", "-")
+    return {name: getattr(crawler.spider, name) for name in dir(crawler.spider)} | {"time": now}
+
+
+def _check_apart(path: str | None, options: RunOptions) -> None:
+    for role, other in ("crawl state", options.state), ("report", options.report):
+        if (
+            path
+            and other
+            and (file := Path(path).expanduser().resolve()) == Path(other).expanduser().resolve()
+        ):
+            if file.is_file() or not file.exists():  # a device such as /dev/stdout can take both
+                raise SettingError(f"{path} is the {role}; expected another file for the items")
 
 
 def open_store(crawler: Crawler, options: RunOptions, sources: Sources, job: JobFolder | None) -> StateStore:

@@ -154,15 +154,20 @@ def call_redis(breaker: Breaker, operation: Callable[[], T]) -> T:
     while True:
         try:
             return operation()
-        except _PASSING as error:
-            if time.monotonic() - began > OUTAGE_SECONDS:
+        except redis.RedisError as error:
+            if not (isinstance(error, _PASSING) or _is_busy(error)):
+                breaker.trip(error)
+            if time.monotonic() - began >= OUTAGE_SECONDS:
                 breaker.trip(f"it has not answered for {OUTAGE_SECONDS} seconds ({error})")
             if not is_said:
                 is_said = True
                 logger.warning("Redis does not answer; waiting up to %d seconds for it", OUTAGE_SECONDS)
             time.sleep(0.25)
-        except redis.RedisError as error:
-            breaker.trip(error)
+
+
+def _is_busy(error: Exception) -> bool:
+    """Redis gives this answer to every client while any client's script runs long."""
+    return isinstance(error, redis.ResponseError) and "BUSY Redis is busy" in str(error)
 
 
 class RedisBackend:
@@ -186,9 +191,9 @@ class RedisBackend:
             self._client = connect()
             self._client.ping()
         except (redis.RedisError, redis.exceptions.RedisClusterException, TypeError, ValueError) as error:
-            self.breaker.trip(error)
-        if self._is_cluster():
-            self.breaker.trip("it is a Redis Cluster, which is not supported; use a single server")
+            if not _is_busy(error):
+                self.breaker.trip(error)
+        self._check_server()
         self._scripts = {
             name: self._client.register_script(_PRELUDE + code) for name, code in _SCRIPTS.items()
         }
@@ -199,12 +204,24 @@ class RedisBackend:
         while not self.run:
             self.run = self._script("join", self._worker, more_keys=queue_keys)
 
-    def _is_cluster(self) -> bool:
-        with suppress(redis.ResponseError):  # the user may not be allowed INFO
-            return "Cluster" in type(self._client).__name__ or bool(
-                self._client.info("cluster")["cluster_enabled"]
+    def _check_server(self) -> None:
+        info = call_redis(self.breaker, self._info)
+        if "Cluster" in type(self._client).__name__ or info.get("cluster_enabled"):
+            self.breaker.trip("it is a Redis Cluster, which is not supported; use a single server")
+        # The volatile policies evict only keys that expire, and ours do not.
+        if info.get("maxmemory") and (policy := str(info.get("maxmemory_policy"))).startswith("allkeys"):
+            self.breaker.trip(
+                f"its maxmemory-policy is {policy}, so it may evict the state and every entry would come "
+                "again as new; set the policy to noeviction"
             )
-        return False
+
+    def _info(self) -> dict[str, Any]:
+        try:
+            return dict(self._client.info())
+        except redis.ResponseError as error:
+            if _is_busy(error):
+                raise
+            return {}  # the user may not be allowed INFO
 
     def _call(self, command: str, *arguments: object) -> Any:
         return call_redis(self.breaker, lambda: getattr(self._client, command)(*arguments))
