@@ -132,6 +132,7 @@ def exit_status(report: Report, stats: Mapping[str, Any], config: RunOptions) ->
         return 130
     is_usable = any(count(f"status/{status}") for status in (*USABLE_STATUSES, "not_html"))
     has_known = count("links") > count("new_links") or count("skipped/duplicate") or count("rechecked")
+    has_known = has_known or count("skipped/match")
     has_failures = any(tally.failures for tally in report.starts.values())
     # The other workers may have read every page, the start page too.
     nothing_new = config.state and (has_known or ((count("links") or config.uses_redis) and not has_failures))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.watching import HintWatch
 from ..options.settings import RunOptions, SettingError
+from ..outputs.replacing import check_replaceable
 from .arguments import NothingUsable, add_settings, settings_of
 from .learn import known_hints
 from .loading import as_url, load
@@ -142,6 +143,10 @@ def _check_usage(options: argparse.Namespace) -> None:
     for path in options.output, options.png:
         if path and path.resolve() == Path(options.source).resolve():
             raise SettingError(f"{path} is the page itself; choose another name for its view")
+    if options.output:
+        check_replaceable(options.output, "explain view")
+    if options.png:
+        check_replaceable(options.png, "picture")
 
 
 def _picture(html: str, browser: str | None) -> bytes:

@@ -162,6 +162,9 @@ class Crawl:
         """Count a failed attempt. An entry is given up only when its list no longer shows it."""
         if page.is_stored:
             return self.done(page)
+        if page.task.kind == "detail":
+            self.report.count(name := self.source(page.task).name, "failed_tries")
+            self.report.count(name, "first_failures", int(not page.history.failures))
         now, history = int(self.clock()), page.without_validators().history
         since = history.failing_since or now
         history = replace(history, outcome=reason, failures=history.failures + 1, failing_since=since)
@@ -180,6 +183,8 @@ class Crawl:
         if task.found_via == "guess":
             return self.done(page)
         self.report.failed(name, task.url, failure.reason, failure.message)
+        if page.is_stored:
+            self.report.count(name, "failed_rechecks")
         if task.kind == "list":
             self.report.paging_stopped(name, "failed")
         if task.kind in ("auto", "feed") and failure.lasting:

@@ -193,6 +193,7 @@ class DetailVisit:
             if article.detail["status"] in ("empty", "list") and self._is_unlisted():
                 return self._odd(Failure(article.detail["status"], "has no text any more"))
             crawl.report.page(self._source.name, self._task.url, article.detail["status"])
+            crawl.report.count(self._source.name, "failed_rechecks")
             return crawl.done(page)
         found = self._fields(download, replace(result, detail=article.detail)) | article.fields
         if self._source.options.each == "post":

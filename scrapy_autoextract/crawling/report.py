@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..options.secrets import redacted
+from .excerpts import excerpt
 from .urls import site_of
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
+
+    from .health import Health
 
 logger = logging.getLogger(__name__)
 
@@ -19,8 +23,8 @@ REPORT_VERSION = 1
 WATCHED_FIELDS = ("title", "datetime", "content", "authors", "product")
 _URLS_KEPT = 1000
 _URLS_SHOWN = 3
-CHANGES_KEPT = 10
-_LINES_KEPT, _CHARACTERS_KEPT = 6, 300
+_CHANGES_KEPT, _NEWS_KEPT = 10, 50
+_LONGEST_TEXT = 300
 _TOTALS = ("lists", "links", "items", "rendered")
 
 
@@ -36,8 +40,20 @@ class Tally:
     paging_stopped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     changes: list[dict[str, Any]] = field(default_factory=list)
+    news: list[tuple[str | None, str | None, str | None]] = field(default_factory=list)
+    """The change, title and URL of its first stored items."""
+    good_pages: int = 0
+    """Those with the status ``ok``, whether new or rechecked."""
+    messages: dict[str, str] = field(default_factory=dict)
+    """For each reason of a failure, what its first one said."""
+    examples: dict[str, str] = field(default_factory=dict)
+    """For each watched field, a page that lacks it; under ``offsite``, a link that leaves the site."""
     explained: list[str] = field(default_factory=list)
     """The files of its explain views."""
+
+    @property
+    def change_counts(self) -> dict[str, int]:
+        return {kind: self.totals[f"change/{kind}"] for kind in ("new", "edited", "removed")}
 
     def add(self, other: Tally, label: str = "") -> None:
         for name in "totals", "filled", "failures", "skipped", "paging_stopped":
@@ -46,7 +62,10 @@ class Tally:
             self.failed_urls[reason] += urls[: _URLS_KEPT - len(self.failed_urls[reason])]
         self.warnings += (label + warning for warning in other.warnings)
         self.changes += other.changes
+        self.news += other.news
         self.explained += other.explained
+        self.good_pages += other.good_pages
+        self.messages, self.examples = other.messages | self.messages, other.examples | self.examples
 
     def stored(self, most_urls: int) -> dict[str, Any]:
         return vars(self) | {"failed_urls": {why: urls[:most_urls] for why, urls in self.failed_urls.items()}}
@@ -54,14 +73,30 @@ class Tally:
     def to_dict(self) -> dict[str, Any]:
         return {
             **{name: self.totals[name] for name in _TOTALS},
-            "changes": {kind: self.totals[f"change/{kind}"] for kind in ("new", "edited", "removed")},
+            "changes": self.change_counts,
             "failures": {
                 why: {"count": n, "urls": self.failed_urls[why]} for why, n in self.failures.items()
             },
+            "messages": self.messages,
             "skipped": dict(self.skipped),
             "paging_stopped": dict(self.paging_stopped),
             "warnings": self.warnings,
         }
+
+
+def added_up(shares: Iterable[Mapping[str, Any]]) -> defaultdict[str, Tally]:
+    """Return each start URL's figures from what the workers have stored."""
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+    for share in shares:
+        for start, stored in share.items():
+            tallies[start].add(Tally(**stored))
+    return tallies
+
+
+def latest_changes(changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return the few that are kept: edits and removals in preference to new entries."""
+    places = sorted(range(len(changes)), key=lambda place: changes[place]["change"] != "new")
+    return [changes[place] for place in sorted(places[-_CHANGES_KEPT:])]
 
 
 class Report:
@@ -72,6 +107,9 @@ class Report:
         self.starts: defaultdict[str, Tally] = defaultdict(Tally)
         self.whole_run: defaultdict[str, Tally] = self.starts
         """With several workers, the last one to end has all of their figures here. In the others it is empty."""
+        self.healths: dict[str, Health] | None = None
+        """How the whole run has left its start URLs, once it has been judged against the state."""
+        self.started = time.time()
         self.errors: list[str] = []
         """Why an output, the state or the report was not stored."""
         self.warnings: list[str] = []
@@ -93,6 +131,7 @@ class Report:
 
     def page(self, start: str, url: str, status: str) -> None:
         self._add_to_stat(f"autoextract/status/{status}", 1)
+        self.starts[start].good_pages += status == "ok"
         if status != "ok":
             self._remember(start, url, status)
             logger.log(
@@ -101,21 +140,29 @@ class Report:
 
     def coverage(self, start: str, found: Mapping[str, Any]) -> None:
         self.starts[start].filled.update(["records", *(name for name in WATCHED_FIELDS if found[name])])
+        for name in WATCHED_FIELDS:
+            if not found[name]:
+                self.starts[start].examples.setdefault(name, found["url"] or start)
 
     def stored(self, start: str, changed: Sequence[Mapping[str, Any]], items: int) -> None:
         """Count what the outputs have confirmed: the fields of *changed*, which a hook made into *items* items."""
         if items:
             self.count(start, "items", items)
-        for found in (found for found in changed if found["change"]):
-            self.count(start, f"change/{found['change']}")
-            recent = self.starts[start].changes
-            recent.append({name: _shortened(found[name]) for name in ("change", "url", "title", "changes")})
-            if len(recent) > CHANGES_KEPT:  # keep edits and removals in preference to new entries
-                recent.remove(next((one for one in recent if one["change"] == "new"), recent[0]))
+        tally = self.starts[start]
+        for found in changed:
+            change, url, title = found["change"], found["url"], found["title"] and _shortened(found["title"])
+            if len(tally.news) < _NEWS_KEPT:
+                tally.news.append((change, title, url or found.get("list_url")))
+            if change:
+                self.count(start, f"change/{change}")
+            if change and sum(one["change"] != "new" for one in tally.changes) < _CHANGES_KEPT:
+                shown = {"change": change, "url": url, "title": title, **excerpt(found["changes"])}
+                tally.changes = latest_changes([*tally.changes, shown])
 
     def failed(self, start: str, url: str, reason: str, cause: str, *, is_start: bool = False) -> None:
         self._add_to_stat(f"autoextract/failed/{reason}", 1)
         self._remember(start, url, reason)
+        self.starts[start].messages.setdefault(reason, _shortened(redacted(cause)))
         level = logging.ERROR if is_start else logging.WARNING
         logger.log(level, "%s%s: %s", "Start URL " * is_start, url, cause)
 
@@ -123,6 +170,7 @@ class Report:
         self._add_to_stat(f"autoextract/skipped/{reason}", 1)
         self.starts[start].skipped[reason] += 1
         if reason == "offsite" and self.starts[start].skipped[reason] == 1:
+            self.starts[start].examples[reason] = url
             message = "Links that leave %s are not followed, such as %s; see AUTOEXTRACT_DOMAINS"
             logger.warning(message, site_of(start), url)
         else:
@@ -164,6 +212,7 @@ class Report:
         return sites
 
     def to_dict(self) -> dict[str, Any]:
+        conditions = {start: {"condition": one.condition} for start, one in (self.healths or {}).items()}
         return {
             "version": REPORT_VERSION,
             "finished": self.finished,
@@ -171,7 +220,9 @@ class Report:
             "errors": self.errors,
             "warnings": self.warnings,
             "sites": {site: tally.to_dict() for site, tally in self.sites().items()},
-            "start_urls": {start: tally.to_dict() for start, tally in self.starts.items()},
+            "start_urls": {
+                start: tally.to_dict() | conditions.get(start, {}) for start, tally in self.starts.items()
+            },
         }
 
     def table(self) -> str:
@@ -197,14 +248,8 @@ class Report:
         return "\n".join(lines)
 
 
-def _shortened(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _shortened(member) for key, member in value.items()}
-    if isinstance(value, list):
-        return [_shortened(member) for member in value[:_LINES_KEPT]] + ["…"] * (len(value) > _LINES_KEPT)
-    return (
-        value[:_CHARACTERS_KEPT] + "…" if isinstance(value, str) and len(value) > _CHARACTERS_KEPT else value
-    )
+def _shortened(text: str) -> str:
+    return text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT)
 
 
 def _counted(counts: Counter[str]) -> str:

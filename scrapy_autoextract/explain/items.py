@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from html import escape
+import json
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from ..extraction.hints.files import as_written
 from ..extraction.listing.links import split_origin
+from ..outputs.templates import templates
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-
     from ..extraction.entries import Entry, Row
     from ..extraction.page_result import PageResult
     from ..extraction.records import Schema
-    from ..extraction.results import Post
 
-_MOST_ROWS = 200
 _SAMPLE_ROWS = 3
 _LONGEST_VALUE = 160
 _MAIN_FIELDS = ("title", "datetime", "authors", "content")
@@ -31,46 +30,33 @@ def facts(result: PageResult) -> list[str]:
     return ["list page", f"{count} {noun[count != 1]}", f"next page: {_way_on(result)}"]
 
 
-def rows_html(rows: Sequence[Row | Entry], schema: Schema | None = None, most: int = _MOST_ROWS) -> str:
-    return _numbered([_row(row, schema) for row in rows[:most]], len(rows))
-
-
-def posts_html(posts: Sequence[Post]) -> str:
-    shown = [brief(post["content"]) + _aside(post["author"], post["datetime"]) for post in posts[:_MOST_ROWS]]
-    return _numbered(shown, len(posts))
-
-
-def pairs_html(fields: Mapping[str, Any]) -> str:
-    pairs = "".join(f"<dt>{brief(name)}</dt><dd>{brief(value)}</dd>" for name, value in fields.items())
-    return f"<dl>{pairs}</dl>" if pairs else ""
+@cache
+def macros() -> Any:
+    """Return the macros of ``parts.html``. Each gives safe HTML."""
+    helpers = {
+        "shortened": _shortened,
+        "row_values": _row_values,
+        "rule_json": lambda rule: json.dumps(as_written(rule)),
+    }
+    return templates(__package__).get_template("parts.html").make_module(helpers)
 
 
 def like_page(url: str, number: int | None, result: PageResult | None) -> str:
     """Return a summary of another page, with a button that opens it in the view."""
-    path = brief(split_origin(url)[1])
+    html, path = macros(), split_origin(url)[1]
     if result is None:
-        return f'<article><h3>{path}</h3><p class="none">It could not be read as an HTML page.</p></article>'
+        return str(html.unread_page(path))
     if result.is_list:
-        items = rows_html(result.entries or result.rows, most=_SAMPLE_ROWS)
+        content = html.rows(result.entries or result.rows, most=_SAMPLE_ROWS)
     else:
         detail: dict[str, Any] = dict(result.detail)
-        items = pairs_html({name: detail[name] for name in _MAIN_FIELDS} | result.extra)
-    return (
-        f'<article><h3>{path}<button data-page="{number}">Open</button></h3>'
-        f"{_aside(*facts(result))}{stale_notes(result.stale_hints)}{items}</article>"
-    )
+        content = html.pairs({name: detail[name] for name in _MAIN_FIELDS} | result.extra)
+    return str(html.like_page(path, number, facts(result), result.stale_hints, content))
 
 
-def stale_notes(hints: Iterable[str]) -> str:
-    return "".join(f'<p class="note">The hint {escape(hint)} matches nothing here.</p>' for hint in hints)
-
-
-def brief(value: object) -> str:
-    """Return *value* as HTML, cut to a line or two."""
-    if value is None or value == []:
-        return '<span class="none">none</span>'
+def _shortened(value: object) -> str:
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return f"<bdi>{escape(text[:_LONGEST_VALUE])}{'…' * (len(text) > _LONGEST_VALUE)}</bdi>"
+    return text[:_LONGEST_VALUE] + "…" * (len(text) > _LONGEST_VALUE)
 
 
 def _way_on(result: PageResult) -> str:
@@ -79,23 +65,8 @@ def _way_on(result: PageResult) -> str:
     return "by a form" if result.next_form else "by a click" if result.control else "none"
 
 
-def _row(row: Row | Entry, schema: Schema | None) -> str:
+def _row_values(row: Row | Entry, schema: Schema | None) -> dict[str, Any]:
     from ..extraction.records import row_record
 
     named = row_record(row, schema) if schema else {}
-    return (
-        brief(row["title"] or "no title")
-        + _aside(row["datetime"], row["price"], row["url"] or "no link")
-        + _aside(row["summary"])
-        + pairs_html(row["attributes"] | {f"extra.{name}": value for name, value in named.items()})
-    )
-
-
-def _aside(*texts: str | None) -> str:
-    text = " · ".join(filter(None, texts))
-    return f'<small class="line">{brief(text)}</small>' if text else ""
-
-
-def _numbered(shown: list[str], count: int) -> str:
-    more = f'<p class="none">and {count - len(shown)} more</p>' * (count > len(shown))
-    return f"<ol>{''.join(f'<li>{item}</li>' for item in shown)}</ol>{more}" if shown else ""
+    return row["attributes"] | {f"extra.{name}": value for name, value in named.items()}

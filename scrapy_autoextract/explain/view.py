@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
-import json
 from dataclasses import dataclass
-from html import escape
-from importlib.resources import files
-from string import Template
 from typing import TYPE_CHECKING, Any
 
+from markupsafe import Markup
+
 from ..extraction.page_result import extractor_for, read_with
-from .items import facts
+from ..outputs.templates import asset, policy_hash, templates
+from .items import facts, macros
 from .marks import marks_of
 from .offers import Offers
 from .page_preview import page_preview
@@ -52,9 +49,9 @@ def explain(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = (), n
     preview = page_preview(extractor.whole_tree, marks_of(extractor, result))
     parts = {
         "address": tree.url or name,
-        "facts": "".join(f"<li>{escape(fact)}</li>" for fact in facts(result)),
+        "facts": macros().facts(facts(result)),
         "direction": "rtl" if is_rtl else "ltr",
-        "preview": preview,
+        "preview": Markup(preview),
         "panel": panel(extractor, result, offers, request.schema),
         "offers": offers.as_data(is_list=result.is_list),
     }
@@ -63,23 +60,18 @@ def explain(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = (), n
 
 def as_html(parts: dict[str, Any], state: dict[str, Any] | None = None) -> str:
     """Return the whole view. Only one with a server's *state* may make requests, and only to that server."""
-    script = '"use strict";\n' + "".join(map(_asset, _SCRIPTS))
-    body = f'<body dir="{parts["direction"]}" tabindex="0">{parts["preview"]}'
-    data = json.dumps({"offers": parts["offers"], "state": state}, separators=(",", ":"))
-    html = Template(_asset("view.html")).substitute(
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        connect="'self'" if state else "'none'",
-        style=_asset("view.css"),
-        address=escape(parts["address"]),
-        facts=parts["facts"],
-        page=escape(f"<!doctype html><style>{_asset('page.css')}</style>{body}"),
-        panel=parts["panel"],
-        data=data.replace("<", "\\u003c"),
-        script=script,
+    script = Markup('"use strict";\n') + Markup().join(asset(__package__, name) for name in _SCRIPTS)
+    html = (
+        templates(__package__)
+        .get_template("view.html")
+        .render(
+            parts,
+            script=script,
+            script_hash=policy_hash(script),
+            style=asset(__package__, "view.css"),
+            page_style=asset(__package__, "page.css"),
+            state=state,
+        )
     )
     # A URL or file name may hold what UTF-8 cannot.
     return html.encode("utf-8", "replace").decode()
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -16,16 +16,16 @@ from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.misc import arg_to_iter
 
-from ..crawling import health
 from ..crawling.model import Failure, RequestSpec
 from ..crawling.ports import StateError
+from ..crawling.runs import RunLog
 from ..crawling.visit import adopt, start_failed, visit, visit_failed
 from ..options.items import shape_item
 from .meta import meta_of, source_of, task_of
 from .web import failure_of
 
 if TYPE_CHECKING:
-    from collections.abc import AsyncIterator, Mapping
+    from collections.abc import AsyncIterator, Callable, Mapping
 
     from scrapy import Request
 
@@ -64,6 +64,7 @@ class Driver:
         self._visited: dict[Request, Outcome] = {}
         """The visits whose responses an overriding `parse_detail` has now."""
         self._is_waiting = False
+        self._run_log = RunLog(queue.crawl) if queue.crawl.options.state else None
 
     # Responses
 
@@ -225,11 +226,16 @@ class Driver:
 
     def open(self) -> None:
         self._mark_job(clean=False)
+        if self._run_log:
+            with suppress(StateError):
+                self._run_log.begin()
         if not self._is_trial:
             self._timer.start(_CHECKPOINT_SECONDS, now=False)
 
     def _tick(self) -> None:
         with suppress(StateError):
+            if self._run_log:
+                self._run_log.share_progress()
             self.delivery.checkpoint()
             self._queue.renew()
             if not self._engine.stopping:
@@ -255,19 +261,18 @@ class Driver:
         with suppress(StateError):
             self.delivery.checkpoint()
 
-    def close(self) -> None:
-        """Call once the feeds have closed."""
-        crawl = self._crawl
-        crawl.hints.close()
+    def close(self, notify: Callable[[], None]) -> None:
+        """Call once the feeds have closed. The state stays open for *notify*, to keep its warnings."""
+        self._crawl.hints.close()
         with suppress(StateError):
             self.delivery.close()
             self._queue.close()
-            if crawl.options.state:
-                health.share_figures(self.store, crawl.report)
-            if self.store.leave() and crawl.options.state:
-                # A resumed job sees only part of its run.
-                is_resumed = self._job and self._job.resumed_run is not None
-                health.end_run(crawl, is_whole_run=crawl.report.finished and not is_resumed)
+            if self._run_log:
+                self._run_log.end(is_resumed=bool(self._job and self._job.resumed_run is not None))
+        notify()
+        if self._run_log:
+            with suppress(StateError):
+                self._run_log.note_messages()
         self.store.close()
         if not self.store.breaker.error:
             self._mark_job(clean=True)

@@ -80,7 +80,7 @@ class Backoff:
 
 
 class RobotsRules:
-    """Applies ``Crawl-delay`` and forbids a site whose robots.txt is unreachable. *agent* is our name in a robots.txt."""
+    """Applies ``Crawl-delay``, and forbids a site whose robots.txt is unreachable. *agent* is our name there."""
 
     def __init__(self, agent: str, backoff: Backoff) -> None:
         self._agent, self._backoff = agent, backoff

@@ -71,14 +71,11 @@ def _name_parameters(crawler: Crawler) -> dict[str, Any]:
 
 
 def _check_apart(path: str | None, options: RunOptions) -> None:
+    if not path or ((file := Path(path).expanduser()).exists() and not file.is_file()):
+        return  # a device such as /dev/stdout can take both
     for role, other in ("crawl state", options.state), ("report", options.report):
-        if (
-            path
-            and other
-            and (file := Path(path).expanduser().resolve()) == Path(other).expanduser().resolve()
-        ):
-            if file.is_file() or not file.exists():  # a device such as /dev/stdout can take both
-                raise SettingError(f"{path} is the {role}; expected another file for the items")
+        if other and file.resolve() == Path(other).expanduser().resolve():
+            raise SettingError(f"{path} is the {role}; expected another file for the items")
 
 
 def open_store(crawler: Crawler, options: RunOptions, sources: Sources, job: JobFolder | None) -> StateStore:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scrapy import exceptions
+from scrapy.http import HtmlResponse, Response, TextResponse
 from scrapy.http.request import NO_CALLBACK
 from scrapy.spidermiddlewares.httperror import HttpError
 
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 # Waiting pages count against Scrapy's SCRAPER_SLOT_MAX_ACTIVE_SIZE, which must leave room for the others.
 _SHARE_OF_SCRAPER_SLOT = 0.6
+_LONGEST_ERROR_TEXT = 120
 _POLL_SECONDS = 0.05  # short beside a download, so that waiting adds little to a crawl
 _QUIET_POLLS = 3  # one poll with no download may fall between two requests
 
@@ -101,10 +104,22 @@ class ScrapyWeb:
             self._doubtful.judged(download.response, role, status, confidence)
 
 
+def _error_text(response: Response) -> str:
+    """Return the start of what an error page says."""
+    if response.status < 400 or not isinstance(response, TextResponse):
+        return ""
+    text = response.text
+    if isinstance(response, HtmlResponse):
+        places = ("string(//h1)", "string(//title)", "string(//body[not(.//script or .//style)])")
+        text = next(filter(str.strip, (response.xpath(place).get("") for place in places)), "")
+    return "".join(filter(str.isprintable, " ".join(text[:2000].split())))[:_LONGEST_ERROR_TEXT]
+
+
 def failure_of(error: BaseException | None) -> Failure:
     text = " ".join(str(error).split())
     if isinstance(error, HttpError):
-        return Failure.of_status(error.response.status)
+        failure, said = Failure.of_status(error.response.status), _error_text(error.response)
+        return replace(failure, message=f"{failure.message}: “{said}”") if said else failure
     if isinstance(error, Refusal):
         return Failure(error.reason, text, lasting=True)
     # Scrapy's middlewares for robots.txt and for compression raise no class of their own.

@@ -283,6 +283,9 @@ class Wiring(Builder):
         self._reader.close()
         self._filler.hints.close()
         self._warn_of_unused_hints()
-        (self._driver or self._outputs).close()
-        self._notifier.send()
+        if self._driver:
+            self._driver.close(self._notifier.send)
+        else:
+            self._outputs.close()
+            self._notifier.send()
         self._report_file.write()

@@ -36,6 +36,20 @@ _SCHEMA = (
 _KEPT = {"none": "", "current": "WHERE state != 'done' AND run != excluded.run", "any": "WHERE 0"}
 
 
+def _lock_file(path: Path) -> Path:
+    return path.resolve().with_name(f"{path.resolve().name}-lock")
+
+
+def is_in_use(path: Path) -> bool:
+    """Return whether a crawl has the state at *path* open."""
+    try:
+        with closing(sqlite3.connect(f"{_lock_file(path).as_uri()}?mode=ro", timeout=0, uri=True)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return "locked" in str(error)
+    return False
+
+
 class SqliteBackend:
     """Implements `Backend`. With no *path* it lasts for one run, in memory until it grows large.
 
@@ -49,7 +63,7 @@ class SqliteBackend:
             version = self._checked_version()
             if path:
                 # A lock on the state itself would also keep `autoextract status` out.
-                lock = self._connect(path.resolve().with_name(f"{path.resolve().name}-lock"))
+                lock = self._connect(_lock_file(path))
                 opened.callback(lock.close)
                 self._execute("PRAGMA journal_mode = OFF", database=lock)
                 self._execute("BEGIN EXCLUSIVE", database=lock)

@@ -239,6 +239,16 @@ class StateStore:
     def put_health(self, source: str, health: dict[str, Any]) -> None:
         self._backend.put("notes", "health", {source: packed(health)})
 
+    def run_notes(self) -> dict[int, dict[str, Any]]:
+        return {int(number): note for number, note in self._scan("notes", "runs", dict).items()}
+
+    def put_run_note(self, number: int, note: dict[str, Any] | None) -> None:
+        self._backend.put("notes", "runs", {str(number): None if note is None else packed(note)})
+
+    def clear_tallies(self) -> None:
+        workers = [worker for worker, _ in self._backend.scan("notes", "tallies")]
+        self._backend.put("notes", "tallies", dict.fromkeys(workers))
+
     def share_tallies(self, tallies: dict[str, Any]) -> None:
         self._worker = self._worker or self.count("workers", 1)
         self._backend.put("notes", "tallies", {str(self._worker): packed(tallies)})

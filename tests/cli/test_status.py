@@ -1,77 +1,86 @@
-"""The health page and `autoextract status`."""
+"""`autoextract status`."""
+
+import json
+import threading
 
 import pytest
 
-from scrapy_autoextract.crawling.health import Health
-from scrapy_autoextract.crawling.report import Tally
-from scrapy_autoextract.outputs.health_page import health_page
-from tests.sites import Reply, article, news, paragraphs
-
-MARKUP = '<img src=x onerror="document.title=1">'
+from tests.sites import Reply, article, news, wait_until
 
 
-@pytest.fixture
-def page(chromium):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-background-networking"]
-        )
-        yield browser.new_page()
-        browser.close()
+def conditions(run, address):
+    sites = json.loads(run.command("status", address, "--json").out)
+    return {start: site["condition"] for start, site in sites.items()}
 
 
-def test_status_shows_what_the_runs_stored(serve, run, state, page):
-    good, bad = serve(news(4)), serve(news(4))
-    flags = good.url + "/news/", bad.url + "/news/", *state, "--recheck", "all", "--report", "report.html"
-    run.crawl(*flags)
-    good.pages["/story/2.html"] = article(
-        2, lines=[*paragraphs(2), "The clerk has added " + MARKUP.replace("<", "&lt;")]
-    )
-    bad.pages["/news/"] = Reply(status=404)
-    run.crawl(*flags)
+def test_table_gives_the_cause_and_the_next_step(serve, run, state):
+    good, bad = serve(news(4)), serve({"/news/": Reply("<h1>Closed for works</h1>", 502)})
+    run.crawl(good.url + "/news/", bad.url + "/news/", *state)
 
     table = run.command("status", state[1], "--strict")
-    run.command("status", state[1], "-o", "status.html")
 
-    conditions = [
-        (line.split()[0], line.split()[-1]) for line in table.out.splitlines()[1:] if line[0] != " "
-    ]
-    assert (table.status, conditions) == (3, [("broken", bad.url + "/news/"), ("ok", good.url + "/news/")])
-    for name in "report.html", "status.html":
-        page.goto((run.folder / name).as_uri())
-        assert page.locator(".condition").all_text_contents() == ["Broken", "OK"]
-        assert page.locator("ins").text_content() == "The clerk has added " + MARKUP
-        assert (
-            page.locator("svg title").last.text_content().endswith("4, 1") and not page.locator("img").count()
-        )
+    rows = [(line.split()[0], line.split()[-1]) for line in table.out.splitlines()[1:] if line[0] != " "]
+    assert (table.status, rows) == (3, [("broken", bad.url + "/news/"), ("ok", good.url + "/news/")])
+    assert "the site's server has a fault (HTTP 502)" in table.out and "Closed for works" in table.out
+    assert f"autoextract detail {bad.url}/news/" in table.out
 
 
-def test_thousand_sites_are_filtered_by_keyboard_in_a_narrow_window(tmp_path, page):
-    sites = {f"https://site{n}.example/{'long/' * 20}": Health() for n in range(1000)}
-    for n, health in enumerate(sites.values()):
-        tally = Tally(warnings=[MARKUP] * (n == 700), explained=[str(tmp_path / "views" / "a b.html")])
-        tally.totals["items"] = n
-        for _ in range(30):
-            health.add_run(tally, [], 0, finished=True)
-    (tmp_path / "health.html").write_text(health_page(sites, tmp_path), encoding="utf-8")
-    page.set_viewport_size({"width": 340, "height": 600})
-    page.goto((tmp_path / "health.html").as_uri())
-    assert MARKUP in page.locator("summary").first.text_content()
+def test_start_url_that_is_no_longer_crawled_does_not_count(serve, run, state):
+    site = serve(news(4))
+    run.crawl(site.url + "/nwes/", *state)
+    run.crawl(site.url + "/news/", *state)
 
-    page.keyboard.press("Tab")
-    page.keyboard.type("site42.")
-    for key in "Tab", "Tab", "Enter":
-        page.keyboard.press(key)
-
-    assert page.locator("#shown").text_content() == "1 of 1000 shown"
-    assert page.locator("details[open] a").last.get_attribute("href") == "./views/a%20b.html"
-    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert conditions(run, state[1]) == {site.url + "/nwes/": "retired", site.url + "/news/": "ok"}
+    assert run.command("status", state[1], "--strict").status == 0
 
 
-def test_status_of_something_else_is_refused(run):
+def test_jobs_that_take_turns_on_one_state_both_count(serve, run):
+    site = serve(news(4))
+    for path in ("/gone/", "/news/") * 2:
+        run.crawl(site.url + path, "--state", "state.db")
+
+    assert conditions(run, "state.db") == {site.url + "/gone/": "broken", site.url + "/news/": "ok"}
+
+
+def test_running_crawl_shows_its_progress_and_a_killed_one_leaves_a_trace(serve, run, state):
+    released = threading.Event()
+    site = serve(news(4) | {"/story/1.html": Reply(status=403)})
+    site.pages["/story/2.html"] = lambda _: released.wait(90) and article(2)
+    crawl = run.start_crawl(site.url + "/news/", *state, "--hold-time", "0")
+
+    def status():
+        return run.command("status", state[1]).out
+
+    try:
+        wait_until(lambda: "this run so far: 1 list page, 2 items, 1 failure" in status())
+        assert "A crawl has been running" in status()
+    finally:
+        crawl.kill()
+        crawl.wait()
+        released.set()
+    wait_until(lambda: "was killed" in status())
+    assert run.command("status", state[1], "--strict").status == 3
+
+    site.pages = news(4)
+    run.crawl(site.url + "/news/", *state)
+    after = run.command("status", state[1], "--strict")
+    assert after.status == 0 and "1 earlier run did not finish" in after.out
+
+
+def test_failed_output_belongs_to_the_run_and_its_items_are_not_counted(serve, run):
+    site = serve(news(4))
+    assert run.start_crawl(site.url + "/news/", "--state", "state.db", output="/dev/full:jsonl").wait() == 1
+
+    result = run.command("status", "state.db", "--json", "--strict")
+
+    (row,) = json.loads(result.out).values()
+    assert (result.status, row["condition"], row["runs"][-1]["items"]) == (3, "ok", 0)
+    assert "No space left" in row["last_run"]["errors"][0]
+
+
+@pytest.mark.parametrize("name", ["notes.db", "missing.db"])
+def test_status_of_something_else_is_refused(run, name):
     (run.folder / "notes.db").write_text("my notes\n" * 200)
 
-    assert [run.command("status", name).status for name in ("notes.db", "missing.db")] == [2, 2]
-    assert not (run.folder / "missing.db").exists()
+    assert run.command("status", name).status == 2
+    assert [path.name for path in run.folder.iterdir()] == ["notes.db"]

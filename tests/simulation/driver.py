@@ -5,12 +5,12 @@ import logging
 from contextlib import suppress
 from urllib.parse import urljoin
 
-from scrapy_autoextract.crawling import health
 from scrapy_autoextract.crawling.context import Crawl
 from scrapy_autoextract.crawling.model import Failure, RequestSpec
 from scrapy_autoextract.crawling.ports import Download
 from scrapy_autoextract.crawling.queue import Queue
 from scrapy_autoextract.crawling.report import Report
+from scrapy_autoextract.crawling.runs import RunLog
 from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.crawling.visit import adopt, start_failed, visit, visit_failed
 from scrapy_autoextract.extraction.page_result import Job, PageResult
@@ -153,6 +153,8 @@ def run(world, urls, settings, state_path, now, kill_after=None, fail_outputs=Fa
     this_run = Run(queue, web, fail_outputs)
     for source in sources:
         report.count(source.name, "start_urls")
+    run_log = RunLog(crawl)
+    run_log.begin()
     logging.disable(logging.ERROR)
     try:
         report.close_reason = "output_failed"
@@ -163,9 +165,7 @@ def run(world, urls, settings, state_path, now, kill_after=None, fail_outputs=Fa
             report.error("cannot write to the output")
         queue.close()
         if state_path:
-            health.share_figures(store, report)
-            health.end_run(crawl, is_whole_run=report.finished)
-        store.commit()
+            run_log.end()
     except Killed:
         return this_run.items, None
     finally:

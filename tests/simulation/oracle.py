@@ -72,6 +72,8 @@ class Oracle:
                 faults.append(("silence", f"the report has no warning or failure for {site.host}"))
             if is_whole and not site.is_troubled:
                 faults += self._overdue(site)
+            if is_whole and report:
+                faults += self._wrong_colour(report, site)
         return [Fault(kind, run, detail) for kind, detail in faults]
 
     def _warns(self, report, site):
@@ -79,6 +81,28 @@ class Oracle:
             tally for host, tally in report["sites"].items() if self.world.site_of(f"//{host}") is site
         ]
         return any(tally["warnings"] or tally["failures"] for tally in tallies)
+
+    def _wrong_colour(self, report, site):
+        """A site is green exactly when it delivers. On a day with only some bad answers, any colour may be true."""
+        conditions = {
+            figures["condition"]
+            for start, figures in report["start_urls"].items()
+            if self.world.site_of(start) is site
+        }
+        if site.delivers_nothing and "broken" not in conditions:
+            yield "false green", f"{site.host} is {conditions}, although it delivered nothing"
+        if conditions - {"ok"} and not (site.is_troubled or site.must_warn or self._has_loose_ends(site)):
+            yield "false alarm", f"{site.host} is {conditions}, although every answer was right"
+
+    def _has_loose_ends(self, site):
+        """Whether it lists nothing, or has an entry whose coming or going has not been reported yet."""
+        listed = [entry for section in site.sections for entry in site.listed(section)]
+        gone = [entry for entry in site.entries if entry.deleted or entry.is_replaced]
+        return (
+            not listed
+            or any(self.knowledge[entry].states == {NOTHING} for entry in listed)
+            or any(self.knowledge[entry].states != {REMOVED} for entry in gone)
+        )
 
     def _identify(self, item):
         """Return the site and entry that an item is about, by its words if possible and not by its id."""

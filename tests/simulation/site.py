@@ -30,6 +30,7 @@ class Site:
         self.notes = {}  # what each habit remembers
         self.spoiled = set()  # entries whose page was served without its text in this run
         self.must_warn = False  # in this run
+        self.asked, self.withheld = set(), set()  # in this run, as `subject_of` names them
         self._revisions = {}
         self._topics = self.dice.sample(list(product(self.words.subjects, self.words.places)), 120)
         for habit in plan.habits:
@@ -48,9 +49,22 @@ class Site:
     def is_troubled(self):
         return any(self.run in habit.troubled for habit in self.plan.habits)
 
+    @property
+    def delivers_nothing(self):
+        """In this run it has withheld its start page, or each of several articles that were asked for."""
+        articles = self.asked - {None, "start"}
+        return "start" in self.withheld or (len(articles) >= 3 and articles <= self.withheld)
+
+    def subject_of(self, request):
+        entry = self.entry_at(request)
+        if entry:
+            return None if entry.deleted else entry
+        return "start" if request.page == 1 and self.origin + request.path in self.start_urls else None
+
     def begin(self, run, now):
         self.run, self.now, self.requests, self.must_warn = run, now, 0, False
         self.spoiled.clear()
+        self.asked, self.withheld = set(), set()
         for habit in self.plan.habits:
             habit.begin(self)
         for habit in self.plan.habits:
@@ -191,6 +205,7 @@ class Site:
 
     def respond(self, request):
         self.requests += 1
+        self.asked.add(self.subject_of(request))
         serve = self.serve
         for habit in self.plan.habits:
             serve = partial(habit.answer, self, serve=serve)

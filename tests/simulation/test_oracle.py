@@ -33,8 +33,8 @@ def item_of(site, entry, change, version=-1):
 class Honest:
     """Stands in for the driver, and reads the truth in place of the pages. *tamper* may alter each run's items."""
 
-    def __init__(self, tamper=None, warns=True):
-        self.told, self.tamper, self.warns = {}, tamper, warns
+    def __init__(self, tamper=None, warns=True, condition=None):
+        self.told, self.tamper, self.warns, self.condition = {}, tamper, warns, condition
 
     def __call__(self, world, urls, settings, state_path, now, kill_after, fail_outputs):
         items = [] if fail_outputs else [item for site in world.sites for item in self.changes(site)]
@@ -43,7 +43,12 @@ class Honest:
         tallies = {
             s.host: {"warnings": ["odd"] * (self.warns and s.must_warn), "failures": {}} for s in world.sites
         }
-        return items, None if kill_after else {"finished": True, "errors": [], "sites": tallies}
+        starts = {
+            url: {"condition": self.condition or ("broken" if world.site_of(url).delivers_nothing else "ok")}
+            for url in urls
+        }
+        report = {"finished": True, "errors": [], "sites": tallies, "start_urls": starts}
+        return items, None if kill_after else report
 
     def changes(self, site):
         for entry in site.entries:
@@ -172,12 +177,18 @@ def test_silence_about_an_overflow_is_caught():
     assert faults(pages(Overflows(), **FEED), warns=False) == [("silence", 2)]
 
 
-def test_silence_about_a_paywall_is_caught():
-    def read_articles(site, items):
-        for entry in site.entries:
-            site.respond(site.request_for(entry.path))
-        return items
+def read_articles(site, items):
+    for entry in site.entries:
+        site.respond(site.request_for(entry.path))
+    return items
 
+
+def test_wrong_colour_is_caught():
+    assert faults(pages(TextWithheld()), read_articles, condition="ok") == [("false green", 2)]
+    assert faults(pages(), condition="failures") == [("false alarm", 0)]
+
+
+def test_silence_about_a_paywall_is_caught():
     assert faults(pages(TextWithheld()), read_articles) == []
     assert faults(pages(TextWithheld()), read_articles, warns=False) == [("silence", 2)]
 
@@ -190,7 +201,7 @@ def test_run_that_never_ends_is_caught():
         with suppress(Dropped):
             for _ in range(2 * MOST_REQUESTS):
                 world.respond("GET", urls[0], {})
-        return [], {"finished": True, "errors": []}
+        return [], {"finished": True, "errors": [], "start_urls": {}}
 
     assert [[fault.kind for fault in play(pages(), crawl).faults] for crawl in (hang, circle)] == [
         ["endless run"]

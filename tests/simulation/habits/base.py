@@ -53,6 +53,7 @@ class Trouble(Habit):
 
     run: int = a_run()
     lasts = 1  # runs
+    withholds = False  # its wrong answers hold nothing of use
 
     @property
     def troubled(self):
@@ -63,7 +64,15 @@ class Trouble(Habit):
         return self.run + self.lasts
 
     def answer(self, site, request, serve):
-        return (site.run in self.troubled and self.spoil(site, request)) or serve(request)
+        if site.run not in self.troubled:
+            return serve(request)
+        wrong = True  # it stays so if the connection is dropped
+        try:
+            wrong = self.spoil(site, request)
+        finally:
+            if wrong and self.withholds:
+                site.withheld.add(site.subject_of(request))
+        return wrong or serve(request)
 
     def spoil(self, site, request):
         """Return the wrong answer, or None to give the right one."""

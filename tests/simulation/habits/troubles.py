@@ -30,6 +30,7 @@ class Down(Trouble):
     lasts: int = one_of(1, 2, 4)
     part: str = one_of("site", "later pages", "articles")
     how: str = one_of("500", "dropped", "403", "404", "blank", "message")
+    withholds = True
 
     def fits(self, plan, scenario):
         # Such answers, if they last, say that the entries are gone or that the list ends sooner.
@@ -89,6 +90,7 @@ class TextWithheld(Trouble):
     everywhere: bool = one_of(True, False)
     place: int = a_place()
     lasts: int = one_of(1, 3)
+    withholds = True
 
     def fits(self, plan, scenario):
         # One page that stays short has been confirmed as an edit.
