@@ -53,7 +53,7 @@ def take_file_feeds(settings: Settings, options: RunOptions, spider: Any) -> Non
         if is_database(uri, feed):
             feed["format"] = _DATABASE
         kind = feed.setdefault("format", Path(uri).suffix[1:])
-        given = _scrapys_parameters(spider, feed.get("uri_params", settings["FEED_URI_PARAMS"]), uri)
+        given = name_parameters(spider, feed.get("uri_params", settings["FEED_URI_PARAMS"]), uri)
         split_by = [
             name for name in _PARAMETER.findall(uri) if name in {_SITE, *labels} and name not in given
         ]
@@ -71,7 +71,8 @@ def take_file_feeds(settings: Settings, options: RunOptions, spider: Any) -> Non
         settings.set(PREFIX + "FORMATS", [*options.formats, "html"], "cmdline")
 
 
-def _scrapys_parameters(spider: Any, function: Any, uri: str) -> dict[str, Any]:
+def name_parameters(spider: Any, function: Any, uri: str) -> dict[str, Any]:
+    """Return what Scrapy would offer to the name *uri*. *function* is the feed's ``uri_params``."""
     if "%(" not in uri:
         return {}
     now = datetime.now(UTC)

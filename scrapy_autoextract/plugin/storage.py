@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +18,7 @@ from ..outputs.names import filled_name
 from ..state.sqlite import SqliteBackend
 from ..state.store import StateStore
 from .component import built_by_addon, has_component
-from .file_feeds import FILES_SETTING, FileFeeds, splits_markdown
+from .file_feeds import FILES_SETTING, FileFeeds, name_parameters, splits_markdown
 
 if TYPE_CHECKING:
     from io import BytesIO
@@ -58,16 +57,10 @@ def open_outputs(
     for template, options in crawler.settings.getdict(DATABASES_SETTING).items():
         from ..outputs.database import Database  # SQLAlchemy is slow to import
 
-        uri = filled_name(template, _name_parameters(crawler))
+        uri = filled_name(template, name_parameters(crawler.spider, None, template))
         _check_apart(uri.removeprefix("sqlite:///"), config)
         outputs.append(Database(uri, options, config.field_map))
     return outputs
-
-
-def _name_parameters(crawler: Crawler) -> dict[str, Any]:
-    """Return what Scrapy offers to the name of a feed."""
-    now = datetime.now(UTC).replace(microsecond=0).isoformat().replace(":", "-")
-    return {name: getattr(crawler.spider, name) for name in dir(crawler.spider)} | {"time": now}
 
 
 def _check_apart(path: str | None, options: RunOptions) -> None:

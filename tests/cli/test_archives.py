@@ -60,6 +60,7 @@ def test_cut_archive_gives_its_whole_pages_and_fails(read, form):
     assert (result.status, len(pages), "damaged after 2 records" in result.log) == (1, 2, True)
 
 
+@pytest.mark.integration
 def test_each_page_has_its_own_address_encoding_and_time(read):
     text = article(1, after='<p>Читайте <a href="plan.pdf">план</a> на сайте.</p>').replace(
         f' datetime="{day(1)}"', ""

@@ -1,6 +1,7 @@
 """scrapy-poet, web-poet and proxy services."""
 
 import base64
+import gzip
 import http.client
 import json
 from urllib.parse import urlsplit
@@ -88,4 +89,31 @@ def test_browser_reaches_the_site_only_through_the_proxy_service(serve, run, chr
     )
 
     assert [(item["title"], item["rendered"]) for item in result.items] == [(title(1), True)]
+    assert {seen.headers.get("via") for seen in site.seen} == {"service"}
+
+
+def test_page_keeps_its_cookies_and_posts_through_a_handler_of_the_users(serve, run, chromium):
+    def data(handler):
+        sent = handler.headers["Cookie"], handler.rfile.read(int(handler.headers["Content-Length"]))
+        return Reply(gzip.compress(article(1).encode()), headers={"Content-Encoding": "gzip"}) if sent == ("visit=1", b"n=1") else Reply("No", 403)  # fmt: skip
+
+    page = shell("/data").replace('fetch("/data")', 'fetch("/visit").then(() => fetch("/data", {method: "POST", body: "n=1"}))')  # fmt: skip
+    site = serve({"/story": page, "/visit": Reply("ok", headers={"Set-Cookie": "visit=1"}), "/data": data})
+
+    result = run.spider(
+        f"""
+        from scrapy.core.downloader.handlers.http11 import HTTP11DownloadHandler
+
+        class Service(HTTP11DownloadHandler):
+            async def download_request(self, request):
+                request.headers["Via"] = "service"
+                return await super().download_request(request)
+
+        class News(auto.AutoSpider):
+            name, start_urls = "news", ["{site.url}/story"]
+            custom_settings = {{"DOWNLOAD_HANDLERS": {{"http": Service}}}}
+        """
+    )
+
+    assert [item["title"] for item in result.items] == [title(1)]
     assert {seen.headers.get("via") for seen in site.seen} == {"service"}

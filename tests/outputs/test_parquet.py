@@ -33,6 +33,7 @@ def test_appending_is_refused(serve, run):
     assert (result.status, "%(time)s" in result.log) == (2, True)
 
 
+@pytest.mark.integration
 def test_values_are_typed_and_one_that_does_not_fit_fails_alone(tmp_path):
     path = tmp_path / "items.parquet"
     output = ParquetFile(path, [("title", "headline")], Spool(), overwrite=False)
