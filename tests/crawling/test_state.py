@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from scrapy_autoextract.cli.crawl import _exit_status
+from scrapy_autoextract.cli.crawl import exit_status
 from scrapy_autoextract.crawling.report import Report
 from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.options.settings import RunOptions
@@ -111,7 +111,7 @@ def test_worker_that_finds_the_work_done_succeeds(redis_url):
     report = Report()
     report.close_reason = "finished"
 
-    assert _exit_status(report, {}, RunOptions(state=redis_url)) == 0
+    assert exit_status(report, {}, RunOptions(state=redis_url)) == 0
 
 
 @pytest.mark.integration
