@@ -14,7 +14,7 @@ import pytest
 
 from scrapy_autoextract.demo import STATIC_SECTIONS, DemoServer
 from tests.cli.test_archives import stories as archived_stories
-from tests.sites import FAST, read_items
+from tests.sites import ENVIRONMENT, FAST, read_items
 from tests.test_docs import DEMO_URL, commands, text_of
 
 
@@ -192,3 +192,29 @@ def test_archives_guide_extracts_again_and_runs_on_dask(follow, run):
     assert [item["title"] for item in read_items(run.folder / "articles/0.jsonl")] == [
         json.loads(line)["title"] for line in printed.splitlines()
     ]
+
+
+def test_login_guide_reads_the_members_pages(follow, run, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "GAZETTE_PASSWORD", "harbour-light")
+
+    follow("guides/login.md")
+
+    items = read_items(run.folder / "minutes.jsonl")
+    assert [(item["title"][:10], item["status"]) for item in items] == [("Minutes of", "ok")] * 4
+
+
+def test_search_guide_gives_the_matching_stories(follow, run):
+    follow("guides/search.md")
+
+    assert sorted(item["title"] for item in read_items(run.folder / "found.jsonl")) == sorted(
+        story.title
+        for story in STATIC_SECTIONS[0].stories
+        if "spring" in story.title and str(story.day) >= "2024-03-10"
+    )
+
+
+def test_archive_guide_goes_down_to_the_articles(follow, run):
+    follow("guides/levels.md")
+
+    trails = [item["trail"] for item in read_items(run.folder / "archive.jsonl")]
+    assert (len(trails), trails.count(["Volume 2022", "Spring issue 2022"])) == (36, 4)

@@ -11,7 +11,7 @@ from ..options.settings import DECLARED, GROUP_TITLES, PREFIX, RunOptions, Setti
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_REPEATABLE = ("allow", "deny", "match", "notify")
+_REPEATABLE = ("allow", "deny", "form", "header", "match", "notify")
 
 
 class NothingUsable(Exception):

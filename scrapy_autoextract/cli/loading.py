@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.document.limits import MAX_BYTES
 from ..extraction.document.page import parse
-from ..extraction.files import file_kind
+from ..extraction.files import MAX_FILE_BYTES, file_kind
 from ..extraction.listing.feeds import is_feed
 from ..extraction.page_result import ExtractionRequest
 from ..options.secrets import redacted
@@ -39,7 +38,9 @@ class Loaded:
         hint = config.hint_for(self.tree.url)
         if config.hints and not (hint or self.tree.url):
             say(f"{self.name}: no hint applies to a page with no URL; give its own with --base-url")
-        return ExtractionRequest(role, config.wanted, hint=hint, schema=config.schema)
+        return ExtractionRequest(
+            role, config.wanted, hint=hint, schema=config.schema, ocr=config.ocr == "auto"
+        )
 
 
 def load(
@@ -89,9 +90,9 @@ def as_url(source: str) -> str | None:
 
 def _read(source: str) -> bytes:
     if source == "-":
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
+        return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     try:
         with open(source, "rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise SettingError(f"cannot read {source}: {error.strerror}") from None

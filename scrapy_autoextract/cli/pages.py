@@ -41,7 +41,7 @@ def register(commands: Any) -> None:
             "detail",
             "show the fields of a detail page",
             "story.html",
-            ("fields", "formats", "schema", "workers"),
+            ("fields", "formats", "schema", "ocr", "workers"),
         ),
     ):
         parser = commands.add_parser(name, help=summary, epilog=_EXAMPLES.format(name, example))
@@ -50,7 +50,7 @@ def register(commands: Any) -> None:
         parser.add_argument(
             "--json", action="store_true", help="Print JSON, a line a page, on a terminal too."
         )
-        add_settings(parser, (*flags, "hints", "render", "browser"))
+        add_settings(parser, (*flags, "hints", "login", "cookies", "header", "form", "render", "browser"))
         parser.set_defaults(run=_show)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from .attachments import AttachmentReader, Files
 from .classify import extraction_request
 from .compare import squeezed
 from .model import Failure, History, Page, RequestSpec
@@ -40,8 +41,7 @@ class Article:
     """The link to a further page redirected back. Some sites do that past the last page, and some on a bad day."""
     uses_scripts: bool
     """Its values may come from a script."""
-    fields: dict[str, Any] = field(default_factory=dict)
-    """Item fields that its pages alone do not give."""
+    files: Files
 
     @property
     def pages(self) -> int:
@@ -86,7 +86,10 @@ class Assembler:
             "".join(lines[:_MOST_LINES])
         )
         may_be_cut, uses_scripts = ending == "redirected_back", bool(result.product) or not is_shown
-        article = Article(detail, unfiltered, lines, further, True, may_be_cut, uses_scripts)
+        options = self._source.options
+        has_files = options.read_attachments and options.each == "page" and detail["attachments"]
+        files = await AttachmentReader(self._crawl, self._page, detail).read() if has_files else Files()
+        article = Article(detail, unfiltered, lines, further, True, may_be_cut, uses_scripts, files)
         return article if has_all and ending != "failed" and not has_shrunk else article.as_partial()
 
     async def fetch(self, url: str) -> Part | Failure:

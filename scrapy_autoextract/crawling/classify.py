@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import urlencode
 
+from ..extraction.actions import address_acts
 from ..extraction.json_api.values import parse_json
 from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
 from ..extraction.page_result import ExtractionRequest
 from ..extraction.results import USABLE_STATUSES
+from .forms import pager_request
 from .json_lists import JsonList, guess_list, rows_digest, stated_total
 from .model import Failure, RequestSpec
 from .unchanged import is_unchanged
@@ -18,13 +19,13 @@ from .urls import url_key
 
 if TYPE_CHECKING:
     from ..extraction.entries import Entry, Row
-    from ..extraction.findings import PagerForm
     from ..extraction.page_result import PageResult, Role
     from .context import Crawl
     from .model import Collection, Page, Task
     from .ports import Download, Rendering
     from .sources import Source
 
+_FRAMES_IN_FRAMES = 2
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"')
 
 
@@ -91,6 +92,9 @@ def extraction_request(
         with_rows=options.each == "row",
         hint=options.hint_for(download.url),
         redirected_from=download.redirected_from,
+        ocr=options.ocr == "auto",
+        language=task.language if task else None,
+        has_session=source.has_session,
         with_places=has_state and role != "detail" and (task is None or task.number == 1),
         fetched_at=download.fetched_at,
     )
@@ -112,11 +116,59 @@ async def classify(crawl: Crawl, page: Page, download: Download) -> Fetched:
         as_detail = await crawl.web.read(download, replace(asked, role="detail"))
         if task.found_via == "sitemap" or as_detail.detail["status"] in USABLE_STATUSES:
             result = as_detail
+    if result.frames and (result.is_weak_list or not (result.is_list or result.is_plainly_article)):
+        is_named = role != "detail" and task.number == 1 and (task.found_via == "user" or role == "list")
+        download, result = (
+            await _with_frames(crawl, task, download, result) if is_named else (download, result)
+        )
+    if result.gate == "login" and (download.redirected_from or task.is_start):
+        result = _as_login_page(result, task)
+    if result.advice:
+        crawl.report.warn(source.name, result.advice)
+    for url in result.actions:
+        crawl.report.skipped(source.name, url, "action")
     if result.is_list or role == "list":
         crawl.hints.see(source.name, download.url, result)
     if result.places and not (asked.hint and asked.hint.entries):
         result = _as_remembered(result, crawl.collection(task))
-    return _html_list(download, result) if result.is_list else DetailPage(download, result)
+    return html_list(download, result) if result.is_list else DetailPage(download, result)
+
+
+async def _with_frames(
+    crawl: Crawl, task: Task, download: Download, result: PageResult, depth: int = _FRAMES_IN_FRAMES
+) -> tuple[Download, PageResult]:
+    """Return the page, or the one of its frames that has a better list."""
+    source, pages = crawl.source(task), [(download, result)]
+    for url in result.frames if depth else ():
+        if source.scope.skip_reason(url, task.landing, article=False) or address_acts(url, has_session=False):
+            continue
+        frame = await crawl.web.fetch(task, url, role="auto")
+        if isinstance(frame, Failure):
+            crawl.report.failed(source.name, url, frame.reason, frame.message)
+            continue
+        asked = extraction_request(source, task, "auto", frame, has_state=bool(crawl.options.state))
+        pages.append(await _with_frames(crawl, task, frame, await crawl.web.read(frame, asked), depth - 1))
+    return max(pages, key=lambda page: _worth(page[1]))
+
+
+def _worth(result: PageResult) -> tuple[bool, int]:
+    """A frame with a menu has short titles and no dates."""
+    rows = (result.rows or result.entries) if result.is_list else []
+    size = sum(len(row["title"] or "") + 20 * bool(row["datetime"]) for row in rows)
+    return (result.is_list and not result.is_weak_list) or result.is_plainly_article, size
+
+
+def _as_login_page(result: PageResult, task: Task) -> PageResult:
+    """A public page may have a login box too, but then it also has a real list or article."""
+    if result.is_plainly_article or (result.is_list and not result.is_weak_list):
+        return result
+    if (
+        result.is_list
+        and task.is_start
+        and sum(len(entry["title"] or "") > 24 for entry in result.entries) > 2
+    ):
+        return result
+    return replace(result, is_list=False, detail={**result.detail, "status": "blocked"})
 
 
 def _as_remembered(result: PageResult, collection: Collection) -> PageResult:
@@ -137,10 +189,12 @@ def _as_remembered(result: PageResult, collection: Collection) -> PageResult:
     return replace(result, entries=entries, rows=rows, doubtful=[], is_list=bool(entries or rows))
 
 
-def _html_list(download: Download, result: PageResult) -> ListPage:
+def html_list(download: Download, result: PageResult) -> ListPage:
     following = RequestSpec(result.next_page) if result.next_page else None
     if result.next_form and not following:
-        following = form_request(result.next_form, download.encoding or "utf-8")
+        following = pager_request(result.next_form)
+    if following and address_acts(following.url, has_session=False):
+        following = None
     rows, rendering = result.rows or cast("list[Row]", result.entries), download.rendering
     page = ListPage(
         download, download.url, rows, following, result.doubtful, None, result.has_more, result.total
@@ -153,11 +207,6 @@ def _html_list(download: Download, result: PageResult) -> ListPage:
             page, rows=rendering.rows, following=following, json_list=json_list, has_more=rendering.has_more
         )
     return page
-
-
-def form_request(form: PagerForm, encoding: str) -> RequestSpec:
-    body = urlencode(form.fields, encoding=encoding, errors="xmlcharrefreplace")
-    return RequestSpec(form.url, form.method, body, "application/x-www-form-urlencoded")
 
 
 def _feed(download: Download) -> Fetched:

@@ -70,6 +70,8 @@ def snapshot(
     }
     if product := values.get("product"):
         values["product"] = {name: product[name] for name in ("name", *_PRODUCT_FIELDS)}
+    if found.get("files"):
+        values["files"] = found["files"]
     if values.get("extra"):
         values["extra"] = json.loads(json.dumps(values["extra"], default=str))
     return Record(
@@ -287,7 +289,8 @@ class Comparison:
             "attributes": self._pairs,
             "extra": self._pairs,
             "product": self._product,
-            "attachments": self._files,
+            "attachments": self._file_names,
+            "files": self._files,
             "content": self._body,
         }
         both = (name for name in checks if name in self._old and name in self._new)
@@ -395,6 +398,20 @@ class Comparison:
             yield Difference(field, name, old.get(name), new.get(name), kinds)
 
     def _files(self, field: str, old: Any, new: Any) -> Iterator[Difference]:
+        """A file is read again only if its bytes have changed, so its lines need no further proof."""
+        before, now = (
+            [line for file in files for line in (file["content"] or "").splitlines()] for files in (old, new)
+        )
+        unread = {file["name"] for file in new if file["content"] is None}
+        if not any(file["content"] and file["name"] in unread for file in old):
+            removed, added = (
+                [lines[n] for n in _missing_from(others, lines)]
+                for others, lines in ((now, before), (before, now))
+            )
+            if squeezed("".join(removed)) != squeezed("".join(added)):
+                yield Difference(field, None, "\n".join(removed), "\n".join(added))
+
+    def _file_names(self, field: str, old: Any, new: Any) -> Iterator[Difference]:
         """Only a file that another has replaced counts here. One that came or went shows in the body."""
         before, now = ({url.partition("?")[0].rpartition("/")[2] for url in urls} for urls in (old, new))
         if self._same_extractor and before - now and now - before:
@@ -426,10 +443,10 @@ def changes_of(edits: Iterable[Difference], received: Mapping[str, Any]) -> dict
     """Return an item's ``changes``. *received* are the values that the user last got."""
     changes: dict[str, dict[str, Any]] = {}
     for edit in edits:
-        if edit.field == "content":
-            lines = changes.setdefault("content", {"added": [], "removed": []})
-            lines["added"] += [edit.new] * bool(edit.new)
-            lines["removed"] += [edit.old] * bool(edit.old)
+        if edit.field in ("content", "files"):
+            lines = changes.setdefault(edit.field, {"added": [], "removed": []})
+            lines["added"] += (edit.new or "").splitlines()
+            lines["removed"] += (edit.old or "").splitlines()
         elif edit.key is None:
             changes[edit.field] = {"old": received.get(edit.field, edit.old), "new": edit.new}
         else:

@@ -48,6 +48,7 @@ class Crawl:
         self.web, self.store, self.clock = web, store, clock
         self.hints = HintWatch(report.warn)
         self.memories: dict[str, SiteMemory] = {}
+        self._sublists: dict[str, int] = {}
         self._explorers: dict[str, Explorer] = {}
         self.article_dates: defaultdict[tuple[str, str], deque[tuple[int, int, str]]] = defaultdict(
             lambda: deque(maxlen=_DATES_KEPT)
@@ -84,6 +85,12 @@ class Crawl:
     def member(self, task: Task) -> Member | None:
         """Return what is known of an entry from the list that linked to it."""
         return self.store.member(members_of(task.source, task.collection), task.key)
+
+    def sublists_of(self, source: Source) -> int:
+        """Return how many lists below the start URL earlier runs have read."""
+        if source.id not in self._sublists:
+            self._sublists[source.id] = sum(1 for _ in self.store.collections(source.id)) - 1
+        return self._sublists[source.id]
 
     def dates_of(self, task: Task) -> list[str | None]:
         """Return the dates of a list's articles in its order, for a list that shows none itself."""

@@ -112,12 +112,13 @@ class DetailVisit:
         is_retried = crawl.options.state and is_usable and page.history.failures < SECOND_LOOKS
         if is_retried and download.encoding and not download.is_replayed and self._memory.is_cut(download):
             article = article.as_partial()
-        found = self._fields(download, replace(result, detail=article.detail)) | article.fields
+        found = self._article_fields(download, result, article)
         if outcome := self._left_out(found, download):
             return outcome
         if not article.is_whole or is_temporary_failure(article.detail):
             return self._failed_item(found)
         crawl.report.coverage(self._source.name, found)
+        is_doubted |= article.files.may_come_later and page.history.failures < SECOND_LOOKS
         if article.may_be_cut and page.history.failures < SECOND_LOOKS:
             is_doubted = True
             if self._source.options.each == "post":
@@ -195,7 +196,7 @@ class DetailVisit:
             crawl.report.page(self._source.name, self._task.url, article.detail["status"])
             crawl.report.count(self._source.name, "failed_rechecks")
             return crawl.done(page)
-        found = self._fields(download, replace(result, detail=article.detail)) | article.fields
+        found = self._article_fields(download, result, article)
         if self._source.options.each == "post":
             return self._recheck_posts(download, article, found)
         lines, stored = self._lines(article), self._store.record(self._task.key, found["id"])
@@ -401,6 +402,13 @@ class DetailVisit:
             self._crawl.hints.see(self._source.name, download.url, result)
         return found
 
+    def _article_fields(self, download: Download, result: PageResult, article: Article) -> dict[str, Any]:
+        from_files = {
+            name: value for name, value in article.files.extra.items() if result.extra.get(name) in (None, [])
+        }
+        whole = replace(result, detail=article.detail, extra=result.extra | from_files)
+        return self._fields(download, whole) | {"files": article.files.found}
+
     def _left_out(self, found: dict[str, Any], download: Download | None) -> Outcome | None:
         """Return how the visit ends if a limit or a setting leaves the item out."""
         crawl, page, source = self._crawl, self._page, self._source
@@ -414,12 +422,15 @@ class DetailVisit:
         return crawl.retried(page, reason) if reason else None
 
     def _stored(self, download: Download, article: Article) -> Outcome:
-        # The validators of a first part, or of a script's empty shell, say nothing of the whole content.
-        is_whole = article.is_one_page and not (download.is_rendered or download.is_replayed)
+        # The validators of a first part, of a script's shell or of a page with files say nothing of the whole content.
+        is_whole = article.is_one_page and not (
+            download.is_rendered or download.is_replayed or article.files.found
+        )
         etag, modified = (
             download.headers.get(name) if is_whole else None for name in ("etag", "last-modified")
         )
         facts: dict[str, Any] = {"parts": article.pages, "is_closed": download.is_closed, "was_unread": False}
+        facts["files"] = article.files.versions or None
         page = self._page.with_history(etag=etag, last_modified=modified, fingerprint=None, **facts)
         if is_whole and self._crawl.options.state:
             page = page.with_history(

@@ -35,7 +35,7 @@ _WEIGHT_OF_NO_LIST = 3
 _MOST_DEAD = 100
 _MOST_SECTIONS = 200
 _MOST_SHAPES = 20_000
-_DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx)$")
+_DOCUMENT = re.compile(r"(?i)\.(?:pdf|docx?|xlsx?|pptx|od[ts]|rtf)$")
 # A pattern such as "/anything" covers too many kinds of page to be judged by a few of them.
 _ANY_PAGE = re.compile(r"[^/? ]*(?:/\*(?:\.\w+)?)?")
 _SHORTEST_DAY = 200  # bytes; a calendar page with less text says only "No events today"

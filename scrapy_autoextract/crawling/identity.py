@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ..extraction.dates import find_date
 from ..extraction.urls import is_tracking_parameter
@@ -53,7 +53,7 @@ def is_reworded(old: str, new: str) -> bool:
 
 
 def telling_parameters(entries: Sequence[Entry]) -> set[str]:
-    """Return the parameters that are usually a session's, but are all that differs between some of these entries."""
+    """Return the parameters that a key leaves out or blurs, but that alone tell some of these entries apart."""
     by_key: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for entry in entries:
         by_key[url_key(entry["url"])].setdefault(title_of(entry), entry["url"])
@@ -66,6 +66,8 @@ def telling_parameters(entries: Sequence[Entry]) -> set[str]:
         )
         names = Counter(pair.partition("=")[0] for pair in pairs if is_tracking_parameter(pair))
         telling.update(name for name, count in names.items() if count > 1 and _SESSION.fullmatch(name))
+        undecoded = Counter(pair.partition("=")[0] for pair in pairs if "\ufffd" in unquote(pair))
+        telling.update(name for name, count in undecoded.items() if count > 1)
     return telling
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
-from . import removals
+from . import levels, removals
 from .classify import ListPage
 from .context import SECOND_LOOKS, members_of
+from .forms import has_relative_day
 from .identity import entry_mark, match_entries, telling_parameters
 from .model import Failure, Outcome, Page, RequestSpec, SourceState, opening_steps
 from .paging import Follow, Recall, Stop, first_page, next_step, stopped
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .context import Crawl
     from .identity import Match
     from .model import Member, Task
+    from .sources import Source
 
     Wanted = Callable[[Any], bool]
     """The spider's `filter_link`, for one response."""
@@ -83,7 +85,9 @@ class ListVisit:
             )
             collection.run, collection.purpose, collection.is_odd = self._run, task.purpose, False
             collection.pages = collection.found = collection.most_found = collection.arrivals = 0
-            collection.is_feed = listed.is_feed
+            collection.sublists_run = 0
+            # A search for the last few days drops its old entries, as a feed does.
+            collection.is_feed = listed.is_feed or has_relative_day(self._source.options.form)
             # An earlier reading that took a cut page for whole has missed entries.
             collection.is_owed |= listed.is_closed and not collection.is_closed
             is_first_sight = self._crawl.options.state and not collection.whole_run
@@ -119,16 +123,29 @@ class ListVisit:
         matches = match_entries(
             self._store, source, entries, tuple(self._collection.telling), self._may_have_moved
         )
-        origin = replace(self._task, found_via="list", parent=listed.url, hops=0)
+        language = listed.result.language if listed.result else None
+        origin = replace(self._task, found_via="list", parent=listed.url, hops=0, language=language)
+        has_wanted = any(source.scope.allows_article(spec.url) for spec, _ in entries)
         for position, ((spec, entry), match) in enumerate(zip(entries, matches, strict=True)):
             task = origin.leading_to(match.key, spec, "detail", position=position, entry=entry)
             known = match.known
             if not known or (known.task.spec, known.task.entry) != (spec, entry):
                 self._file(task, match)
+            if known and known.history.outcome == levels.SUBLIST:
+                self._revisit(known, task, is_at_end=position in (0, len(entries) - 1))
+                continue
             if known and (known.state == "done" or known.run == self._run):
                 self._relist(known, task)
                 continue
             page = Page(task, history=known.history) if known else Page(task)
+            may_be_list = not (spec.steps or source.scope.skip_reason(task.url, task.landing, article=False))
+            if may_be_list and not source.scope.allows_article(task.url):
+                if source.explores:
+                    continue  # the explorer follows it as a link
+                is_unseen = source.options.depth > len(task.trail) and (not known or known.task.is_probe)
+                if is_unseen and (levels.is_subfolder(task) or not has_wanted) and wanted(entry):
+                    outcome.added.append(page.with_task(is_probe=True))
+                    continue
             if reason := source.scope.skip_reason(task.url, task.landing, article=not spec.steps):
                 # A later run with other settings may want this entry, and may not page this far.
                 outcome.added.append(replace(page, state="later"))
@@ -140,6 +157,23 @@ class ListVisit:
                 self._new += 1
         self._inherit(matches)
         return [match.key for match in matches]
+
+    def _revisit(self, known: Page, entry: Task, *, is_at_end: bool) -> None:
+        """Queue a known sub-list if it may have news. The newest one stands at one end of its list."""
+        source, collection, task = self._source, self._collection, levels.first_page_of(entry, self._source)
+        is_ours = known.task.source != source.id or known.task.collection == collection.id
+        if not is_ours or len(task.trail) > source.options.depth:
+            return
+        sub, has_changed = self._crawl.collection(task), known.task.entry != entry.entry
+        if has_changed or known.task.source != source.id:
+            self._outcome.updated.append(Page(entry, "done", known.history))
+        is_one_of_few = self._crawl.sublists_of(source) <= levels.FEW_SUBLISTS
+        oldest = levels.oldest_reading(sub)
+        if has_changed or is_at_end or is_one_of_few or levels.is_due(sub, source, self._run):
+            self._outcome.added.append(Page(task))
+            self._has_due |= is_one_of_few or source.options.recheck is not None
+            oldest = sub.sublists_run or self._run
+        collection.sublists_run = min(collection.sublists_run or oldest, oldest)
 
     def _entries(self, listed: ListPage) -> list[tuple[RequestSpec, Entry]]:
         rows, task = listed.rows, self._task
@@ -271,6 +305,7 @@ class ListVisit:
             known.append(self._members[key].first_run < self._run)
         collection.found += len(known)
         collection.arrivals += known.count(False)
+        collection.news_run = self._run if collection.whole_run and not all(known) else collection.news_run
         collection.last_found = len(known) or collection.last_found
         collection.most_found = max(collection.most_found, len(known))
         self._outcome.members[self._owner] = dict(self._members)
@@ -336,14 +371,18 @@ class ListVisit:
     def no_list(self, fetched: DetailPage) -> Outcome:
         crawl, task, source, download = self._crawl, self._task, self._source, fetched.download
         status = fetched.result.detail["status"]
-        message = "holds no list" + ("" if status in ("ok", "list") else f" (status {status})")
+        reason, message = _why_no_list(source, fetched)
         if task.found_via in ("user", "list"):
             crawl.web.judged(download, "list", status, 0.0)
         if task.kind == "list" and (task.number > 1 or task.purpose != "read"):
             return self.failed(Failure("no_list", message, lasting=True))
-        if task.found_via == "user":
+        if source.options.form and reason == "no_list" and self._has_become_empty(fetched):
+            crawl.report.count(source.name, "empty_feeds")
+        elif task.found_via == "user":
             if not source.explores or status not in ("ok", "list", "empty"):
-                crawl.report.failed(source.name, download.url, "no_list", message, is_start=task.is_start)
+                crawl.report.failed(source.name, download.url, reason, message, is_start=task.is_start)
+        elif task.trail and status in ("ok", "list", "empty") and self._collection.head:
+            crawl.report.failed(source.name, download.url, reason, message)
         elif status in ("ok", "list", "empty", "not_html"):
             crawl.report.skipped(source.name, download.url, "not_article")
         else:
@@ -370,6 +409,26 @@ class ListVisit:
         ]
         is_shown = 2 * sum(bool(title and title in text) for title in titles) > len(titles)
         return fetched.result.detail["status"] in ("ok", "list", "empty") and not is_shown
+
+
+def _why_no_list(source: Source, fetched: DetailPage) -> tuple[str, str]:
+    """Return the reason for the report, and a message that names the flag that would help."""
+    status, gate, options = fetched.result.detail["status"], fetched.result.gate, source.options
+    if gate == "login" and status == "blocked":
+        if options.login:
+            return (
+                "login",
+                "asks for a login although the crawl has logged in; the account may lack the right",
+            )
+        expired = "the cookies may have expired, so export them again or " * bool(options.cookies)
+        return "login", f"asks for a login; {expired}give your account with --login USER:PASSWORD"
+    if options.form:
+        return "no_list", "the search gave no list of results"
+    if gate == "search":
+        return "form", "holds a form and no list; fill it in with --form FIELD=VALUE"
+    message = "holds no list" + ("" if status in ("ok", "list") else f" (status {status})")
+    is_unrendered = fetched.result.scripted and not fetched.download.is_rendered and options.render == "never"
+    return "no_list", message + "; its scripts may load one, so try --render auto" * is_unrendered
 
 
 def _without_index_pages(entries: list[Entry]) -> list[Entry]:

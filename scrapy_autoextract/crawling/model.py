@@ -112,6 +112,12 @@ class Task:
     """The `JsonList` that says how to read it."""
     list_name: str | None = None
     """The start URL, if that led to `root`. The list is known by it, wherever it redirects."""
+    trail: tuple[str, ...] = ()
+    """The titles of the entries that led to its list."""
+    is_probe: bool = False
+    """The user's patterns leave it out as an article, but it may be a list."""
+    language: str | None = None
+    """Of the list that linked to it."""
     root_request: dict[str, Any] | None = None
     """On a list's pages, the `RequestSpec` of its first page, if that is a form's."""
 
@@ -141,6 +147,7 @@ class Task:
             "position": 0,
             "json_list": None,
             "purpose": "read",
+            "is_probe": False,
         }
         blank["list_name"] = None if "root" in changes else self.list_name
         blank["root_request"] = self.root_request if kind == "list" and "root" not in changes else None
@@ -151,7 +158,8 @@ class Task:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Task:
-        return cls(**{**stored, "spec": RequestSpec.from_dict(stored["spec"])})
+        spec, trail = RequestSpec.from_dict(stored["spec"]), tuple(stored.get("trail", ()))
+        return cls(**{**stored, "spec": spec, "trail": trail})
 
 
 def collection_id(root: str) -> str:
@@ -184,6 +192,8 @@ class History:
     last_modified: str | None = None
     fingerprint: str | None = None
     """Of the stored page's bytes. It serves as a validator where the server sends none."""
+    files: dict[str, dict[str, str]] | None = None
+    """By the URL of each attachment that was read, its validators and a digest of its bytes."""
     parts: int = 1
     """How many pages the stored article or thread had."""
     is_closed: bool = False
@@ -223,7 +233,7 @@ class Page:
             return CONFIRM_RANK
         if self.is_stored:
             return RECHECK_RANK
-        if task.kind == "auto":
+        if task.kind == "auto" or task.is_probe:
             return SITEMAP_RANK if task.found_via in ("sitemap", "deferred") else LINK_RANK
         return DETAIL_RANK if task.kind == "detail" else LIST_RANK
 
@@ -305,6 +315,12 @@ class Collection:
     """A later reading was cut short or saw something odd, so the next one must be whole."""
     early_ends: int = 0
     """How many readings in a row seemed to end too early."""
+
+    # As a level of an archive
+    news_run: int = 0
+    """The last run, but for the first, in which it had a new entry."""
+    sublists_run: int = 0
+    """The oldest whole reading among the lists below it."""
 
     # Its first page
     head: list[str] = field(default_factory=list)
@@ -417,11 +433,12 @@ class Refusal(Exception):
         self.reason = reason
 
 
-Table = Literal["address", "claim", "mark", "noise", "notice", "title"]
+Table = Literal["address", "browser", "claim", "mark", "noise", "notice", "title"]
 """The look-up tables of the store.
 
 ``address`` gives the page that now has an address, where that is not the page named after it. ``claim`` gives the
 first page that had a URL or a text. ``mark`` gives the latest page with a title and day, or with a long line.
+``browser`` marks the start pages, or their patterns, to which a browser has added nothing.
 ``noise`` gives the last runs in which most of a site's pages had a kind of change.
 ``notice`` gives the pages that showed a doubtful text. ``title`` gives the title of a page that no list linked to.
 """

@@ -85,7 +85,7 @@ class Download:
 
 class Web(Protocol):
     async def fetch(
-        self, task: Task, url: str, headers: Mapping[str, str] | None = None
+        self, task: Task, url: str, headers: Mapping[str, str] | None = None, role: Role = "detail"
     ) -> Download | Failure:
         """Download another address for the visit of *task*, such as the next part of its article."""
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from . import removals
+from . import levels, removals
 from .context import is_retry_due
 from .model import (
     BACKLOG,
@@ -229,7 +229,7 @@ class Queue:
         """End a page that this run does not want. An earlier run with other settings may have queued it."""
         crawl, task, history = self.crawl, page.task, page.history
         if reason := self._skip_reason(page, source):
-            return crawl.left(page, reason, is_backlog=is_backlog)
+            return crawl.left(page.with_task(is_probe=False), reason, is_backlog=is_backlog)
         is_due = task.key in self._released or is_retry_due(history, self._store.run, crawl.clock())
         if task.kind == "detail" and not (is_due or page.is_stored):
             self._waiting[source.id][task.key] = history.last_run
@@ -255,7 +255,8 @@ class Queue:
         elif task.date and source.period.is_before(task.date):  # a sitemap says that it has not changed since
             return "date"
         reason = self.crawl.explorer(source).skip_reason(page) if task.kind != "list" else None
-        is_article = task.kind == "detail" and not task.spec.steps
+        is_probe = task.is_probe and levels.is_worth_probing(self.crawl, task)
+        is_article = task.kind == "detail" and not (task.spec.steps or is_probe)
         return reason or source.scope.skip_reason(task.url, task.landing, article=is_article)
 
     def _hold(self, page: Page) -> None:

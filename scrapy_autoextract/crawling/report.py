@@ -15,7 +15,6 @@ from .urls import site_of
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
-    from .health import Health
 
 logger = logging.getLogger(__name__)
 
@@ -107,7 +106,7 @@ class Report:
         self.starts: defaultdict[str, Tally] = defaultdict(Tally)
         self.whole_run: defaultdict[str, Tally] = self.starts
         """With several workers, the last one to end has all of their figures here. In the others it is empty."""
-        self.healths: dict[str, Health] | None = None
+        self.healths: dict[str, Any] | None = None
         """How the whole run has left its start URLs, once it has been judged against the state."""
         self.started = time.time()
         self.errors: list[str] = []

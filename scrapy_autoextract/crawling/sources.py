@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..options.secrets import login_of, without_login
-from ..options.settings import SITE_SETTINGS, SettingError, parsed, suggestion
+from ..options.settings import SECRET_SETTINGS, SITE_SETTINGS, SettingError, parsed, suggestion
 from ..options.start_file import Start
 from .scope import Period, Scope
 from .urls import digest, site_of, url_key
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Iterator
 
     from ..options.settings import RunOptions, SiteOptions
+    from .model import Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,13 +59,22 @@ class Source:
         return self.options.mode != "list"
 
     @property
+    def has_session(self) -> bool:
+        return bool(self.options.login or self.options.cookies or self.options.header)
+
+    @property
     def item_counter(self) -> str:
         """What `max_items` counts by."""
         return self.id if "max_items" in self.own_settings else self.site
 
-    def item_fields(self, fetched_at: float) -> dict[str, Any]:
-        when = datetime.fromtimestamp(int(fetched_at), UTC)
-        return {"start_url": self.url, "labels": dict(self.labels), "fetched_at": str(when)}
+    def item_fields(self, fetched_at: float, task: Task | None) -> dict[str, Any]:
+        return {
+            "start_url": self.url,
+            "labels": dict(self.labels),
+            "fetched_at": str(datetime.fromtimestamp(int(fetched_at), UTC)),
+            "trail": list(task.trail if task else ()),
+            "files": [],
+        }
 
     def item_key(self, address: str) -> str:
         """Return the key of the detail page whose `url_key` is *address*."""
@@ -88,6 +98,7 @@ class Sources:
         """The first source of each site."""
         self._marks: dict[str, str] = {}
         self._names: set[str] = set()
+        self._restored: set[str] = set()
         self._unstarted: defaultdict[str, deque[Source]] = defaultdict(deque)
         for start in starts:
             self._unstarted[url_key(start.url)].append(self._add(start))
@@ -105,7 +116,7 @@ class Sources:
         """Return the source of a start request. *meta* is its ``meta["autoextract"]``."""
         settings, labels = _read_meta(meta)
         waiting = self._unstarted.get(url_key(url))
-        if not waiting:
+        if not waiting or "form" in settings:
             return self._add(Start(url, settings, labels))
         source = waiting.popleft()
         own, labels = source.own_settings | settings, source.labels | labels
@@ -120,7 +131,7 @@ class Sources:
         own, labels = parent.own_settings | settings, parent.labels | labels
         if (own, labels) == (parent.own_settings, parent.labels):
             return parent
-        source_id = f"{parent.id} {digest(repr(sorted(meta.items())))[:8]}"
+        source_id = f"{parent.id} {digest(repr(sorted(without_secrets(meta).items())))[:8]}"
         if source_id not in self._by_id:
             built = self._built(source_id, parent.name, Start(parent.url, own, labels))
             self._by_id[source_id] = replace(built, password=parent.password)
@@ -135,17 +146,24 @@ class Sources:
                 (parent.own_settings | settings, parent.labels | labels) if parent else (settings, labels)
             )
             self._by_id[source_id] = self._built(source_id, url, Start(url, settings, labels))
+            self._restored.add(source_id)
         return self._by_id[source_id]
 
     def _add(self, start: Start) -> Source:
         source_id, name = url_key(start.url), without_login(start.url)
-        user = (login_of(start.url) or b"").partition(b":")[0].decode("latin-1")
+        if form := start.settings.get("form", self._options.form):
+            source_id += f" {digest(repr(sorted(form)))[:8]}"
+            name += "#" + "&".join(f"{field}={value}" for field, value in form)
+        account = start.settings.get("login") or (login_of(start.url) or b"").decode("latin-1")
+        user = account.partition(":")[0]
         mark = digest(
             repr(sorted(start.labels.items())), start.settings.get("each"), user, start.url.partition("?")[2]
         )
         if self._marks.setdefault(source_id, mark) != mark:
             source_id = f"{source_id} {mark[:8]}"
-        if source_id not in self._by_id:
+        # A request from a job folder may have brought the source first, without its secrets.
+        if source_id not in self._by_id or source_id in self._restored:
+            self._restored.discard(source_id)
             if name in self._names:
                 name += f"#{'-'.join(start.labels.values()) or source_id[-8:]}"
             name += f"-{source_id[-8:]}" * (name in self._names)
@@ -177,6 +195,10 @@ class Sources:
         )
         self.by_site.setdefault(source.site, source)
         return source
+
+
+def without_secrets(meta: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in meta.items() if name not in SECRET_SETTINGS}
 
 
 def _read_meta(meta: Any) -> tuple[dict[str, Any], dict[str, str]]:

@@ -47,7 +47,15 @@ def _loose(source: Source, url: str, body: bytes) -> str:
 def _digest(source: Source, url: str, body: bytes) -> str:
     options = source.options
     schema = options.schema.names if options.schema else ()
-    reading = extractor_version(), url, sorted(source.wanted), options.hints.digest, options.time_zone, schema
+    reading: tuple[object, ...] = (
+        extractor_version(),
+        url,
+        sorted(source.wanted),
+        options.hints.digest,
+        options.time_zone,
+        schema,
+    )
+    reading += options.read_attachments, options.ocr
     return blake2b(
         body, digest_size=10, key=blake2b(repr(reading).encode(errors="replace")).digest()
     ).hexdigest()

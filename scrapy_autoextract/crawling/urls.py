@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from ..extraction.urls import is_route, is_tracking_parameter
-
-if TYPE_CHECKING:
-    pass
 
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\(S\(\w+\)\)", re.IGNORECASE)
 _INDEX = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
@@ -45,7 +41,8 @@ _DIGITS = re.compile(r"\d+")
 def url_key(url: str, telling: tuple[str, ...] = ()) -> str:
     """Return the same string for all spellings of one page's address.
 
-    *telling* names parameters that look like tracking ones, but that tell this list's entries apart.
+    *telling* names parameters that tell this list's entries apart, although they look like tracking ones or are
+    not in UTF-8.
 
     >>> url_key("https://www.News.example/a/index.html?utm_source=x&p=2&id=7#top")
     'news.example/a?id=7&p=2'
@@ -53,7 +50,9 @@ def url_key(url: str, telling: tuple[str, ...] = ()) -> str:
     parts = urlsplit(url)
     pairs = filter(None, parts.query.split("&"))
     query = sorted(
-        unquote(p) for p in pairs if not is_tracking_parameter(p) or p.partition("=")[0] in telling
+        unquote(pair, errors="backslashreplace" if is_telling else "replace")
+        for pair in pairs
+        if (is_telling := pair.partition("=")[0] in telling) or not is_tracking_parameter(pair)
     )
     route = f"#{parts.fragment}" if is_route(parts.fragment) else ""
     return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route

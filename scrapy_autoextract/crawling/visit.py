@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.results import USABLE_STATUSES
+from . import levels
 from .classify import DetailPage, ListPage, Sitemap, classify, extraction_request
 from .details import DetailVisit
 from .lists import ListVisit
@@ -36,6 +37,9 @@ async def adopt(
     task = Task(key, spec, role, source.id, landing, spec.address, is_start=is_start)
     if role == "detail":
         task = replace(task, key=crawl.key_at(source, spec.key))
+    elif is_start and source.options.form:
+        # The list is read again by sending a fresh form.
+        task = replace(task, root=source.url, list_name=source.url)
     elif not spec.is_plain:
         task = replace(task, root_request=without_defaults(spec))
     elif is_start and not source.explores:
@@ -80,6 +84,13 @@ async def visit(queue: Queue, page: Page, download: Download, wanted: Wanted) ->
     elif isinstance(fetched, ListPage):
         is_wanted = source.options.mode != "pages" or not fetched.is_feed
         outcome = ListVisit(crawl, page).read(fetched, wanted) if is_wanted else crawl.done(page)
+    elif listed := await levels.sublist(crawl, page, fetched):
+        outcome = _go_down(queue, page, listed, wanted)
+    elif task.is_probe:
+        outcome = crawl.left(page.with_task(is_probe=False), "pattern")
+    elif fetched.result.frames and _is_left_to_browser(task, source, fetched):
+        again = replace(task, key=page_key(task.spec.key, source.id, "browser"), purpose="browser")
+        outcome = replace(crawl.done(page), added=[Page(again)])
     else:
         article = _as_article(queue, page, fetched)
         outcome = await DetailVisit(crawl, article).read(fetched) if isinstance(article, Page) else article
@@ -93,6 +104,8 @@ def visit_failed(queue: Queue, page: Page, failure: Failure) -> Outcome:
         return Outcome(replace(page, state="pending"))
     if source.explores and failure.is_gone:
         crawl.explorer(source).note_missing(task)
+    if task.is_probe and failure.lasting:
+        return crawl.left(page.with_task(is_probe=False), "pattern")
     if task.kind == "detail":
         return _finished(DetailVisit(crawl, page).failed(failure), source, queue, crawl.clock())
     if failure.reason == "offsite" and task.kind != "list":
@@ -105,10 +118,33 @@ def _finished(outcome: Outcome, source: Source, queue: Queue, fetched_at: float)
     items: list[dict[str, Any]] = []
     for item in outcome.items:
         if matches(item, source.options.match):
-            items.append(source.item_fields(fetched_at) | item)
+            items.append(source.item_fields(fetched_at, outcome.page.task) | item)
         else:
             queue.crawl.report.skipped(source.name, item["url"] or source.url, "match")
     return replace(outcome, items=items)
+
+
+def _go_down(queue: Queue, page: Page, listed: ListPage, wanted: Wanted) -> Outcome:
+    """Read an entry's page as the first page of a list."""
+    crawl, entry = queue.crawl, queue.crawl.done(page.with_task(is_probe=False), levels.SUBLIST)
+    task = levels.first_page_of(page.task, crawl.source(page.task))
+    result = listed.result
+    if result and not listed.following and (result.control or result.endless):
+        return replace(entry, added=[Page(task)])  # only a request for a list is paged in the browser
+    first = queue.take(task)
+    if first is None:
+        return entry
+    queue.commit(entry)
+    return ListVisit(crawl, first).read(listed, wanted)
+
+
+def _is_left_to_browser(task: Task, source: Source, fetched: DetailPage) -> bool:
+    """A page with frames is rendered only once they have given nothing."""
+    is_first_look = task.found_via == "user" and task.kind != "detail" and task.purpose == "read"
+    may_gain = fetched.result.scripted and not (
+        fetched.result.is_plainly_article or fetched.download.is_rendered
+    )
+    return is_first_look and may_gain and source.options.render == "auto"
 
 
 def _as_article(queue: Queue, page: Page, fetched: DetailPage) -> Page | Outcome:
@@ -121,7 +157,9 @@ def _as_article(queue: Queue, page: Page, fetched: DetailPage) -> Page | Outcome
         return ListVisit(crawl, page).no_list(fetched)
     if result.looks_like_list and task.found_via == "user" and not source.explores:
         crawl.report.warn(source.name, f"{url} looks like a list, but no entry was found on it")
-    article = queue.take(replace(task, key=crawl.key_at(source, task.spec.key), kind="detail"))
+    article = queue.take(
+        replace(task, key=crawl.key_at(source, task.spec.key), kind="detail", purpose="read")
+    )
     if article is None:
         return crawl.skipped(page, "duplicate")
     queue.commit(crawl.done(page))
@@ -132,12 +170,15 @@ def _is_article(queue: Queue, task: Task, fetched: DetailPage) -> bool:
     """Judge a page that no list linked to."""
     crawl, status = queue.crawl, fetched.result.detail["status"]
     source = crawl.source(task)
+    if task.is_start and fetched.result.gate == "login" and status == "blocked":
+        return False
     if task.found_via == "user" and source.options.mode != "pages":
         if not task.is_start:
             return status != "list"
         if not source.explores:
             was_list = (crawl.store.health(source.id) or {}).get("usual", {}).get("links")
-            return status in USABLE_STATUSES and not (was_list or crawl.collection(task).head)
+            is_search = source.options.form or (fetched.result.gate and not fetched.result.is_plainly_article)
+            return status in USABLE_STATUSES and not (was_list or is_search or crawl.collection(task).head)
     return crawl.explorer(source).is_article(fetched.download.url, fetched.result)
 
 

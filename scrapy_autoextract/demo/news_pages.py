@@ -25,13 +25,13 @@ def news_pages() -> dict[str, str]:
     about = "<h1>About us</h1><p>This paper, its town and its news are invented, to give a crawler a site to read.</p>"
     site = {
         "/robots.txt": "User-agent: *\nDisallow: /account/\n",
-        "/": frame("Home", _teasers(news.stories[:_PAGE_SIZE])),
+        "/": frame("Home", teasers(news.stories[:_PAGE_SIZE])),
         "/about/": frame("About us", about),
     }
     for number, tag in enumerate(TAGS):
-        site[f"/tag/{tag}/"] = frame(tag, f"<h1>Tag: {tag}</h1>{_teasers(news.stories[number :: len(TAGS)])}")
+        site[f"/tag/{tag}/"] = frame(tag, f"<h1>Tag: {tag}</h1>{teasers(news.stories[number :: len(TAGS)])}")
     for section in STATIC_SECTIONS + SCRIPTED_SECTIONS:
-        pages = _list_pages(section) | {story.path: _story_page(section, story) for story in section.stories}
+        pages = _list_pages(section) | {story.path: story_page(section, story) for story in section.stories}
         if section.delivery == "shell":
             pages = dict.fromkeys(pages, _SHELL) | {path + "page.txt": page for path, page in pages.items()}
         site |= pages
@@ -40,14 +40,14 @@ def news_pages() -> dict[str, str]:
 
 def _list_pages(section: Section) -> dict[str, str]:
     starts = range(0, len(section.stories), _PAGE_SIZE)
-    contents = [_teasers(section.stories[start : start + _PAGE_SIZE]) for start in starts]
+    contents = [teasers(section.stories[start : start + _PAGE_SIZE]) for start in starts]
     if section.delivery != "load_more":
         return paginated(section.path, section.name, contents, section.language)
     main = f'<h1>{section.name}</h1><div id="stories">{contents[0]}</div>{_LOAD_MORE}'
     return {section.path: frame(section.name, main, section.language), section.path + "more.txt": contents[1]}
 
 
-def _teasers(stories: tuple[Story, ...]) -> str:
+def teasers(stories: tuple[Story, ...]) -> str:
     return "".join(
         f'<article class="teaser"><h2><a href="{story.path}">{story.title}</a></h2><time>{story.day}</time>'
         f"<p>{story.paragraphs[0]}</p></article>"
@@ -55,7 +55,7 @@ def _teasers(stories: tuple[Story, ...]) -> str:
     )
 
 
-def _story_page(section: Section, story: Story) -> str:
+def story_page(section: Section, story: Story) -> str:
     body = "".join(f"<p>{paragraph}</p>" for paragraph in story.paragraphs)
     return frame(
         story.title,

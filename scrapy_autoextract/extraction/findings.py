@@ -58,6 +58,7 @@ class PagerForm:
     url: str
     method: str
     fields: tuple[tuple[str, str], ...]
+    encoding: str = "utf-8"
 
 
 @dataclass(frozen=True)

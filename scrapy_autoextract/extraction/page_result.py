@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 import numpy as np
 
 from . import scripting, signposts
+from .actions import acting_links
 from .context import Context
 from .document.layout import Layout
 from .document.page import parse
@@ -38,6 +39,7 @@ Place = tuple[str, int]
 """A tag, and which of the page's elements with that tag: what a browser can find again."""
 
 _DOUBTFUL = 0.3  # a link with this chance was rejected, but other evidence may still confirm it
+_SHORT_BODY, _LONG_BODY, _FEW_ENTRIES = 200, 1200, 10
 # These keep the search for lines of code linear on a huge page.
 _MOST_CODE_BLOCKS, _MOST_CODE, _MOST_LINES = 200, 100_000, 2000
 # A crawl needs these to tell articles apart, whatever the user asked for.
@@ -66,6 +68,8 @@ class ExtractionRequest:
     """Read a PDF's scanned pages with Tesseract, if it is installed."""
     language: str | None = None
     """Of the page that links to a file, as a tag such as ``de-AT``. It chooses the languages of a scan."""
+    has_session: bool = False
+    """The crawl is logged in, so that a link could do harm."""
     with_places: bool = False
     """Also say where the page's links stand."""
     fetched_at: float | None = field(default=None, compare=False)
@@ -123,7 +127,12 @@ class PageResult:
     """The page is there to be filled in, as a login or an editor is."""
     feeds: list[str] = field(default_factory=list)
     scripted: bool = False
-    """The page runs scripts, and has an empty place that they may fill."""
+    language: str | None = None
+    """As a list page declares it."""
+    gate: signposts.Gate | None = None
+    frames: list[str] = field(default_factory=list)
+    actions: list[str] = field(default_factory=list)
+    """The entries that were left out because their links do something, such as "Delete"."""
     endless: bool = False
     """The list seems to grow as it is scrolled."""
     stale_hints: list[str] = field(default_factory=list)
@@ -132,6 +141,28 @@ class PageResult:
     """Whether each selector of the `drop` hint matched."""
     advice: str | None = None
     """What the user can do to get the text that a file lacks, such as to install Tesseract."""
+
+    @property
+    def is_plainly_article(self) -> bool:
+        """Whether it has more than a login page, a search page or the page around a frame or a script would."""
+        detail = self.detail
+        size = len((detail["content"] or "").encode())
+        is_sure = size >= _LONG_BODY or (size >= _SHORT_BODY and detail["datetime"])
+        is_usable = not self.is_list and detail["status"] in USABLE_STATUSES
+        return is_usable and bool(
+            self.product or detail["posts"] or (is_sure and detail["confidence"] >= 0.5)
+        )
+
+    @property
+    def is_weak_list(self) -> bool:
+        """Whether the entries may be only a menu or a sidebar, on a page whose real list is elsewhere."""
+        rows = self.rows or self.entries
+        has_pager = self.next_page or self.next_form or self.control
+        return (
+            self.is_list
+            and len(rows) <= _FEW_ENTRIES
+            and not (has_pager or any(row["datetime"] for row in rows))
+        )
 
 
 @dataclass(frozen=True)
@@ -211,13 +242,16 @@ def read_with(extractor: PageExtractor, request: ExtractionRequest) -> PageResul
             result.extra |= extractor.record(request.schema)
         # A page that has entries and no article is a list, even if the page-kind model doubted it.
         result.is_list = bool(result.entries or result.rows) and result.detail["status"] in ("list", "empty")
-        result.scripted = scripting.has_vacancy(tree)
         result.lines = tree.line_texts if request.with_lines else []
-    if result.is_list and not result.entries:
-        result.scripted = bool(tree.find("script")) or any(tree.with_attr("onclick").values())
+    has_handlers = result.is_list and not result.entries and any(tree.with_attr("onclick").values())
+    result.scripted = has_handlers or scripting.has_scripts(tree)
+    if request.role != "detail" or request.redirected_from:
+        result.gate, result.frames = signposts.gate(tree), signposts.frames(tree)
     if request.explore:
         result.links, result.feeds = signposts.followed_links(tree), signposts.feeds(tree)
         result.is_noindex, result.is_form = signposts.is_noindex(tree), signposts.is_form(tree)
+    if request.explore or result.entries:
+        _drop_actions(result, extractor, request)
     if request.hint:
         _review_hints(result, extractor, request.role)
     return result
@@ -234,6 +268,7 @@ def _read_list(
     result.next_page, result.next_form, result.has_more = pager.url, pager.form, pager.has_more
     result.control = None if pager.control is None else _place(tree, pager.control)
     result.places = link_places(tree, listing.entries) if request.with_places else None
+    result.language = tree.attr(0, "lang")[:20] or None
     result.looks_like_list = certain or list_probability(tree) > 0.5
     last = listing.entries[-1].link if listing.entries else None
     if request.with_rows or (result.looks_like_list and not result.entries):
@@ -259,6 +294,18 @@ def _read_list(
         if not result.next_page:
             result.last_entry, result.endless = _place(tree, last), scripting.loads_on_scroll(tree, last)
     return finding
+
+
+def _drop_actions(result: PageResult, extractor: PageExtractor, request: ExtractionRequest) -> None:
+    tree, listing = extractor.tree, extractor.listing if result.entries else None
+    found = [*listing.entries, *(one for run in listing.runner_ups for one in run)] if listing else []
+    nodes = tree.find("a", "area") if request.explore else [one.link for one in found]
+    if acting := acting_links(tree, nodes, has_session=request.has_session):
+        result.actions = [entry["url"] for entry in result.entries if entry["url"] in acting]
+        result.entries = [entry for entry in result.entries if entry["url"] not in acting]
+        result.doubtful = [entry for entry in result.doubtful if entry["url"] not in acting]
+        result.links = [url for url in result.links if url not in acting]
+        result.is_list &= bool(result.entries or result.rows)
 
 
 def _detail_fields(wanted: frozenset[str]) -> frozenset[str]:

@@ -14,21 +14,12 @@ _ENDLESS_NAME = re.compile(r"infinite|endless|sentinel|load-?_?more|scroll-?_?(?
 _WATCHES_SCROLL = re.compile(r"IntersectionObserver|onscroll|['\"]scroll['\"]|\.scroll\(")
 _FETCHES = re.compile(r"\bfetch\(|XMLHttpRequest|\.ajax\(|\$\.(?:get|post)|axios")
 _ADDS_ELEMENTS = re.compile(r"append|insertAdjacent|innerHTML")
-_MOUNT_NAME = re.compile(r"app|root|main|content|list|result|article|post|news|feed|body|item", re.I)
 # A large bundle contains such words on every page, so only a small script counts.
 _LONGEST_OWN_SCRIPT = 8000
 
 
-def has_vacancy(tree: Tree) -> bool:
-    """Return whether the page has a script and an empty container that is named like content."""
-    if not _scripts(tree):
-        return False
-    containers = tree.tagged("div", "ul", "ol", "tbody", "table", "main", "section", "article")
-    empty = containers & (tree.measures.length < 16) & (tree.total(tree.tagged("img", "a", "svg")) == 0)
-    return any(
-        tree.tags[node] != "div" or _MOUNT_NAME.search(tree.attr(node, "id") + tree.attr(node, "class"))
-        for node in np.flatnonzero(empty).tolist()
-    )
+def has_scripts(tree: Tree) -> bool:
+    return bool(_scripts(tree))
 
 
 def loads_on_scroll(tree: Tree, last_entry: int) -> bool:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
+from .actions import shows_logout
 from .document.markup import link_relations, meta_tags
+from .forms import has_password_field
 from .names import in_named
 from .pagination.forms import could_change_something
 
@@ -20,6 +22,10 @@ _ARGUMENT = re.compile(r"""'([^']{1,200})'|"([^"]{1,200})"|(\d+)""")
 _CONTROLS = ("a", "button", "input", "label", "select", "summary")
 _MOST_NODES_IN_A_ROW = 100
 _LEAST_EDITED_TEXT = 100
+_MOST_FRAMES = 8
+_FRAME_NAMES = ("header", "nav", "footer", "sidebar", "topbar", "menu", "comment")
+
+Gate = Literal["login", "search"]
 
 
 def followed_links(tree: Tree) -> list[str]:
@@ -77,6 +83,32 @@ def is_form(tree: Tree) -> bool:
         2 * own_text[form] > own_text[0] and own_text[0] < 1000 and len(_fields(tree, form)) >= 2
         for form in tree.find("form")[:20]
     )
+
+
+def gate(tree: Tree) -> Gate | None:
+    """Return what the page asks a visitor to fill in. A search box in its header or sidebar does not count."""
+    if has_password_field(tree) and not shows_logout(tree):
+        return "login"
+    forms = tree.find("form")[:20]
+    if not forms:
+        return None
+    is_aside = tree.inside(tree.tagged("header", "nav", "footer", "aside")) | in_named(tree, *_FRAME_NAMES)
+    for form in forms:
+        fields = [node for node in _fields(tree, form) if not is_aside[node]]
+        if fields and not any(
+            tree.tags[node] == "textarea" or tree.attr(node, "type") == "email" for node in fields
+        ):
+            return "search"
+    return None
+
+
+def frames(tree: Tree) -> list[str]:
+    """Return the pages of this host that the page shows inside itself."""
+    urls = (tree.absolute(tree.attr(node, "src")) for node in tree.find("iframe", "frame")[:_MOST_FRAMES])
+    host = urlsplit(tree.url or "").hostname or ""
+    # Another host of the same organisation may serve the list. The crawl's scope decides that.
+    home = ".".join(host.split(".")[-2:])
+    return list(dict.fromkeys(url for url in urls if url and (urlsplit(url).hostname or "").endswith(home)))
 
 
 def is_safe_to_click(tree: Tree, row: FoundRow) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 MAX_URL_LENGTH = 8192
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]{0,30}):")
 _EDGE_CHARACTERS = "".join(map(chr, range(0x21)))
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _BREAKS = re.compile(r"[\t\r\n]")
 _PLAIN_URL = re.compile(r"https?://[\w.-]+(?::[1-5]?\d{1,4})?(?:[/?#]|$)", re.ASCII)
 _PLAIN_PATH = re.compile(
@@ -42,6 +43,20 @@ def absolute_url(href: str, base: str | None) -> str | None:
         folder = _folder(base, path[1])
         return folder and folder + path[2]
     return _joined(href, base)
+
+
+def with_query_in(encoding: str, url: str) -> str:
+    """Return *url* with its query in the encoding of the page that links to it, as a browser sends it.
+
+    >>> with_query_in("gbk", "https://a.example/公?k=公#公")
+    'https://a.example/公?k=%B9%AB#公'
+    """
+    if encoding.lower().startswith("utf"):
+        return url
+    address, mark, fragment = url.partition("#")
+    path, question, query = address.partition("?")
+    query = _NOT_ASCII.sub(lambda match: quote(match[0], "", encoding, "xmlcharrefreplace"), query)
+    return path + question + query + mark + fragment
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,18 @@ from ..extraction.results import DETAIL_FIELDS, LIST_VALUED
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping
 
-FILLED_ON_REQUEST = ("id", "attributes", "posts", "change", "changes", "start_url", "labels", "fetched_at")
+FILLED_ON_REQUEST = (
+    "id",
+    "attributes",
+    "posts",
+    "change",
+    "changes",
+    "start_url",
+    "labels",
+    "fetched_at",
+    "trail",
+    "files",
+)
 """A user's own item may mean something else by these names, so the pipeline fills them only if they are asked for."""
 
 ALWAYS_FILLED = ("url", "id", "change", "changes", "status", "confidence")
@@ -33,4 +44,10 @@ def only_wanted(found: Mapping[str, Any], wanted: Collection[str]) -> dict[str, 
 
 
 def _empty(name: str) -> Any:
-    return [] if name in LIST_VALUED else {} if name in ("extra", "attributes", "labels") else None
+    return (
+        []
+        if name in (*LIST_VALUED, "trail", "files")
+        else {}
+        if name in ("extra", "attributes", "labels")
+        else None
+    )

@@ -1,7 +1,8 @@
-"""Keeps the passwords in URLs out of everything that we write."""
+"""Keeps passwords out of everything that we write."""
 
 from __future__ import annotations
 
+import os
 import re
 from urllib.parse import unquote_to_bytes
 
@@ -10,7 +11,15 @@ _LOGIN = re.compile(r"([A-Za-z][\w+.-]{0,40}://)([^/?#]*)@")
 _PASSWORD = re.compile(
     r"""((?:\b[\w+.-]{1,40}:?//|(?<![^\s'"]))[^\s:/@'"]{0,200}:)(?!//|\d{1,5}/)[^\s'"]{1,500}@"""
 )
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _PASSWORD_PARAMETER = re.compile(r"([?&](?:password|passwd|pwd)=)[^&\s]+", re.IGNORECASE)
+
+
+def expanded(text: str) -> str:
+    """Return *text* with each ``${NAME}`` read from the environment."""
+    if missing := [name for name in _VARIABLE.findall(text) if name not in os.environ]:
+        raise ValueError(f"the environment variable {missing[0]} to be set")
+    return _VARIABLE.sub(lambda match: os.environ[match[1]], text)
 
 
 def without_login(url: str) -> str:

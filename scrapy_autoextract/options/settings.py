@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
     from ..extraction.records import Schema
+    from .cookie_file import CookieFile
 
 T = TypeVar("T")
 PREFIX = "AUTOEXTRACT_"
+SECRET_SETTINGS = ("login", "header")
 RENDER_MODES = ("auto", "always", "never")
 
 Group = Literal["everyday", "scope", "items", "outputs", "access", "browser", "checking", "tuning"]
@@ -78,6 +80,30 @@ class SiteOptions:
     max_parts: int = setting(
         50, values.whole_number(1), "Most pages to join into one article. A longer one is `partial`.", "scope"
     )
+    depth: int = setting(
+        3,
+        values.whole_number(0),
+        "How many levels of lists to go down from the start URL. 0 goes down none.",
+        "scope",
+    )
+    login: str | None = setting(
+        None,
+        values.account,
+        "`USER:PASSWORD` to fill in the site's login form, and again when the session ends.",
+        "access",
+    )
+    cookies: CookieFile | None = setting(
+        None, values.cookie_file, "A browser's `cookies.txt`, or Playwright's storage state.", "access"
+    )
+    header: tuple[tuple[str, str], ...] = setting(
+        (), values.headers, "Headers for the start URL's host, each as `Name: value`.", "access"
+    )
+    form: tuple[tuple[str, str], ...] = setting(
+        (),
+        values.form_values,
+        "Submit the start page's form with these values, each as `FIELD=VALUE`, and crawl the result.",
+        "access",
+    )
     allow: tuple[re.Pattern[str], ...] = setting(
         (), values.patterns, "Regular expressions. If given, an article's URL must match one.", "scope"
     )
@@ -115,6 +141,15 @@ class SiteOptions:
         (),
         values.caseless_patterns,
         "Regular expressions. If given, only items whose title, body, attributes or files match one are output.",
+        "items",
+    )
+    read_attachments: bool = setting(
+        False, values.boolean, "Read each item's attachments into `files`.", "items"
+    )
+    ocr: str = setting(
+        "auto",
+        values.one_of("auto", "never"),
+        "`auto` reads scanned pages with Tesseract, if it is installed.",
         "items",
     )
     hints: Hints = setting(
@@ -322,6 +357,7 @@ class RunOptions(SiteOptions):
         formats = [*self.formats, *(["markdown"] if self.markdown_dir else [])]
         chosen = {*ALWAYS_FILLED, *(self.fields or set(SELECTABLE_FIELDS) - by_name_only)}
         chosen.update(["extra"] * bool(self.schema), ["posts"] * (self.each == "post"))
+        chosen.update(["attachments", "files"] * self.read_attachments)
         return frozenset({*chosen, *(f"content_{name}" for name in formats)})
 
 
@@ -336,7 +372,8 @@ def parsed(name: str, value: Any, place: str) -> Any:
     except HintError as error:
         raise SettingError(f"{place}: {error}") from None
     except ValueError as error:
-        raise SettingError(f"{place} is {value!r}; expected {error}") from None
+        shown = "not valid" if name in SECRET_SETTINGS else repr(value)
+        raise SettingError(f"{place} is {shown}; expected {error}") from None
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 
 from ..extraction.hints import Hints
 from ..extraction.hints.zones import zone_named
+from .cookie_file import CookieFile, read_cookies
+from .secrets import expanded
 
 if TYPE_CHECKING:
     from ..extraction.records import Schema
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:]+")
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _DAY = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d)(?::(\d\d))?)?")
 
 
@@ -57,6 +60,54 @@ def age(value: Any) -> float | None:
     if not (match := re.fullmatch(r"(\d{1,6})\s?(h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)", written)):
         raise ValueError("all, or an age in hours, days or weeks, such as 30d")
     return float(match[1]) * {"h": 3600, "d": 86_400, "w": 604_800}[match[2][0]]
+
+
+def account(value: Any) -> str | None:
+    written = ":".join(map(str, value)) if isinstance(value, (tuple, list)) else str(value).strip()
+    if written and not all(expanded(written).partition(":")):
+        raise ValueError("USER:PASSWORD")
+    return written or None
+
+
+def cookie_file(value: Any) -> CookieFile | None:
+    file = path(value)
+    return read_cookies(file) if file else None
+
+
+def headers(value: Any) -> tuple[tuple[str, str], ...]:
+    pairs = _pairs(value, ":", r"\n")
+    if not all(_HEADER_NAME.fullmatch(name) and expanded(text).isprintable() for name, text in pairs):
+        raise ValueError("a name, a colon and a value on one line, as in 'Accept-Language: de'")
+    return pairs
+
+
+def form_values(value: Any) -> tuple[tuple[str, str], ...]:
+    """In one string, such as a cell of a table, a line break or a semicolon stands between two fields.
+
+    >>> form_values("Keyword=roads; bridges; From=today-7d")
+    (('Keyword', 'roads; bridges'), ('From', 'today-7d'))
+    """
+    pairs = _pairs(value, "=", r"\n|;(?=[^;=]{1,100}=)")
+    for name, written in pairs:
+        expanded(written)
+        if not name:
+            raise ValueError("FIELD=VALUE")
+    return pairs
+
+
+def _pairs(value: Any, mark: str, separator: str) -> tuple[tuple[str, str], ...]:
+    """A pair that lacks its *mark* has an empty name."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        value = _from_json(value)
+    if isinstance(value, Mapping):
+        value = [
+            (name, one) for name, own in value.items() for one in (own if isinstance(own, list) else [own])
+        ]
+    written = (one if isinstance(one, str) else mark.join(map(str, one)) for one in _listed(value, separator))
+    return tuple(
+        (name.strip() * bool(found), rest.strip())
+        for name, found, rest in (one.partition(mark) for one in written)
+    )
 
 
 def service_urls(value: Any) -> tuple[str, ...]:

@@ -56,6 +56,12 @@ _CAUSES: dict[str, _Advice] = {
     "too_large": ("the download is too large", ("To read it, raise DOWNLOAD_MAXSIZE with -s.", "")),
     "not_cached": ("the page is not in the cache", ("Crawl once without --offline.", "")),
     "no_list": ("no list was found on the page", _LOOK),
+    "login": (
+        "the page needs a login",
+        ("Give a working account with --login, or a browser's --cookies.", ""),
+    ),
+    "form": ("the page's form must be filled in", ("Name its fields with --form FIELD=VALUE.", "")),
+    "attachment": ("an attachment could not be read", ("Its entry in the item's files says why.", "")),
     "notice": ("the site shows another page in place of the article", _ACCESS),
     "teaser": ("the site shows only the start of the text, as a paywall does", _ACCESS),
     "paywalled": ("the text is behind a paywall", _ACCESS),

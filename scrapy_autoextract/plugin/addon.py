@@ -14,8 +14,10 @@ from .caching import use_cache
 from .component import has_component
 from .file_feeds import take_file_feeds
 from .internals import FairQueue, is_trial_command
+from .logins import LoginMiddleware
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .rendering import RenderMiddleware
+from .searching import SearchMiddleware
 from .storage import CsvFeedExporter
 from .wiring import Wiring
 
@@ -54,8 +56,10 @@ class Addon:
         add("DOWNLOADER_MIDDLEWARES", ScopeMiddleware, 40)
         # After the default headers and HTTP authentication; before cookies and proxies.
         add("DOWNLOADER_MIDDLEWARES", CredentialsMiddleware, 410)
-        # Responses reach it after redirects and retries.
+        # Responses reach these after redirects and retries, the last of them first.
+        add("DOWNLOADER_MIDDLEWARES", LoginMiddleware, 535)
         add("DOWNLOADER_MIDDLEWARES", RenderMiddleware, 540)
+        add("DOWNLOADER_MIDDLEWARES", SearchMiddleware, 545)
         # Responses reach it after decompression, and before Scrapy's middleware for a meta refresh.
         add("DOWNLOADER_MIDDLEWARES", RefreshMiddleware, 585)
         if self._automatic:

@@ -17,9 +17,11 @@ from scrapy.utils.defer import ensure_awaitable
 
 from ..crawling.urls import site_of
 from ..extraction.urls import is_route
+from ..options.secrets import expanded
 from ..rendering.job import RENDERING_HEADER, Interrupted, job_of
 from ..rendering.relay import Relay, is_service
 from .component import Component
+from .logins import JAR_PREFIX
 from .meta import meta_of
 from .politeness import LONGEST_PAUSE
 from .private_network import Refused
@@ -75,24 +77,32 @@ class DownloadHandler(Component):
     async def _send(self, request: Request) -> Response:
         await self._guard.check(request.url, proxied=bool(request.meta.get("proxy")))
         await self._wait_for(site_of(request.url))
-        # A start URL's password is on the request only while it is sent, so that no queue or cache stores it.
-        login = "Authorization" not in request.headers and self._authorization(request)
-        if login:
-            request.headers["Authorization"] = login
+        # Secrets are on the request only while it is sent, so that no queue or cache stores them.
+        secrets = self._own_headers(request)
+        replaced = {name: request.headers.getlist(name) for name in secrets if name in request.headers}
+        request.headers.update(secrets)
         try:
             response = await self._download(request)
         finally:
-            if login:
-                del request.headers["Authorization"]
+            for name in secrets:
+                request.headers.pop(name, None)
+            request.headers.update(replaced)
         response.headers[FETCHED_HEADER] = str(int(time.time()))
         return response
 
-    def _authorization(self, request: Request) -> bytes | None:
+    def _own_headers(self, request: Request) -> dict[str, bytes]:
         meta = meta_of(request)
         source = self._sources[meta.source] if meta else self._sources.by_site.get(site_of(request.url))
-        if source and source.password and is_home(request.url, source.url):
-            return b"Basic " + base64.b64encode(source.password)
-        return None
+        if not (source and (source.password or source.options.header) and is_home(request.url, source.url)):
+            return {}
+        headers = {name.title(): expanded(value).encode() for name, value in source.options.header}
+        if request.headers.get(
+            "Cookie"
+        ):  # the jar began with the user's cookies, and has the site's newer ones
+            headers.pop("Cookie", None)
+        if source.password and "Authorization" not in request.headers:
+            headers.setdefault("Authorization", b"Basic " + base64.b64encode(source.password))
+        return headers
 
     async def _download(self, request: Request) -> Response:
         if job := job_of(request):
@@ -156,7 +166,7 @@ class DownloadHandler(Component):
 
 
 class Fingerprinter:
-    """Tells ``#/`` routes apart, and a page's render from its plain response."""
+    """Tells ``#/`` routes and accounts apart, and a page's render from its plain response."""
 
     def __init__(self, delegate: Any) -> None:
         self._delegate = delegate
@@ -165,4 +175,6 @@ class Fingerprinter:
         plain: bytes = self._delegate.fingerprint(request)
         fragment, job = request.url.partition("#")[2], job_of(request)
         marks = (fragment if is_route(fragment) else "") + (job.mark if job else "")
+        if str(jar := request.meta.get("cookiejar")).startswith(JAR_PREFIX):
+            marks += str(jar)
         return sha1(plain + marks.encode()).digest() if marks else plain

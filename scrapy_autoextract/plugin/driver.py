@@ -90,7 +90,7 @@ class Driver:
             is_changed = any(item["change"] != "removed" for item in outcome.items)
             self._visited[request] = outcome
             is_shown = is_changed or not (
-                page.is_stored or outcome.is_forgotten or page.task.kind == "review"
+                page.is_stored or outcome.is_forgotten or outcome.page.task.kind != "detail"
             )
             try:
                 result = (

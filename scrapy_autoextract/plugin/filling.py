@@ -56,7 +56,9 @@ class ItemFiller:
             self._reader.download_of(response),
         )
         result = await self._web.read(download, self._reader.asking(request, response, "detail"))
-        found = page_fields(task, download, result, source.wanted) | source.item_fields(download.fetched_at)
+        found = page_fields(task, download, result, source.wanted) | source.item_fields(
+            download.fetched_at, task
+        )
         self.hints.see(source.name, response.url, result)
         self._web.judged(download, "detail", found["status"], found["confidence"])
         if reason := unwanted_reason(

@@ -18,7 +18,7 @@ from scrapy.settings import SETTINGS_PRIORITIES
 from twisted.internet import defer, error
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection
+    from collections.abc import Callable, Collection, Iterable
     from http.cookiejar import Cookie
 
     from scrapy import Request
@@ -115,6 +115,11 @@ class Engine:
         if middleware is None or request.meta.get("dont_merge_cookies"):
             return None
         return list(middleware.jars[request.meta.get("cookiejar")])
+
+    def add_cookies(self, request: Request, cookies: Iterable[Cookie]) -> None:
+        if middleware := self._crawler.get_downloader_middleware(CookiesMiddleware):
+            for cookie in cookies:
+                middleware.jars[request.meta.get("cookiejar")].set_cookie(cookie)
 
     def redirect(self, request: Request, response: Response) -> Request | None:
         """Return the request that Scrapy would make of the redirect *response*."""

@@ -15,6 +15,7 @@ from scrapy.utils.response import get_meta_refresh
 
 from ..crawling.model import Failure
 from ..crawling.scope import host_of, is_under
+from ..crawling.sources import without_secrets
 from ..crawling.urls import site_of, url_key
 from ..options.secrets import without_login
 from ..rendering.headers import HARMLESS_HEADERS
@@ -88,11 +89,13 @@ class SpiderMiddleware(Component, BaseSpiderMiddleware):
         own, parent = request.meta.get("autoextract"), response.request if response else None
         if parent is None:
             source = self._sources.started(request.url, own)
-            request = self._started(request, source)
         else:
             source = self._sources.derived(source_of(parent, self._sources), own)
             if self._delivery:
                 self._delivery.yielded(parent, request)
+        if isinstance(own, dict):  # requests are written to disk and logs
+            request.meta["autoextract"] = without_secrets(own)
+        request = request if parent else self._started(request, source)
         meta = CrawlMeta(source.id, source.name, request.url, is_start=parent is None)
         meta.attach(request)
         spider: Any = self.crawler.spider

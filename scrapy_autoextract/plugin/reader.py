@@ -36,13 +36,13 @@ logger = logging.getLogger(__name__)
 
 # Reading a larger page takes long enough to hold up the other sites, so another process does it.
 _LARGE_PAGE_BYTES = 4 * 1024 * 1024
-_HEADERS = ("content-type", "link", "etag", "last-modified")
+_HEADERS = ("content-type", "link", "etag", "last-modified", "content-disposition")
 
 FETCHED_HEADER = b"X-Autoextract-Fetched"
 """When a response was downloaded. The HTTP cache stores headers, so a cached page keeps its time."""
 REPLAYED = "autoextract_json"
 """The flag of a response that was built from the page's JSON."""
-DOCUMENT_TYPE = re.compile(rb"pdf|wordprocessingml")
+DOCUMENT_TYPE = re.compile(rb"pdf|officedocument|opendocument|msword|ms-excel|rtf")
 
 
 @dataclass

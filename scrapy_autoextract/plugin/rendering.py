@@ -16,7 +16,7 @@ from ..crawling.context import members_of
 from ..crawling.model import Collection, RequestSpec, collection_id
 from ..crawling.paging import ends_known, grows_at_start, must_read_whole
 from ..crawling.unchanged import is_unchanged
-from ..crawling.urls import shape_of
+from ..crawling.urls import shape_of, url_key
 from ..extraction.json_api.values import parse_json
 from ..extraction.urls import is_route
 from ..rendering.headers import JSON_HEADERS
@@ -30,7 +30,7 @@ from ..rendering.job import (
     job_of,
     unpack,
 )
-from ..rendering.need import Verdicts, has_gained, is_same_article, is_unfinished, may_be_frame, needs_browser
+from ..rendering.need import Verdicts, has_gained, is_same_article, is_unfinished, needs_browser
 from ..rendering.replay import Replay
 from .component import Component
 from .meta import meta_of, role_of, source_of, start_of, task_of
@@ -47,9 +47,9 @@ if TYPE_CHECKING:
     from ..crawling.ports import Store
     from ..crawling.report import Report
     from ..crawling.sources import Source, Sources
-    from ..extraction.page_result import ExtractionRequest
+    from ..extraction.page_result import ExtractionRequest, PageResult
     from ..options.settings import RunOptions
-    from ..rendering.job import Listed
+    from ..rendering.job import Listed, Login
     from .internals import Engine
     from .reader import PageReader
     from .requests import Requests
@@ -76,7 +76,10 @@ class RenderMiddleware(Component):
         sources: Sources,
         requests: Requests,
         store: Store | None,
+        storages: dict[object, list[Any]],
     ) -> None:
+        self.storages = storages
+        """By the name of its cookie jar, the local storage of each session."""
         self._config, self._engine, self._reader = config, engine, reader
         self._report, self._sources, self._requests, self._store = report, sources, requests, store
         self._replays: defaultdict[str, Replay] = defaultdict(Replay)
@@ -115,12 +118,12 @@ class RenderMiddleware(Component):
         needed = needs_browser(
             plain, None if explored else role, verdict, opens_rows=source.options.each != "row"
         )
-        if not needed and may_be_frame(plain):
-            frame = await reader.read(response, replace(asked, role="detail"))
-            # Later pages of a list may well be this short; one that the user named rarely is.
-            is_stray = len(plain.entries) == 1 and task is None
-            needed = needs_browser(frame, role, verdict) if is_stray else is_unfinished(frame)
-        if not (needed and await verdict.begin()):
+        # The crawl tries a page's frames first, and asks for the browser if they give nothing.
+        is_named = (
+            role in ("auto", "list") and (task is None or task.found_via == "user") and not plain.frames
+        )
+        trial = None if needed or not is_named else self._trial_name(plain, response.url)
+        if not ((needed or trial) and await verdict.begin()):
             return response
         gained = None
         try:
@@ -131,9 +134,33 @@ class RenderMiddleware(Component):
                 gained = has_gained(plain, await reader.read(rendered, asked), rendering)
         finally:
             verdict.end(gained)
+        if trial and gained is False and self._store and (plain.is_list or plain.is_plainly_article):
+            self._store.enter("browser", trial, "")
         if gained is False and not is_unfinished(plain):
             return response
         return self._answer(request, response, rendered)
+
+    def _trial_name(self, plain: PageResult, url: str) -> str | None:
+        """Return what to remember a start page by, unless it needs no trial in the browser or has had one."""
+        if (
+            not plain.scripted
+            or (plain.is_list and not plain.is_weak_list)
+            or plain.detail["status"] == "blocked"
+        ):
+            return None
+        name = shape_of(url) if plain.is_plainly_article else url_key(url)
+        is_known = (
+            (plain.is_list or plain.is_plainly_article)
+            and self._store
+            and self._store.look_up("browser", name) is not None
+        )
+        return None if is_known else name
+
+    async def shown(self, request: Request, plain: Response, login: Login | None = None) -> Response | None:
+        """Return a page as the browser shows it, for the sake of its forms. With *login*, fill that in first."""
+        if source_of(request, self._sources).options.render == "never":
+            return None
+        return await self._render(request, plain, self._reader.asking(request, plain, "detail"), login)
 
     async def _replay_or_render(
         self, request: Request, plain: Response, asked: ExtractionRequest
@@ -190,7 +217,9 @@ class RenderMiddleware(Component):
             request.meta[OPENED_KEY] = True
         return self._engine.redirect(request, rendered) or plain
 
-    async def _render(self, request: Request, plain: Response, asked: ExtractionRequest) -> Response | None:
+    async def _render(
+        self, request: Request, plain: Response, asked: ExtractionRequest, login: Login | None = None
+    ) -> Response | None:
         if self._engine.stopping:
             raise Interrupted  # without waiting for the host's download delay
         inner = request.replace(callback=NO_CALLBACK, errback=None, dont_filter=True, cookies={})
@@ -198,7 +227,8 @@ class RenderMiddleware(Component):
         for name in "If-None-Match", "If-Modified-Since":
             inner.headers.pop(name, None)
         inner.meta.update(dont_redirect=True, dont_retry=True, autothrottle_dont_adjust_delay=True)
-        inner.meta[JOB_KEY] = self._job(request, plain, asked)
+        storage = self.storages.get(request.meta.get("cookiejar"))
+        inner.meta[JOB_KEY] = replace(self._job(request, plain, asked), storage=storage, login=login)
         try:
             response = await self._engine.download(inner)
         except NoBrowser as error:

@@ -57,10 +57,10 @@ class ScrapyWeb:
         self._busy_sites: tuple[float, set[str]] = 0, set()
 
     async def fetch(
-        self, task: Task, url: str, headers: Mapping[str, str] | None = None
+        self, task: Task, url: str, headers: Mapping[str, str] | None = None, role: Role = "detail"
     ) -> Download | Failure:
         try:
-            request = self._requests.beside(task, RequestSpec(url), "detail", callback=NO_CALLBACK)
+            request = self._requests.beside(task, RequestSpec(url), role, callback=NO_CALLBACK)
             request.headers.update(headers or {})
             response = await self._engine.download(request)
         except Exception as error:

@@ -34,12 +34,14 @@ from .early_stop import EarlyStop
 from .file_feeds import audience_labels
 from .filling import ItemFiller
 from .internals import Engine, is_shell, is_trial_command, wrap_fingerprinter
+from .logins import LoginMiddleware
 from .middlewares import CredentialsMiddleware, RefreshMiddleware, ScopeMiddleware, SpiderMiddleware
 from .politeness import Backoff, RobotsRules
 from .private_network import AddressGuard
 from .reader import PageReader
 from .rendering import RenderMiddleware
 from .requests import Requests
+from .searching import SearchMiddleware
 from .storage import open_outputs, open_store
 from .web import ScrapyWeb
 
@@ -83,6 +85,7 @@ class Wiring(Builder):
         self._report = report = Report(crawler.stats.inc_value)
         self._reader, self._backoff = PageReader(options, sources), Backoff()
         self._requests = Requests(sources, settings, has_state=bool(options.state))
+        self._storages: dict[object, list[Any]] = {}
         self._guard = AddressGuard(options.private_hosts)
         self._robots = RobotsRules(
             settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or "*", self._backoff
@@ -141,15 +144,16 @@ class Wiring(Builder):
             ScopeMiddleware: lambda new: new(engine, sources, self._report, self._robots),
             CredentialsMiddleware: lambda new: new(sources, auth_domain),
             RefreshMiddleware: lambda new: new(engine, longest_refresh),
-            RenderMiddleware: lambda new: new(
-                self._options,
+            RenderMiddleware: self._renderer,
+            LoginMiddleware: lambda new: new(
                 engine,
+                sources,
                 self._reader,
                 self._report,
-                sources,
-                self._requests,
-                self._driver and self._driver.store,
+                self._renderer(),
+                self._options,
             ),
+            SearchMiddleware: lambda new: new(engine, sources, self._reader, self._renderer()),
             DownloadHandler: lambda _: self._download_handler,
             Driver: lambda _: self._driver,
             Breaker: lambda _: self._driver and self._driver.store.breaker,
@@ -166,6 +170,19 @@ class Wiring(Builder):
         starts = () if self._is_trial else getattr(spider, "autoextract_starts", ()) or own
         domains = getattr(spider, "allowed_domains", None) or ()
         return Sources(self._options, starts, domains, audience_labels(self._settings))
+
+    def _renderer(self, new: type[RenderMiddleware] = RenderMiddleware) -> RenderMiddleware:
+        store = self._driver.store if self._driver else None
+        return new(
+            self._options,
+            self._engine,
+            self._reader,
+            self._report,
+            self._sources,
+            self._requests,
+            store,
+            self._storages,
+        )
 
     def _spider_middleware(self, new: type[SpiderMiddleware]) -> SpiderMiddleware:
         delivery = self._driver.delivery if self._driver else None

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ..extraction.page_result import Job, PageResult
 
-READ_SECONDS = 120
+READ_SECONDS, MOST_MEMORY = 120, 3 << 30
 
 
 class ReaderDied(Exception):
@@ -54,7 +54,10 @@ class Workers:
     def _start(self) -> subprocess.Popen[bytes]:
         code = f"import sys; sys.path[:] = {sys.path!r}; from {__name__} import _serve; _serve()"
         process = subprocess.Popen(
-            [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            [sys.executable, "-c", code],
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # numpy would reserve memory for each core
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
         )
         self._all.add(process)
         return process
@@ -81,6 +84,11 @@ def _exchange(process: subprocess.Popen[bytes], job: Job) -> PageResult:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the crawl still finishes the pages in hand
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (soft if 0 <= soft < MOST_MEMORY else MOST_MEMORY, hard))
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not mix with the answers
     with suppress(EOFError, BrokenPipeError):

@@ -11,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from urllib.parse import urlsplit
 
+from playwright.async_api import Error
 from scrapy import Request, signals
 from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
@@ -29,7 +30,7 @@ from .internals import (
     playwright_download,
     playwright_loop,
 )
-from .job import RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, pack
+from .job import RENDERING_HEADER, Interrupted, NoBrowser, RenderFailed, job_of, pack
 from .launching import first_line, has_own_proxy, is_own_and_headless, is_remote, playwright_settings
 from .paging import BrowserWalk
 from .tab import Tab
@@ -96,6 +97,8 @@ class Browser:
                     )
                 if self._crawl.stopping:
                     raise Interrupted  # the signal that stops the crawl may have ended the browser too
+                if job.login and job.login.is_sent:
+                    break  # a second attempt could lock the account
                 if healthy and (attempt or not self._settings.getbool("RETRY_ENABLED")):
                     break  # the fault is the page's own
                 if not healthy:
@@ -162,8 +165,11 @@ class Browser:
         traffic = context.traffic = Traffic(self._crawl, request, job.document)
         context.proxy.serve(partial(self._upstream, request), traffic.refused)
         page = await self._open(handler, request, cookies, context, traffic)
-        walk = BrowserWalk(self._crawl, Tab(self._crawl, page, traffic, job), traffic, job)
-        view = None if traffic.left_for else await walk.read()
+        tab = Tab(self._crawl, page, traffic, job)
+        reading = tab.log_in if job.login else BrowserWalk(self._crawl, tab, traffic, job).read
+        view = None if traffic.left_for else await reading()
+        if job.storage is not None and (job.login or job.storage):
+            job.storage[:] = (await page.context.storage_state())["origins"]
         if view and view.rendering.stop == "interrupted":
             request.meta["dont_cache"], kept = True, []
         else:
@@ -196,8 +202,7 @@ class Browser:
                 if context.key and is_own_and_headless(self._settings):
                     await context.hide_toolbar(page)
             prepared.set()
-            if cookies:
-                await page.context.add_cookies(cookies)  # type: ignore[arg-type]
+            await _add_cookies(page, cookies)
 
         async def load() -> None:
             if context.page:
@@ -257,6 +262,8 @@ class Browser:
             **contexts.get(request.meta.get("playwright_context", "default"), {}),
             **request.meta.get("playwright_context_kwargs", {}),
         }
+        if (job := job_of(request)) and (job.storage or job.login):
+            options["storage_state"] = {"cookies": [], "origins": job.storage or []}
         options.pop("user_data_dir", None)  # a profile serves one context at a time
         return options
 
@@ -271,6 +278,17 @@ class Browser:
             "playwright_page_methods": request.meta.get("playwright_page_methods"),
         }
         return Request(request.url, headers=request.headers, meta=meta)
+
+
+async def _add_cookies(page: Page, cookies: list[Any]) -> None:
+    """Playwright refuses the whole list for one cookie that browsers ignore."""
+    try:
+        if cookies:
+            await page.context.add_cookies(cookies)
+    except Error:
+        for cookie in cookies:
+            with suppress(Error):
+                await page.context.add_cookies([cookie])
 
 
 async def _until(task: asyncio.Future[Any], event: asyncio.Event, timeout: float) -> None:

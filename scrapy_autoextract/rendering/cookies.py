@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from email.utils import formatdate
+from http import cookiejar
 from typing import TYPE_CHECKING, Any
 
 from ..crawling.scope import host_of, is_under, registered_domain
@@ -41,9 +42,33 @@ def cookies_for(engine: Engine, request: Request) -> list[Cookie]:
                     "domain": domain,
                     "path": cookie.path,
                     "secure": cookie.secure,
+                    "httpOnly": any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly"))),
                 }
             )
     return cookies
+
+
+def for_jar(cookie: Cookie) -> cookiejar.Cookie:
+    domain, expires = cookie["domain"], cookie.get("expires", -1)
+    has_subdomains = domain.startswith(".")
+    return cookiejar.Cookie(
+        version=0,
+        name=cookie["name"],
+        value=cookie["value"],
+        port=None,
+        port_specified=False,
+        domain=domain if "." in domain.lstrip(".") else f"{domain.lstrip('.')}.local",
+        domain_specified=has_subdomains,
+        domain_initial_dot=has_subdomains,
+        path=cookie["path"],
+        path_specified=True,
+        secure=cookie.get("secure", False),
+        expires=int(expires) if expires > 0 else None,
+        discard=False,
+        comment=None,
+        comment_url=None,
+        rest={"HttpOnly": ""} if cookie.get("httpOnly") else {},
+    )
 
 
 def set_cookie_headers(before: list[Cookie], after: list[Cookie]) -> list[str]:
@@ -53,7 +78,8 @@ def set_cookie_headers(before: list[Cookie], after: list[Cookie]) -> list[str]:
         f"{cookie['name']}={cookie['value']}; Path={cookie['path']}"
         + (f"; Domain={cookie['domain']}" if cookie["domain"].startswith(".") else "")
         + (f"; Expires={formatdate(cookie['expires'], usegmt=True)}" if cookie["expires"] > 0 else "")
-        + ("; Secure" if cookie["secure"] else "")
+        + "; Secure" * cookie["secure"]
+        + "; HttpOnly" * cookie["httpOnly"]
         for cookie in after
         if (cookie["name"], cookie["value"]) not in had
     ]

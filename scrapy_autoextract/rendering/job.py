@@ -5,8 +5,8 @@ from __future__ import annotations
 import base64
 import json
 import zlib
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
 
 from scrapy.exceptions import IgnoreRequest
 
@@ -50,6 +50,18 @@ class Interrupted(Refusal, IgnoreRequest):
         super().__init__("interrupted", "the crawl is stopping")
 
 
+@dataclass
+class Login:
+    """An account to fill in on the page, and what came of that."""
+
+    user: str
+    password: str = field(repr=False)
+    may_see: Callable[[str], bool]
+    """Whether the password may go to a URL."""
+    is_sent: bool = False
+    problem: str | None = None
+
+
 @dataclass(frozen=True)
 class RenderJob:
     document: Response
@@ -70,6 +82,9 @@ class RenderJob:
     """Whether to find out where rows with no link lead."""
     may_hand_over: bool = True
     """Whether the rest of the list may be left to a form or JSON request."""
+    storage: list[Any] | None = None
+    """The session's local storage, by origin. The render starts from it, and brings it up to date."""
+    login: Login | None = None
 
 
 class Engine(Protocol):

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from ..extraction.page_result import PageResult, Role
 
 _SHORT_BODY = 400
-_FEW_ENTRIES = 10
 _TRIES = 3
 _MOST_SHAPES = 5000
 _CONSENT = re.compile(
@@ -61,15 +60,6 @@ def is_unfinished(result: PageResult) -> bool:
     return not result.is_list and result.detail["status"] == "needs_rendering"
 
 
-def may_be_frame(result: PageResult) -> bool:
-    """Return whether the entries may be only sidebar or footer links, on a page whose real list a script loads."""
-    return (
-        result.is_list
-        and not (result.next_page or result.next_form)
-        and len(result.rows or result.entries) <= _FEW_ENTRIES
-    )
-
-
 def needs_browser(
     result: PageResult, role: Role | None, verdict: Verdict, *, opens_rows: bool = False
 ) -> bool:
@@ -81,7 +71,7 @@ def needs_browser(
             may_open or (not is_turned and (result.control is not None or result.endless))
         )
     if is_unfinished(result):
-        return True
+        return not (result.frames and role in ("auto", "list"))
     detail = result.detail
     if detail["status"] == "blocked":
         # The browser can answer a consent overlay, but not a login or a robot check.
@@ -89,10 +79,8 @@ def needs_browser(
     if not result.scripted or detail["status"] not in ("ok", "empty", "list"):
         return False
     if role == "list":
-        return True
+        return not result.frames
     thin = len((detail["content"] or "").encode()) < _SHORT_BODY
-    if role == "auto":
-        return detail["status"] != "ok" or (thin and not detail["datetime"])
     blank = role == "detail" and detail["status"] == "empty" and not detail["images"]
     return blank or (thin and verdict.gains > 0)
 
@@ -106,6 +94,8 @@ def is_same_article(built: PageResult, rendered: PageResult | None) -> bool:
 
 def has_gained(plain: PageResult, rendered: PageResult, rendering: Rendering) -> bool:
     if rendered.is_list:
+        if plain.is_weak_list and rendered.entries and rendered.entries != plain.entries:
+            return True
         rows, before = rendering.rows or rendered.rows or rendered.entries, plain.rows or plain.entries
         has_links = rendering.opens_on_click or any(row["url"] for row in rows)
         has_pager = rendering.following or rendered.next_page or rendered.next_form

@@ -1,5 +1,7 @@
 // Runs in every frame before the page's own scripts.
 (() => {
+  // A page may define a `Map` or a `JSON` of its own, or change what the built-ins do.
+  const { Map, Set, Promise, Event, Boolean, String, Math, Node, NodeFilter } = window, { stringify } = JSON;
   const SHORT_TIMER_MS = 2000;
   const WATCH_MS = 40;
   const LEAST_NEW_TEXT = 40;
@@ -15,7 +17,7 @@
   // A short timer may still bring content. One that keeps setting itself is a clock or a poll.
   const timers = new Set();
   let timesSet = new Map(), lastTimerEnded = 0;
-  const now = performance.now.bind(performance), { Promise } = window;
+  const now = performance.now.bind(performance);
   const endTimer = (id) => timers.delete(id) && (lastTimerEnded = now());
   const { setTimeout: set, clearTimeout: clear } = window;
   window.setTimeout = function (callback, delay, ...rest) {
@@ -46,7 +48,7 @@
 
   const frameBody = (element) => {
     try {
-      return element.localName === "iframe" ? element.contentDocument?.body : null;
+      return /^i?frame$/.test(element.localName) ? element.contentDocument?.body : null;
     } catch {
       return null;
     }
@@ -69,9 +71,9 @@
       const node = next[0], left = next[1], top = next[2], framed = next[3], name = node.localName;
       if (LEFT_OUT.has(name)) continue;
       if (part && !part.contains(node) && !node.contains(part) && node.getRootNode() === document) continue;
-      const frame = name === "iframe" ? frameBody(node) : null;
+      const frame = name === "iframe" || name === "frame" ? frameBody(node) : null;
       const inlined = Boolean(frame?.textContent.trim());
-      const tag = inlined || !NAME.test(name) ? "div" : name.toLowerCase();
+      const tag = inlined || name === "frameset" || name === "frame" || !NAME.test(name) ? "div" : name.toLowerCase();
       const style = getComputedStyle(node), { x, y, width, height } = node.getBoundingClientRect();
       const drawn = !NEVER_DRAWN.has(tag) && (tag !== "body" || document.body !== node);
       const hidden = drawn && ((!width && !height && style.display === "none") || style.visibility === "hidden");
@@ -98,13 +100,12 @@
       if (assigned?.length) assigned.reverse().forEach(add);
       else for (let child = (inlined ? frame : node.shadowRoot || node).lastChild; child; child = child.previousSibling) add(child);
     }
-    // One string crosses to Python far faster than nested arrays do.
-    return JSON.stringify([location.href, html, boxes]);
+    return [location.href, html, boxes];
   }
 
   // Digits are left out, so that a ticking clock is no change.
   function signature() {
-    const frames = [...document.querySelectorAll("iframe")].map(frameBody);
+    const frames = [...document.querySelectorAll("iframe, frame")].map(frameBody);
     const roots = [document.body, ...frames, ...shadowRoots].filter(Boolean);
     const sizes = roots.map((root) => `${root.querySelectorAll("*").length}:${root.textContent.replace(/\d/g, "").length}`);
     return sizes.join();
@@ -211,5 +212,16 @@
 
   const focus = () => void (isFocused = true), reload = () => location.reload();
   const commands = { snapshot, watch, act, open, opened, focus, back, reload, answerConsent };
-  Object.defineProperty(window, "__autoextract", { value: Object.freeze(commands) });
+  // One string crosses to Python far faster than nested arrays do. Old libraries give arrays a `toJSON` that is wrong.
+  async function call(name, given) {
+    const result = await commands[name](...given), { toJSON } = arrays;
+    if (toJSON) arrays.toJSON = undefined;
+    try {
+      return stringify(result);
+    } finally {
+      if (toJSON) arrays.toJSON = toJSON;
+    }
+  }
+  const arrays = Array.prototype;
+  Object.defineProperty(window, "__autoextract", { value: Object.freeze({ call }) });
 })();

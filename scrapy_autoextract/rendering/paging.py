@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from playwright.async_api import Error
 
-from ..crawling.classify import form_request
+from ..crawling.forms import pager_request
 from ..crawling.json_lists import JsonList, learn_paging, rows_digest
 from ..crawling.model import RequestSpec, opening_steps, row_names
 from ..crawling.urls import url_key
@@ -53,9 +53,7 @@ class BrowserWalk:
         result = view.result
         if result.next_page:
             return RequestSpec(result.next_page)
-        return (
-            form_request(result.next_form, "utf-8") if result.next_form and self._job.may_hand_over else None
-        )
+        return pager_request(result.next_form) if result.next_form and self._job.may_hand_over else None
 
     async def _open(self, view: View | None, name: str) -> View:
         """Turn the pages until the row called *name* shows, and return what a click on it opens."""

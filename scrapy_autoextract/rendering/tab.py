@@ -17,6 +17,7 @@ from ..crawling.urls import url_key
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.urls import absolute_url
 from .job import Interrupted, RenderFailed
+from .logging_in import fill_in
 from .need import is_unfinished
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from ..extraction.entries import Row
     from ..extraction.page_result import ExtractionRequest, PageResult
     from .crawl_link import CrawlLink
-    from .job import RenderJob
+    from .job import Login, RenderJob
     from .traffic import Traffic
 
 _QUIET = 0.15
@@ -68,6 +69,17 @@ class Tab:
         if self._job.row:
             return await self._settled(self._as_list, lambda result: bool(_rows(result)), insist=True)
         return await self._settled(self._job.asked, lambda result: not is_unfinished(result), insist=True)
+
+    async def log_in(self) -> View:
+        """Fill in the page's login form, and return the page as the site's answer leaves it."""
+        login = cast("Login", self._job.login)
+        view = await self._settled(self._as_list, lambda result: result.gate == "login", insist=True)
+        self._traffic.forget()
+        self._traffic.paging, self._traffic.login = True, login
+        await fill_in(self._page, login)
+        if login.problem:
+            return view
+        return await self._settled(self._as_list, lambda result: result.gate != "login", insist=True)
 
     async def more(self, view: View, has_new: Callable[[list[Row]], bool]) -> View | None:
         """Click the pager or scroll, and return the list once it `has_new` rows."""
@@ -182,10 +194,10 @@ class Tab:
             self._traffic.page_changed()
         return changed, calm / 1000
 
-    async def _view(self, snapshot: str, asked: ExtractionRequest) -> View:
-        if len(snapshot) > 2 * MAX_BYTES:
+    async def _view(self, snapshot: list[Any], asked: ExtractionRequest) -> View:
+        url, html, boxes = snapshot
+        if len(html) > MAX_BYTES:
             raise RenderFailed("the rendered page is too large")
-        url, html, boxes = json.loads(snapshot)
         response = HtmlResponse(url, body=html.encode(errors="replace"), encoding="utf-8")
         rendering = Rendering(boxes)
         result = await self._crawl.read(response, rendering, asked)
@@ -195,9 +207,12 @@ class Tab:
         """Call a function of ``page.js``. Return ``None`` during a navigation. A page that hangs causes a timeout."""
         if self._crawl.stopping:
             raise Interrupted
-        call = self._page.evaluate(f"given => window.__autoextract?.{function}(...given)", list(arguments))
+        # With no argument and a string for a result, Playwright's own code needs none of the page's built-ins.
+        call = self._page.evaluate(
+            f"window.__autoextract?.call({json.dumps(function)}, {json.dumps(arguments)})"
+        )
         try:
-            return await asyncio.wait_for(call, self._crawl.config.render_timeout)
+            return json.loads(await asyncio.wait_for(call, self._crawl.config.render_timeout) or "null")
         except Error as error:
             if "context was destroyed" not in error.message:
                 raise

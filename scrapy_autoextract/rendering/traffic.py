@@ -9,7 +9,7 @@ import time
 from collections import Counter, deque
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin
+from urllib.parse import unquote_plus, urljoin
 
 from playwright.async_api import Error
 from scrapy import Request
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from scrapy.http import Response
 
     from .crawl_link import CrawlLink
+    from .job import Login
 
 logger = logging.getLogger(__name__)
 
@@ -59,6 +60,8 @@ class Traffic:
         self.is_opening = False
         """Whether a row has been clicked, which must change nothing on the site."""
         self.popup: str | None = None
+        self.login: Login | None = None
+        """Set once the page has been given a password."""
         self._responses: deque[BrowserResponse] = deque(maxlen=_MOST_RESPONSES)
         self._data_paths: set[str] = set()
         self.has_server_error = False
@@ -140,6 +143,10 @@ class Traffic:
             if request.is_navigation_request()
             else ("PUT", "PATCH", "DELETE")
         )
+        if self.login and not self.login.may_see(request.url) and _carries(request, self.login.password):
+            self.refused(request.url, "password")
+            await route.abort()
+            return
         if self.is_opening and request.method in may_change:
             await route.fulfill(status=204)
             return
@@ -221,6 +228,11 @@ class Traffic:
             if not followed or origin_of(url) != origin_of(request.url):
                 break
         await route.fulfill(response=response)
+
+
+def _carries(request: BrowserRequest, password: str) -> bool:
+    """A script may encode the password in any way, so every request with a body counts."""
+    return bool(request.post_data_buffer) or password in unquote_plus(request.url)
 
 
 def _kind(request: BrowserRequest) -> str:

@@ -13,6 +13,7 @@ from scrapy_autoextract.crawling.report import Report
 from scrapy_autoextract.crawling.runs import RunLog
 from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.crawling.visit import adopt, start_failed, visit, visit_failed
+from scrapy_autoextract.extraction.files import file_kind
 from scrapy_autoextract.extraction.page_result import Job, PageResult
 from scrapy_autoextract.extraction.results import blank_detail
 from scrapy_autoextract.options.items import shape_item
@@ -57,14 +58,15 @@ class SimulatedWeb:
         if status >= 300:
             return Failure.of_status(status)
         answer = {name.lower(): value for name, value in answer.items()}
-        return Download(url, body, self.clock(), answer, "utf-8", asked if asked != url else None)
+        encoding = answer.get("content-type", "").partition("charset=")[2] or "utf-8"
+        return Download(url, body, self.clock(), answer, encoding, asked if asked != url else None)
 
-    async def fetch(self, task, url, headers=None):
+    async def fetch(self, task, url, headers=None, role="detail"):
         await asyncio.sleep(0)
         return self.get(url, headers, task)
 
     async def read(self, download, asked):
-        if "html" not in download.headers.get("content-type", "html"):
+        if "html" not in download.headers.get("content-type", "html") and not file_kind(download.body):
             return PageResult(detail=blank_detail("not_html"))
         return Job(download.body, download.url, download.encoding, asked).run()
 

@@ -80,7 +80,7 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
     if isinstance(html, bytes):
         from w3lib.encoding import html_to_unicode  # slow to import, and not needed for text
 
-        html = html_to_unicode(encoding and f"text/html; charset={encoding}", html)[1]
+        encoding, html = html_to_unicode(encoding and f"text/html; charset={encoding}", html)
     # A browser drops NUL, where libxml2 would show a replacement character.
     data = html.removeprefix("\ufeff").encode("utf-8", "replace").replace(b"\0", b"")
     if is_too_large_to_parse(data):
@@ -90,6 +90,7 @@ def parse(html: str | bytes, url: str | None, encoding: str | None = None) -> Tr
     # Unclosed <font> tags nest a long table past the parser's limit.
     if tree.truncated and tree.find("font"):
         tree = _tree(_FONT_TAG.sub(b"", data), url)
+    tree.encoding = encoding or tree.encoding
     return _blank(url, "too_large") if is_too_large_to_read(tree, data) else tree
 
 

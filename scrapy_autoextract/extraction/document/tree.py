@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import Elements, arrays, strings
-from ..urls import absolute_url
+from ..urls import absolute_url, with_query_in
 from . import characters
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class Tree:
         self, root: _Element, url: str | None, *, truncated: bool = False, refusal: Refusal | None = None
     ) -> None:
         self.url = url
+        self.encoding = "utf-8"
+        """Of the page's bytes. A browser sends its queries and forms in it."""
         self.truncated = truncated
         """The parser gave up at its nesting limit, and the rest of the page is missing."""
         self.refusal = refusal
@@ -144,7 +146,8 @@ class Tree:
         return (declared and absolute_url(declared, self.url)) or self.url
 
     def absolute(self, href: str) -> str | None:
-        return absolute_url(href, self.base_url)
+        url = absolute_url(href, self.base_url)
+        return url if url is None or url.isascii() else with_query_in(self.encoding, url)
 
     # Masks
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,8 @@ _LEAST_BEST = 0.02
 _SHARE_OF_BEST = 0.4
 _MOST_LINKS_OF_ROW = 6
 _SHORTEST_TITLE = 12
+_LONGEST_STRAY, _FEWEST_ALIKE = 20, 3
+_DIGIT = re.compile(r"\d")
 _RUNNER_UP_GROUPS = 3
 _RUNNER_UP_LINKS = 10
 
@@ -43,9 +46,11 @@ def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> di
     is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
     is_chosen &= ~_is_outranked(tree, table, probability, is_chosen)
     is_chosen &= ~_is_second_of_row(tree, table, probability, is_chosen)
+    is_chosen &= ~_is_stray(tree, table, is_chosen)
+    is_featured = _is_featured(tree, table, is_chosen)
     # Of the links to one page, those in a sidebar must not decide its place in the order.
     is_likeliest = probability >= 0.75 * table.same_target.max(probability)
-    chosen = resolve(tree, table, (is_chosen & is_likeliest).nonzero()[0].tolist())
+    chosen = resolve(tree, table, ((is_chosen & is_likeliest) | is_featured).nonzero()[0].tolist())
     if ranked := missing_ranks(tree, table, list(chosen.values())):
         chosen = resolve(tree, table, sorted([*chosen.values(), *ranked]))
     for declared in declared_lists(tree):
@@ -73,6 +78,35 @@ def runner_up_groups(table: LinkTable, probability: NDArray[np.float32], chosen:
     mass = np.bincount(style.number, probability * (is_left & (style.size > 1)))
     best = [group for group in (-mass).argsort(kind="stable")[:_RUNNER_UP_GROUPS] if mass[group] > 0]
     return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
+
+
+def _is_stray(tree: Tree, table: LinkTable, is_chosen: Mask) -> Mask:
+    """Return a lone link with a short label and no number, such as another view, beside one run of numbered entries."""
+    length = tree.measures.length[table.node]
+    is_stray: Mask = (
+        is_chosen & (table.same_run.size == 1) & ~table.headed & (length > 0) & (length < _LONGEST_STRAY)
+    )
+    others = np.flatnonzero(is_chosen & ~is_stray).tolist() if is_stray.any() else []
+    if len(others) < _FEWEST_ALIKE or len(set(table.same_run.number[others].tolist())) > 1:
+        return np.zeros_like(is_chosen)
+    has_number = np.array(
+        [bool(_DIGIT.search(href.rstrip("/").rpartition("/")[2])) for href in table.links.href]
+    )
+    is_stray &= ~has_number & has_number[others].all()
+    return is_stray
+
+
+def _is_featured(tree: Tree, table: LinkTable, is_chosen: Mask) -> Mask:
+    """Return the headline of the one ``article`` above a list of such elements, if it leads to a page of their kind."""
+    headlines = np.flatnonzero(is_chosen & table.headed)
+    if len(headlines) < 2 or not tree.find("article"):
+        return np.zeros_like(is_chosen)
+    first, in_article = headlines[0], tree.inside(tree.tagged("article"))[table.node]
+    is_alike = (table.heading_level == table.heading_level[first]) & (
+        table.addresses.shape == table.addresses.shape[first]
+    )
+    is_above: Mask = is_alike & in_article & in_article[first] & (table.node < table.node[first])
+    return is_above if is_above.sum() == 1 else np.zeros_like(is_chosen)
 
 
 def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32], is_chosen: Mask) -> Mask:

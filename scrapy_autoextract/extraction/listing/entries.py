@@ -12,9 +12,10 @@ from ..pagination.labels import LabelKind, label_kind
 from .boxes import adjusted
 from .choice import choose, resolve, runner_up_groups, stands_out
 from .fields import bare_row, default_title, read_rows
+from .indexes import folder_links, index_links
 from .link_table import LinkTable
 from .links import Links, page_links, without_anchor, written_address
-from .page_kind import list_probability
+from .page_kind import has_unlinked_rows, list_probability
 from .presence import has_linked_list
 from .records import linked_records
 from .scoring import entry_probabilities, first_pass
@@ -35,6 +36,7 @@ def find_list(
     tree: Tree, context: Context, *, links: Sequence[int] | None = None, with_runner_ups: bool = False
 ) -> ListFinding:
     """Return the page's entries. Given *links*, those nodes are the entries."""
+    links = (tree.once(folder_links) or None) if links is None else links
     if links is not None:
         return _given_list(tree, context, links)
     scored = tree.once(first_pass)
@@ -51,6 +53,9 @@ def find_list(
         label_kind(tree.short_text(int(table.node[at]))) in _TURNS for at in chosen.values()
     ):
         chosen = {}
+    is_settled = chosen or list_probability(tree) <= 0.5 or has_unlinked_rows(tree)
+    if not is_settled and (nodes := index_links(tree, table)):
+        return _given_list(tree, context, nodes)
     listing = _listing(tree, context, table, chosen, probability)
     if not with_runner_ups:
         return listing

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import forest
+from .indexes import folder_links
 from .kind_features import list_features, page_features
 from .row_groups import LIKELY_ROWS, best_row_group
 from .scoring import first_pass
@@ -25,6 +26,8 @@ def list_probability(tree: Tree) -> float:
 def _list_probability(tree: Tree) -> float:
     if not tree.measures.length[0]:
         return 0.0
+    if tree.once(folder_links):
+        return 1.0
     features = tree.once(page_features)
     quick = forest.probability_of("kind_glance", features)
     if quick < SURE:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..findings import PagerForm
+from ..forms import entry_list, form_encoding
 from .handlers import Effect, effect_of, handler_of
 from .page_numbers import Address
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from ..document.tree import Tree
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
@@ -27,7 +26,6 @@ _LIKELY_COMMANDS = frozenset(
 _COMMAND_FIELD = re.compile(
     r"(?:\w*[_.])?(?:action|act|op|do|cmd|command|method|task|mode|event)", re.IGNORECASE
 )
-_NOT_SENT = ("submit", "button", "image", "reset", "file")
 _IDLE_HANDLER = re.compile(r"[\s;]*(?:(?:void ?\(?0\)?|return true)[\s;]*)*")
 
 
@@ -51,7 +49,7 @@ def could_change_something(tree: Tree, node: int) -> bool:
         if _is_command(path.rstrip("/").rpartition("/")[2]):
             return True
     query = (pair.partition("=")[::2] for pair in urlsplit(action or "").query.split("&"))
-    fields = dict([*query, *_fields(tree, form)]) | (effect.values if effect else {})
+    fields = dict([*query, *entry_list(tree, form)]) | (effect.values if effect else {})
     if any(_COMMAND_FIELD.fullmatch(name[:80]) and _is_command(value) for name, value in fields.items()):
         return True
     # Where one form wraps the whole page, the server acts only on the control that is named.
@@ -74,8 +72,8 @@ def request_of(tree: Tree, node: int) -> PagerForm | str | None:
     action, method = _target(tree, node, form, effect)
     if values is None or not action or method not in ("GET", "POST"):
         return None
-    fields = [(name, value) for name, value in _fields(tree, form) if name not in values]
-    return PagerForm(action, method, (*fields, *values.items()))
+    fields = [(name, value) for name, value in entry_list(tree, form) if name not in values]
+    return PagerForm(action, method, (*fields, *values.items()), form_encoding(tree, form))
 
 
 def _command_part(name: str) -> str:
@@ -133,26 +131,6 @@ def _button_values(tree: Tree, node: int, form: int) -> dict[str, str] | None:
     # A button with no name turns the page only if the form is its own; otherwise a script does the work.
     buttons = [each for each in tree.find("button", "input", within=form) if _submits(tree, each)]
     return {} if buttons == [node] or tree.attr(node, "formaction") else None
-
-
-def _fields(tree: Tree, form: int) -> Iterator[tuple[str, str]]:
-    """Yield what a browser would send of the untouched form."""
-    for node in tree.find("input", "select", "textarea", within=form):
-        attrs = tree.attrs(node)
-        name, kind = attrs.get("name"), attrs.get("type", "").lower()
-        if not name or "disabled" in attrs or kind in _NOT_SENT:
-            continue
-        if tree.tags[node] == "select":
-            options = tree.find("option", within=node)
-            chosen = [option for option in options if "selected" in tree.attrs(option)]
-            for option in chosen if "multiple" in attrs else chosen[-1:] or options[:1]:
-                yield name, tree.attrs(option).get("value", tree.text(option))
-        elif tree.tags[node] == "textarea":
-            yield name, tree.raw_text(node)
-        elif kind not in ("checkbox", "radio"):
-            yield name, attrs.get("value", "")
-        elif "checked" in attrs:
-            yield name, attrs.get("value", "on")
 
 
 def _is_filled_in(tree: Tree, form: int) -> bool:
