@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from scrapy_autoextract.extraction.dates import date_span, find_date, machine_moment, url_day
 from scrapy_autoextract.extraction.hints.zones import in_zone, zone_named
+from scrapy_autoextract.extraction.values.dates import date_span, find_date, machine_moment, url_day
 
 from .texts import texts
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import docx
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.listing.feeds import BadFeed, read_feed
+from scrapy_autoextract.extraction.lists.feeds import BadFeed, read_feed
 
 from .texts import texts
 

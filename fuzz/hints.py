@@ -8,7 +8,7 @@ from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints import HintError
 from scrapy_autoextract.extraction.hints.files import read_file
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read
-from scrapy_autoextract.extraction.results import DETAIL_FIELDS
+from scrapy_autoextract.extraction.types.results import DETAIL_FIELDS
 
 from .texts import texts
 

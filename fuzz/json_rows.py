@@ -2,8 +2,8 @@
 
 import json
 
-from scrapy_autoextract.extraction.json_api.page_template import PageTemplate
-from scrapy_autoextract.extraction.json_api.rows import guess_layout, learn_layout
+from scrapy_autoextract.extraction.lists.json_api.page_template import PageTemplate
+from scrapy_autoextract.extraction.lists.json_api.rows import guess_layout, learn_layout
 
 from .texts import texts
 

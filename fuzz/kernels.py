@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction import forest
+from scrapy_autoextract.extraction.models import forest
 
 _PACKAGE = "scrapy_autoextract.extraction.kernels"
 _PIECES = [

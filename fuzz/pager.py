@@ -1,9 +1,9 @@
 """Lists and their pagers."""
 
 from scrapy_autoextract import Page, extract_list, extract_next_page, extract_rows, is_list
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import tree_of
-from scrapy_autoextract.extraction.pagination import find_next_page, find_next_part, stated_total
+from scrapy_autoextract.extraction.lists.pager import find_next_page, find_next_part, stated_total
 
 from .texts import texts
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.extraction.hints.files import append, hint_text
-from scrapy_autoextract.extraction.hints.learning import learn
 from scrapy_autoextract.extraction.hints.next_link import next_selector, next_selectors
 from scrapy_autoextract.extraction.hints.selectors import Selectors
+from scrapy_autoextract.extraction.teaching.learning import learn
 
 from .texts import texts
 

@@ -2,11 +2,11 @@
 
 from urllib.parse import urlsplit
 
+from scrapy_autoextract.extraction.document.urls import absolute_url
 from scrapy_autoextract.extraction.hints.model import site_name
-from scrapy_autoextract.extraction.listing.addresses import describe_addresses
-from scrapy_autoextract.extraction.listing.links import address_in_script
-from scrapy_autoextract.extraction.pagination.page_numbers import Address, names_a_page, step_between
-from scrapy_autoextract.extraction.urls import absolute_url
+from scrapy_autoextract.extraction.lists.links.addresses import describe_addresses
+from scrapy_autoextract.extraction.lists.links.anchors import address_in_script
+from scrapy_autoextract.extraction.lists.pager.page_numbers import Address, names_a_page, step_between
 
 from .texts import texts
 

@@ -24,8 +24,8 @@ from .extraction.api.lists import (
     probability_of_list,
 )
 from .extraction.document.page import Page
-from .extraction.entries import Entry, Row
-from .extraction.results import Detail, Post, Product, Variant
+from .extraction.types.entries import Entry, Row
+from .extraction.types.results import Detail, Post, Product, Variant
 from .records import extract_record
 from .version import __version__
 

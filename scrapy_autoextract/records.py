@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .extraction.api.details import extract_detail
 from .extraction.api.hinting import extractor_of
 from .extraction.api.sources import file_bytes
-from .extraction.context import Context
+from .extraction.document.context import Context
 from .extraction.document.page import url_of
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def extract_record(
     *schema* is ``{name: type}``, an item class, or text such as ``company,salary:decimal,closes:date``.
     *html* may also be the bytes of a PDF, office or CSV file.
     """
-    from .extraction.records import file_record  # the other functions need none of this
+    from .extraction.schema import file_record  # the other functions need none of this
     from .options.schemas import parse_schema
 
     parsed = parse_schema(schema)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from scrapy.crawler import Crawler
     from twisted.python.failure import Failure
 
-    from .extraction.results import Entry
+    from .extraction.types.entries import Entry
 
     _Base = Spider
 else:

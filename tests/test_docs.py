@@ -13,7 +13,7 @@ from scrapy_autoextract.demo import DemoServer
 from scrapy_autoextract.extraction.document import limits
 from scrapy_autoextract.extraction.hints.files import read_file
 from scrapy_autoextract.extraction.kernels import form
-from scrapy_autoextract.extraction.results import STATUSES
+from scrapy_autoextract.extraction.types.results import STATUSES
 from scrapy_autoextract.options.items import SELECTABLE_FIELDS
 from scrapy_autoextract.options.settings import DECLARED
 from tests.sites import FAST

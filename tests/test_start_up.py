@@ -8,8 +8,8 @@ from tests.sites import article, news
 FILES = {
     "pypdfium2",
     "anydoc",
-    "scrapy_autoextract.extraction.files.pdf",
-    "scrapy_autoextract.extraction.files.office",
+    "scrapy_autoextract.extraction.details.files.pdf",
+    "scrapy_autoextract.extraction.details.files.office",
 }
 DATES_AND_LANGUAGES = {"dateparser", "convertdate", "babel", "py3langid", "price_parser"}
 SERVERS = {"sqlalchemy", "psycopg", "redis", "playwright", "scrapy_playwright"}
@@ -25,7 +25,7 @@ def test_reading_an_article_loads_nothing_heavy():
     loaded = modules_after(f"import scrapy_autoextract as auto; auto.extract_detail({article(1)!r})")
 
     assert "lxml.etree" in loaded
-    assert loaded & {*HEAVY, "scrapy", "sqlite3", "scrapy_autoextract.extraction.product"} == set()
+    assert loaded & {*HEAVY, "scrapy", "sqlite3", "scrapy_autoextract.extraction.details.product"} == set()
 
 
 def test_crawl_of_articles_loads_nothing_heavy(serve, tmp_path):

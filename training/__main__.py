@@ -6,7 +6,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from scrapy_autoextract.extraction.forest import WEIGHTS
+from scrapy_autoextract.extraction.models.forest import WEIGHTS
 
 from . import detail, lists, pager, products
 from .folds import Folds

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.outline import meeting_points
+from scrapy_autoextract.extraction.details.body.outline import meeting_points
 
 if TYPE_CHECKING:
-    from scrapy_autoextract.extraction.detail.body.outline import Floats
+    from scrapy_autoextract.extraction.details.body.outline import Floats
     from scrapy_autoextract.extraction.document.tree import Tree
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\u0e00-\u0e7f"

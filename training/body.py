@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.lexicon import Lexicon, Table, line_words, name_words, probe
-from scrapy_autoextract.extraction.detail.body.outline import outline_of
-from scrapy_autoextract.extraction.detail.body.second_pass_features import second_pass_features
-from scrapy_autoextract.extraction.detail.body.structure import structure_features
-from scrapy_autoextract.extraction.forest import as_table
-from scrapy_autoextract.extraction.names import names_of
+from scrapy_autoextract.extraction.details.body.lexicon import Lexicon, Table, line_words, name_words, probe
+from scrapy_autoextract.extraction.details.body.outline import outline_of
+from scrapy_autoextract.extraction.details.body.second_pass_features import second_pass_features
+from scrapy_autoextract.extraction.details.body.structure import structure_features
+from scrapy_autoextract.extraction.document.names import names_of
+from scrapy_autoextract.extraction.models.forest import as_table
 
 from .alignment import key, targets_from_content, targets_from_phrases, tokens
 from .folds import Folds, Rows
@@ -20,7 +20,7 @@ from .folds import Folds, Rows
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from scrapy_autoextract.extraction.detail.body.outline import Floats
+    from scrapy_autoextract.extraction.details.body.outline import Floats
     from scrapy_autoextract.extraction.document.tree import Tree
 
     from .samples import Sample

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import lightgbm
 import numpy as np
 
-from scrapy_autoextract.extraction import forest
-from scrapy_autoextract.extraction.forest import LEAVES, Forest
+from scrapy_autoextract.extraction.models import forest
+from scrapy_autoextract.extraction.models.forest import LEAVES, Forest
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence

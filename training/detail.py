@@ -6,9 +6,9 @@ from collections import defaultdict
 from statistics import mean
 from typing import TYPE_CHECKING
 
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail.finder import Reader
-from scrapy_autoextract.extraction.detail.formats import as_text
+from scrapy_autoextract.extraction.details.finder import Reader
+from scrapy_autoextract.extraction.details.formats import as_text
+from scrapy_autoextract.extraction.document.context import Context
 
 from . import boosting
 from .alignment import key, tokens

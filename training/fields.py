@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import authors, published, title
-from scrapy_autoextract.extraction.detail.candidates import FieldCandidate, feature_table
-from scrapy_autoextract.extraction.detail.finder import Reader
-from scrapy_autoextract.extraction.detail.formats import as_text
-from scrapy_autoextract.extraction.detail.notices import notice_features
-from scrapy_autoextract.extraction.detail.paywalls import paywall_features
-from scrapy_autoextract.extraction.detail.status import confidence_features
+from scrapy_autoextract.extraction.details.fields import authors, published, title
+from scrapy_autoextract.extraction.details.fields.candidates import FieldCandidate, feature_table
+from scrapy_autoextract.extraction.details.finder import Reader
+from scrapy_autoextract.extraction.details.formats import as_text
+from scrapy_autoextract.extraction.details.status.error_pages import notice_features
+from scrapy_autoextract.extraction.details.status.paywalls import paywall_features
+from scrapy_autoextract.extraction.details.status.verdict import confidence_features
+from scrapy_autoextract.extraction.document.context import Context
 
 from . import boosting
 from .alignment import key, tokens
@@ -30,7 +30,7 @@ from .notices import Example, train_notices, train_paywall
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from scrapy_autoextract.extraction.detail.body import Body
+    from scrapy_autoextract.extraction.details.body import Body
     from scrapy_autoextract.extraction.document.tree import Tree
 
     from .samples import Sample

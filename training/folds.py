@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.forest import as_table
+from scrapy_autoextract.extraction.models.forest import as_table
 
 from . import boosting
 from .corpus import FOLDS
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from scrapy_autoextract.extraction.forest import Forest
+    from scrapy_autoextract.extraction.models.forest import Forest
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from .examples import NO_FOLD, canonical
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from scrapy_autoextract.extraction.document.tree import Ints, Mask
-    from scrapy_autoextract.extraction.listing.link_table import LinkTable
+    from scrapy_autoextract.extraction.lists.links.link_table import LinkTable
+    from scrapy_autoextract.extraction.types.arrays import Ints, Mask
 
     from .examples import Example
 

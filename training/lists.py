@@ -10,19 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.forest import as_table
-from scrapy_autoextract.extraction.listing.choice import choose, stands_out
-from scrapy_autoextract.extraction.listing.features import as_matrix, link_features
-from scrapy_autoextract.extraction.listing.kind_features import list_features, page_features
-from scrapy_autoextract.extraction.listing.link_table import page_link_table
-from scrapy_autoextract.extraction.listing.page_kind import SURE
-from scrapy_autoextract.extraction.listing.presence import presence_features
-from scrapy_autoextract.extraction.listing.scoring import (
-    FirstPass,
-    second_pass,
-    second_pass_links,
-)
-from scrapy_autoextract.extraction.listing.second_pass_features import second_pass_features
+from scrapy_autoextract.extraction.lists.kind.features import list_features, page_features
+from scrapy_autoextract.extraction.lists.kind.page_kind import SURE
+from scrapy_autoextract.extraction.lists.kind.presence import presence_features
+from scrapy_autoextract.extraction.lists.links.choice import choose, stands_out
+from scrapy_autoextract.extraction.lists.links.features import as_matrix, link_features
+from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
+from scrapy_autoextract.extraction.lists.links.scoring import FirstPass, second_pass, second_pass_links
+from scrapy_autoextract.extraction.lists.links.second_pass_features import second_pass_features
+from scrapy_autoextract.extraction.models.forest import as_table
 
 from . import boosting, rows, titles
 from .corpus import FOLDS
@@ -38,8 +34,8 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from scrapy_autoextract.extraction.forest import Forest
-    from scrapy_autoextract.extraction.listing.link_table import LinkTable
+    from scrapy_autoextract.extraction.lists.links.link_table import LinkTable
+    from scrapy_autoextract.extraction.models.forest import Forest
 
     from .folds import Folds
 

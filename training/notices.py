@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapy_autoextract.extraction.detail.body import find_body
-from scrapy_autoextract.extraction.detail.notice_cues import IDEAS
-from scrapy_autoextract.extraction.detail.notice_phrases import PHRASES
-from scrapy_autoextract.extraction.detail.notices import LEAST_IDEAS, MODELS, notice_features
-from scrapy_autoextract.extraction.detail.paywalls import paywall_features
+from scrapy_autoextract.extraction.details.body import find_body
+from scrapy_autoextract.extraction.details.status.error_cues import IDEAS
+from scrapy_autoextract.extraction.details.status.error_pages import LEAST_IDEAS, MODELS, notice_features
+from scrapy_autoextract.extraction.details.status.error_phrases import PHRASES
+from scrapy_autoextract.extraction.details.status.paywalls import paywall_features
 from scrapy_autoextract.extraction.document.page import parse
 
 from .folds import Folds, Rows

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.pagination.features import as_matrix, find_ways
-from scrapy_autoextract.extraction.pagination.labels import LabelKind
-from scrapy_autoextract.extraction.pagination.links import find_pager_links
-from scrapy_autoextract.extraction.pagination.page_numbers import Address, step_between
+from scrapy_autoextract.extraction.lists.pager.features import as_matrix, find_ways
+from scrapy_autoextract.extraction.lists.pager.labels import LabelKind
+from scrapy_autoextract.extraction.lists.pager.links import find_pager_links
+from scrapy_autoextract.extraction.lists.pager.page_numbers import Address, step_between
 
 from . import boosting
 from . import corpus as sets
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from pathlib import Path
 
-    from scrapy_autoextract.extraction.forest import Forest
-    from scrapy_autoextract.extraction.pagination.features import Way
-    from scrapy_autoextract.extraction.pagination.links import PagerLink
+    from scrapy_autoextract.extraction.lists.pager.features import Way
+    from scrapy_autoextract.extraction.lists.pager.links import PagerLink
+    from scrapy_autoextract.extraction.models.forest import Forest
 
     from .folds import Folds
 

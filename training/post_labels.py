@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body.outline import best_run, outline_of
+from scrapy_autoextract.extraction.details.body.outline import best_run, outline_of
+from scrapy_autoextract.extraction.details.posts.signals import COMMENT_NAMES, time_lines
+from scrapy_autoextract.extraction.details.posts.spans import propose_spans
+from scrapy_autoextract.extraction.document.names import named
 from scrapy_autoextract.extraction.kernels import arrays
-from scrapy_autoextract.extraction.names import named
-from scrapy_autoextract.extraction.posts.signals import COMMENT_NAMES, time_lines
-from scrapy_autoextract.extraction.posts.spans import propose_spans
 
 from .alignment import key, targets_from_content
 
 if TYPE_CHECKING:
-    from scrapy_autoextract.extraction.document.tree import Mask, Tree
+    from scrapy_autoextract.extraction.document.tree import Tree
+    from scrapy_autoextract.extraction.types.arrays import Mask
 
     from .corpus import Label
     from .samples import Sample

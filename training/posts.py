@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.detail.body import find_body
-from scrapy_autoextract.extraction.detail.candidates import feature_table
+from scrapy_autoextract.extraction.details.body import find_body
+from scrapy_autoextract.extraction.details.fields.candidates import feature_table
+from scrapy_autoextract.extraction.details.posts import authors, times
+from scrapy_autoextract.extraction.details.posts.choice import choose_spans
+from scrapy_autoextract.extraction.details.posts.layout import post_layout
+from scrapy_autoextract.extraction.details.posts.signals import table_of
+from scrapy_autoextract.extraction.details.posts.span_features import span_features, thread_features
+from scrapy_autoextract.extraction.details.posts.spans import propose_spans
+from scrapy_autoextract.extraction.details.posts.text import text_features
 from scrapy_autoextract.extraction.kernels import arrays
-from scrapy_autoextract.extraction.posts import authors, times
-from scrapy_autoextract.extraction.posts.choice import choose_spans
-from scrapy_autoextract.extraction.posts.layout import post_layout
-from scrapy_autoextract.extraction.posts.signals import table_of
-from scrapy_autoextract.extraction.posts.span_features import span_features, thread_features
-from scrapy_autoextract.extraction.posts.spans import propose_spans
-from scrapy_autoextract.extraction.posts.text import text_features
 
 from . import boosting
 from .alignment import key
@@ -34,11 +34,12 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from scrapy_autoextract.extraction.detail.body import Body
-    from scrapy_autoextract.extraction.document.tree import Ints, Tree
-    from scrapy_autoextract.extraction.forest import Forest
-    from scrapy_autoextract.extraction.posts.layout import PostLayout
-    from scrapy_autoextract.extraction.posts.spans import Spans
+    from scrapy_autoextract.extraction.details.body import Body
+    from scrapy_autoextract.extraction.details.posts.layout import PostLayout
+    from scrapy_autoextract.extraction.details.posts.spans import Spans
+    from scrapy_autoextract.extraction.document.tree import Tree
+    from scrapy_autoextract.extraction.models.forest import Forest
+    from scrapy_autoextract.extraction.types.arrays import Ints
 
     from .folds import Folds
     from .post_labels import PageLabel, PostLabel

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail.candidates import feature_table
+from scrapy_autoextract.extraction.details.fields.candidates import feature_table
+from scrapy_autoextract.extraction.details.product import find_product
+from scrapy_autoextract.extraction.details.product.declared import declared_product
+from scrapy_autoextract.extraction.details.product.offer import number_of
+from scrapy_autoextract.extraction.details.product.page_kind import page_features
+from scrapy_autoextract.extraction.details.product.shown_prices import FEATURES, shown_prices
+from scrapy_autoextract.extraction.details.product.stock import declared_availability
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.product import find_product
-from scrapy_autoextract.extraction.product.declared import declared_product
-from scrapy_autoextract.extraction.product.offer import number_of
-from scrapy_autoextract.extraction.product.page_kind import page_features
-from scrapy_autoextract.extraction.product.shown_prices import FEATURES, shown_prices
-from scrapy_autoextract.extraction.product.stock import declared_availability
 
 from . import boosting
 from .corpus import FOLDS, labels, page_bytes

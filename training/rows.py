@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.forest import as_table
-from scrapy_autoextract.extraction.listing.kind_features import page_features
-from scrapy_autoextract.extraction.listing.page_kind import with_rows
-from scrapy_autoextract.extraction.listing.row_groups import LIKELY_ROWS, as_matrix, propose_row_groups
+from scrapy_autoextract.extraction.lists.kind.features import page_features
+from scrapy_autoextract.extraction.lists.kind.page_kind import with_rows
+from scrapy_autoextract.extraction.lists.rows.row_groups import LIKELY_ROWS, as_matrix, propose_row_groups
+from scrapy_autoextract.extraction.models.forest import as_table
 
 from .examples import NO_FOLD
 from .folds import Rows
 
 if TYPE_CHECKING:
     from scrapy_autoextract.extraction.document.tree import Tree
-    from scrapy_autoextract.extraction.listing.row_groups import RowGroup
+    from scrapy_autoextract.extraction.lists.rows.row_groups import RowGroup
 
     from .examples import Example
     from .folds import Folds

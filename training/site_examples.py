@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote, urlsplit
 
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.listing.link_table import page_link_table
+from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
 
 from .corpus import FOLDS
 from .examples import Example, PagerExample, canonical

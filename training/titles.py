@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scrapy_autoextract.extraction.listing.fields import default_title
-from scrapy_autoextract.extraction.listing.link_table import page_link_table
-from scrapy_autoextract.extraction.listing.parts import PartReader
-from scrapy_autoextract.extraction.listing.records import Record, linked_records
-from scrapy_autoextract.extraction.listing.title_choice import as_matrix, title_options
+from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
+from scrapy_autoextract.extraction.lists.rows.fields import default_title
+from scrapy_autoextract.extraction.lists.rows.parts import PartReader
+from scrapy_autoextract.extraction.lists.rows.regions import element_region, linked_records
+from scrapy_autoextract.extraction.lists.rows.title_choice import as_matrix, title_options
+from scrapy_autoextract.extraction.types.findings import RowRegion
 
 from .alignment import tokens
 from .examples import NO_FOLD
@@ -21,7 +22,7 @@ from .link_labels import label_links
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from scrapy_autoextract.extraction.listing.title_choice import TitleOption
+    from scrapy_autoextract.extraction.lists.rows.title_choice import TitleOption
 
     from .examples import Example
     from .folds import Folds
@@ -50,10 +51,10 @@ def train(examples: Iterable[Example], folds: Folds) -> None:
     folds.fit("row_title", samples, names=names, **_OPTIONS)
 
 
-def _labelled_records(example: Example) -> list[tuple[Record, str | None]]:
+def _labelled_records(example: Example) -> list[tuple[RowRegion, str | None]]:
     tree = example.tree
     if example.rows:
-        return [(Record.of_element(tree, node), title) for node, title in example.rows.items()]
+        return [(element_region(tree, node), title) for node, title in example.rows.items()]
     table = tree.once(page_link_table) if example.titles and example.entries else None
     if table is None:
         return []

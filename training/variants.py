@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scrapy_autoextract.extraction.document.tree import Tree
-from scrapy_autoextract.extraction.listing.link_table import page_link_table
-from scrapy_autoextract.extraction.listing.links import without_anchor
+from scrapy_autoextract.extraction.lists.links.anchors import without_anchor
+from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
 
 from .examples import canonical
 from .link_labels import label_links

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 from w3lib.encoding import http_content_type_encoding
 
+from ..extraction.details.files import file_kind
 from ..extraction.document.limits import MAX_BYTES
-from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, Job, PageResult
-from ..extraction.results import blank_detail
+from ..extraction.types.results import blank_detail
 from ..options.settings import SettingError
 from ..outputs.times import utc_time
 from ..plugin.workers import ReaderDied, Workers

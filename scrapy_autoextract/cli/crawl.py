@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from ..options.settings import DECLARED, RunOptions, SettingError
 from ..options.values import web_address
 from .arguments import add_settings, settings_of

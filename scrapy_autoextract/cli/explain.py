@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.hints.watching import HintWatch
+from ..extraction.api.hint_watch import HintWatch
 from ..options.settings import RunOptions, SettingError
 from ..outputs.replacing import check_replaceable
 from .arguments import NothingUsable, add_settings, settings_of

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request
 
 from ..explain.siblings import MOST_SIBLINGS, page_above, siblings_on
-from ..extraction.files import file_kind
-from ..extraction.listing.feeds import is_feed
+from ..extraction.details.files import file_kind
+from ..extraction.lists.feeds import is_feed
 from ..plugin.component import built_by_addon
 from ..plugin.reader import PageReader
 from .fetcher import PageFetcher

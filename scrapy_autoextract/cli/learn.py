@@ -16,8 +16,8 @@ from .terminal import fitted, printable, say
 if TYPE_CHECKING:
     import argparse
 
-    from ..extraction.hints.learning import Lesson
-    from ..extraction.hints.teaching import Key
+    from ..extraction.teaching.examples import Key
+    from ..extraction.teaching.learning import Lesson
     from .loading import Loaded
 
 _EXAMPLES = """\
@@ -57,7 +57,7 @@ def register(commands: Any) -> None:
 
 def _learn(options: argparse.Namespace) -> int:
     from ..extraction.hints.files import append, hint_text
-    from ..extraction.hints.teaching import learn_field
+    from ..extraction.teaching.examples import learn_field
 
     examples, settings = _examples(options.field), settings_of(options)
     known = known_hints(options.hints)
@@ -94,7 +94,7 @@ def _learn(options: argparse.Namespace) -> int:
 
 
 def _examples(written: list[str]) -> dict[Key, str | list[str]]:
-    from ..extraction.hints.teaching import key_of
+    from ..extraction.teaching.examples import key_of
 
     examples: dict[Key, list[str]] = {}
     for pair in written:

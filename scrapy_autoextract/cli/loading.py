@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..extraction.details.files import MAX_FILE_BYTES, file_kind
 from ..extraction.document.page import parse
-from ..extraction.files import MAX_FILE_BYTES, file_kind
-from ..extraction.listing.feeds import is_feed
+from ..extraction.lists.feeds import is_feed
 from ..extraction.page_result import ExtractionRequest
 from ..options.secrets import redacted
 from ..options.settings import RunOptions, SettingError

@@ -9,11 +9,11 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.files import file_kind
-from ..extraction.hints.watching import HintWatch
-from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
+from ..extraction.api.hint_watch import HintWatch
+from ..extraction.details.files import file_kind
+from ..extraction.lists.feeds import BadFeed, is_feed, read_feed
 from ..extraction.page_result import read, read_document
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from ..options.items import only_wanted
 from ..options.settings import RunOptions, SettingError
 from .arguments import NothingUsable, add_settings, settings_of

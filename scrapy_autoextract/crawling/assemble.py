@@ -14,7 +14,7 @@ from .urls import url_key
 
 if TYPE_CHECKING:
     from ..extraction.page_result import ExtractionRequest, PageResult
-    from ..extraction.results import Detail, Post
+    from ..extraction.types.results import Detail, Post
     from .context import Crawl
     from .ports import Download
 

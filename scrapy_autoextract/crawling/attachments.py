@@ -9,14 +9,14 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
-from ..extraction.actions import address_acts
-from ..extraction.files import file_kind
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.details.files import file_kind
+from ..extraction.lists.actions import address_acts
+from ..extraction.types.results import USABLE_STATUSES
 from .classify import extraction_request
 from .model import Failure, record_id
 
 if TYPE_CHECKING:
-    from ..extraction.results import Detail
+    from ..extraction.types.results import Detail
     from .context import Crawl
     from .model import Page
     from .ports import Download

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, cast
 
-from ..extraction.actions import address_acts
-from ..extraction.json_api.values import parse_json
-from ..extraction.listing.feeds import BadFeed, is_feed, read_feed
+from ..extraction.lists.actions import address_acts
+from ..extraction.lists.feeds import BadFeed, is_feed, read_feed
+from ..extraction.lists.json_api.values import parse_json
 from ..extraction.page_result import ExtractionRequest
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from .forms import pager_request
 from .json_lists import JsonList, guess_list, rows_digest, stated_total
 from .model import Failure, RequestSpec
@@ -18,8 +18,8 @@ from .unchanged import is_unchanged
 from .urls import url_key
 
 if TYPE_CHECKING:
-    from ..extraction.entries import Entry, Row
     from ..extraction.page_result import PageResult, Role
+    from ..extraction.types.entries import Entry, Row
     from .context import Crawl
     from .model import Collection, Page, Task
     from .ports import Download, Rendering

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 from zlib import crc32
 
-from ..extraction.dates import find_moments
+from ..extraction.values.dates import find_moments
 from .model import DAY, Record
 from .noise import differ_only_by_noise, kinds_of_change, share_within, tick, without_badge, zone_shift
 from .urls import digest

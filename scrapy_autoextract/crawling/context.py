@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.hints.watching import HintWatch
+from ..extraction.api.hint_watch import HintWatch
 from .explore import Explorer
 from .memory import SiteMemory
 from .model import DAY, Collection, Outcome, Page

@@ -8,7 +8,7 @@ from email.utils import parsedate
 from typing import TYPE_CHECKING, Any, cast
 
 from ..extraction.page_result import PageResult
-from ..extraction.results import USABLE_STATUSES, blank_detail
+from ..extraction.types.results import USABLE_STATUSES, blank_detail
 from . import removals
 from .assemble import Assembler
 from .compare import Comparison, Difference, is_most, is_remembered_noise, packed_lines, snapshot
@@ -25,7 +25,7 @@ from .urls import digest, looks_like_index, url_key
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from ..extraction.results import Detail
+    from ..extraction.types.results import Detail
     from ..options.settings import RunOptions
     from .assemble import Article
     from .classify import DetailPage

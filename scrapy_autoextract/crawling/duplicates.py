@@ -14,7 +14,7 @@ from .urls import digest, original_key, site_of, url_key
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from ..extraction.results import Detail
+    from ..extraction.types.results import Detail
     from .context import Crawl
     from .model import Task
     from .ports import Download, Store

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from .model import Page, RequestSpec, page_key, record_id
 from .url_groups import Derivation, UrlGroup, Versions, facet_group, pattern_group, shorter_urls
 from .urls import looks_like_calendar, looks_like_index, namespace_of, url_key, worth_exploring
@@ -16,8 +16,8 @@ from .urls import looks_like_calendar, looks_like_index, namespace_of, url_key, 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from ..extraction.entries import Row
     from ..extraction.page_result import PageResult
+    from ..extraction.types.entries import Row
     from .memory import SiteMemory
     from .model import FoundVia, Kind, Task
     from .ports import Store

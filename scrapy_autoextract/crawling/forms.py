@@ -7,15 +7,15 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode, urlsplit
 
-from ..extraction.forms import Field
+from ..extraction.document.forms import Field
 from .model import RequestSpec
 from .urls import digest
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..extraction.findings import PagerForm
-    from ..extraction.forms import Form, Pairs
+    from ..extraction.document.forms import Form, Pairs
+    from ..extraction.types.findings import PagerForm
 
 _RELATIVE_DAY = re.compile(r"(?i)today(?: ?([+-]) ?(\d{1,5}) ?([dw]))?")
 _PATTERN = re.compile(r"(?i)([yjatdm]{1,4})([-/.年])([yjatdm]{1,4})([-/.月])([yjatdm]{1,4})(日?)")

@@ -9,15 +9,15 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
 
-from ..extraction.dates import find_date
-from ..extraction.urls import is_tracking_parameter
+from ..extraction.document.urls import is_tracking_parameter
+from ..extraction.values.dates import find_date
 from .noise import share_within, without_badge, words
 from .urls import digest, url_key
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-    from ..extraction.entries import Entry
+    from ..extraction.types.entries import Entry
     from .model import Page, RequestSpec
     from .ports import Store
     from .sources import Source

@@ -8,15 +8,15 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from ..extraction.json_api.rows import RowLayout, guess_layout
-from ..extraction.json_api.values import arrays_of_rows, as_string, leaves
-from ..extraction.urls import absolute_url
+from ..extraction.document.urls import absolute_url
+from ..extraction.lists.json_api.rows import RowLayout, guess_layout
+from ..extraction.lists.json_api.values import arrays_of_rows, as_string, leaves
 from .urls import digest
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from ..extraction.entries import Row
+    from ..extraction.types.entries import Row
     from .model import RequestSpec
 
 _NEXT_KEY = re.compile(r"(?i)(?:^|\.)next_?(?:page)?_?(?:url|link|uri)?(?:\.href)?$|nextLink$")

@@ -19,7 +19,7 @@ from .urls import digest, is_nested_in_itself, looks_like_calendar, looks_like_i
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ..extraction.entries import Entry
+    from ..extraction.types.entries import Entry
     from .classify import DetailPage
     from .context import Crawl
     from .identity import Match

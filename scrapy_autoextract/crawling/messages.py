@@ -15,7 +15,7 @@ from .noise import share_within
 from .urls import digest, url_key
 
 if TYPE_CHECKING:
-    from ..extraction.results import Detail
+    from ..extraction.types.results import Detail
     from .assemble import Assembler
     from .context import Crawl
     from .model import Page, Task

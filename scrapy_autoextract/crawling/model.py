@@ -12,7 +12,7 @@ from .urls import digest, url_key
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from ..extraction.entries import Entry, Row
+    from ..extraction.types.entries import Entry, Row
 
 DAY = 86_400
 

@@ -6,13 +6,13 @@ import re
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
-from ..extraction.dates import find_moments
-from ..extraction.dates.relative import UNIT_SECONDS
+from ..extraction.values.dates import find_moments
+from ..extraction.values.dates.relative import UNIT_SECONDS
 from .model import DAY
 from .urls import digest
 
 if TYPE_CHECKING:
-    from ..extraction.dates.moment import Moment
+    from ..extraction.values.dates.moment import Moment
 
 _COUNTER = (
     r"\b(?:views?|viewed|reads?|hits|visits|likes?|comments?|repl(?:y|ies)|downloads|pv|aufrufe|gelesen|kommentare?"

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
     from ..extraction.document.layout import Box
-    from ..extraction.entries import Row
     from ..extraction.page_result import ExtractionRequest, PageResult, Role
+    from ..extraction.types.entries import Row
     from .model import Collection, Failure, Member, Page, Record, SourceState, Table, Task
 
 Clock = Callable[[], float]

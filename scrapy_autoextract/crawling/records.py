@@ -6,8 +6,8 @@ from collections import ChainMap, Counter, defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.records import row_record
-from ..extraction.results import Product, blank_detail
+from ..extraction.schema import row_record
+from ..extraction.types.results import Product, blank_detail
 from . import removals
 from .compare import Comparison, changes_of, is_most, is_remembered_noise, snapshot
 from .context import SECOND_LOOKS, members_of
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     import re
     from collections.abc import Callable, Iterator, Mapping, Sequence
 
-    from ..extraction.entries import Row
     from ..extraction.hints import Hint
-    from ..extraction.results import Post
+    from ..extraction.types.entries import Row
+    from ..extraction.types.results import Post
     from .classify import ListPage
     from .compare import Difference
     from .context import Crawl

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.results import blank_detail
+from ..extraction.types.results import blank_detail
 from .model import DAY, Member
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from ..extraction.urls import is_tracking_parameter
+from ..extraction.document.urls import is_tracking_parameter
 from .urls import namespace_of, shape_of, site_of, url_key
 
 if TYPE_CHECKING:

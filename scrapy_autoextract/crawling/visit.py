@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from . import levels
 from .classify import DetailPage, ListPage, Sitemap, classify, extraction_request
 from .details import DetailVisit

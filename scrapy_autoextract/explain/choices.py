@@ -10,22 +10,22 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from ..extraction.extractor import PageExtractor
 from ..extraction.hints import Hint, Rule
-from ..extraction.hints.applying import PageExtractor
 from ..extraction.hints.css import select
 from ..extraction.hints.fields import values
-from ..extraction.hints.learning import rule_for, squeezed
 from ..extraction.hints.model import MANY_VALUED_FIELDS
 from ..extraction.hints.next_link import hinted_pager
-from ..extraction.listing.links import split_origin
+from ..extraction.lists.links.anchors import split_origin
+from ..extraction.teaching.learning import rule_for, squeezed
 from .marks import place_of, taken_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from ..extraction.document.tree import Tree
-    from ..extraction.findings import Candidate, FoundEntry
     from ..extraction.page_result import PageResult
+    from ..extraction.types.findings import Candidate, FoundEntry
     from .offers import Offers
 
 _MOST_CANDIDATES = 4

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING
 
 from ..extraction.hints.entry_fields import matches_by_record
 from ..extraction.hints.fields import value_at
-from ..extraction.hints.learning import selectors_for, squeezed
-from ..extraction.hints.learning_runs import entry_rules
 from ..extraction.hints.model import Rule
 from ..extraction.hints.selectors import Selectors
+from ..extraction.teaching.learning import selectors_for, squeezed
+from ..extraction.teaching.learning_runs import entry_rules
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..extraction.findings import Candidate
-    from ..extraction.hints.applying import PageExtractor
-    from ..extraction.listing.records import Record
+    from ..extraction.extractor import PageExtractor
+    from ..extraction.types.findings import Candidate, RowRegion
 
 # Each rule that is tried costs a pass over the page.
 _MOST_TRIED_PARTS = 120
@@ -62,7 +61,7 @@ def columns_of(extractor: PageExtractor) -> dict[int, Column]:
     return columns
 
 
-def _parts(extractor: PageExtractor, record: Record) -> Iterator[int]:
+def _parts(extractor: PageExtractor, record: RowRegion) -> Iterator[int]:
     """Yield the elements of a row that have text."""
     tree = extractor.tree
     for node in range(record.node, tree.size):
@@ -72,7 +71,7 @@ def _parts(extractor: PageExtractor, record: Record) -> Iterator[int]:
             yield node
 
 
-def _rules(extractor: PageExtractor, node: int, record: Record) -> Iterator[Rule]:
+def _rules(extractor: PageExtractor, node: int, record: RowRegion) -> Iterator[Rule]:
     tree = extractor.whole_tree
     if wanted := squeezed(extractor.tree.short_text(node)):
         selectors = selectors_for(tree, node, wanted)

@@ -7,13 +7,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.hints.files import as_written
-from ..extraction.listing.links import split_origin
+from ..extraction.lists.links.anchors import split_origin
 from ..outputs.templates import templates
 
 if TYPE_CHECKING:
-    from ..extraction.entries import Entry, Row
     from ..extraction.page_result import PageResult
-    from ..extraction.records import Schema
+    from ..extraction.schema import Schema
+    from ..extraction.types.entries import Entry, Row
 
 _SAMPLE_ROWS = 3
 _LONGEST_VALUE = 160
@@ -66,7 +66,7 @@ def _way_on(result: PageResult) -> str:
 
 
 def _row_values(row: Row | Entry, schema: Schema | None) -> dict[str, Any]:
-    from ..extraction.records import row_record
+    from ..extraction.schema import row_record
 
     named = row_record(row, schema) if schema else {}
     return row["attributes"] | {f"extra.{name}": value for name, value in named.items()}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..extraction.hints.css import quoted, select
 from ..extraction.hints.selectors import Selectors
-from ..extraction.listing.links import page_links
+from ..extraction.lists.links.anchors import page_links
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterator

@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from ..extraction.attributes import page_pairs
-from ..extraction.dates import find_date
-from ..extraction.detail.finder import Reader
+from ..extraction.details.attributes import page_pairs
+from ..extraction.details.finder import Reader
+from ..extraction.document.language import date_locale
 from ..extraction.hints.css import select
 from ..extraction.hints.entry_fields import matches_by_record
-from ..extraction.language import date_locale
-from ..extraction.pagination.links import find_pager_links
+from ..extraction.lists.pager.links import find_pager_links
+from ..extraction.values.dates import find_date
 
 if TYPE_CHECKING:
-    from ..extraction.document.tree import Mask, Tree
-    from ..extraction.findings import Candidate, DetailFinding
-    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.document.tree import Tree
+    from ..extraction.extractor import PageExtractor
     from ..extraction.page_result import PageResult
+    from ..extraction.types.arrays import Mask
+    from ..extraction.types.findings import Candidate, DetailFinding
 
 FIELD_LABELS = {"title": "title", "datetime": "date", "authors": "author"}
 _PAGE_PARTS = {

@@ -7,19 +7,19 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..extraction.attributes import all_pairs
+from ..extraction.details.attributes import all_pairs
 from ..extraction.hints.files import as_written
-from ..extraction.hints.learning import rule_for
 from ..extraction.hints.model import VERSION, site_name
 from ..extraction.hints.next_link import next_selector, next_selectors
 from ..extraction.hints.selectors import Selectors
-from ..extraction.listing.links import page_links
-from ..extraction.pagination.links import find_pager_links
+from ..extraction.lists.links.anchors import page_links
+from ..extraction.lists.pager.links import find_pager_links
+from ..extraction.teaching.learning import rule_for
 from .columns import columns_of
 from .link_groups import LinkGroup, link_groups
 
 if TYPE_CHECKING:
-    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.extractor import PageExtractor
 
 # Each of these costs a few passes over the page.
 _MOST_CHECKED_PAGER_LINKS = 60

@@ -11,7 +11,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from ..extraction.document.tree import BLOCK_TAGS
-from ..extraction.listing.links import page_links
+from ..extraction.lists.links.anchors import page_links
 
 if TYPE_CHECKING:
     from ..extraction.document.tree import Tree

@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
     from markupsafe import Markup
 
-    from ..extraction.hints.applying import PageExtractor
+    from ..extraction.extractor import PageExtractor
     from ..extraction.page_result import PageResult
-    from ..extraction.records import FoundValue, Schema
+    from ..extraction.schema import FoundValue, Schema
     from .offers import Offers
 
 _CHOSEN_FIELDS = {**FIELD_LABELS, "content": "body"}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
 from ..crawling.urls import looks_like_index, shape_of, site_of, url_key
-from ..extraction.listing.links import page_links, without_anchor
+from ..extraction.lists.links.anchors import page_links, without_anchor
 
 if TYPE_CHECKING:
     from ..extraction.document.tree import Tree

@@ -8,31 +8,32 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 
-from . import scripting, signposts
-from .actions import acting_links
-from .context import Context
+from .details.files import FileOptions, file_kind, read_file
+from .details.product import find_product
+from .document import scripting
+from .document.context import Context
 from .document.layout import Layout
 from .document.page import parse
-from .files import FileOptions, file_kind, read_file
-from .hints.applying import PageExtractor
+from .extractor import PageExtractor
 from .hints.zones import zone_named
-from .kind import list_probability
-from .listing.places import LinkPlaces, link_places
-from .pagination import find_next_part, stated_total
-from .product import find_product
-from .results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
+from .lists import signposts
+from .lists.actions import acting_links
+from .lists.kind.page_kind import list_probability
+from .lists.pager import find_next_part, stated_total
+from .lists.places import LinkPlaces, link_places
+from .types.results import DETAIL_FIELDS, USABLE_STATUSES, blank_detail
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from .detail.finder import PageFinding
+    from .details.finder import PageFinding
     from .document.layout import Box
     from .document.tree import Tree
-    from .entries import Row
-    from .findings import DetailFinding, FoundRow, PagerForm
     from .hints import Hint
-    from .records import Schema
-    from .results import Detail, Entry, Product
+    from .schema import Schema
+    from .types.entries import Entry, Row
+    from .types.findings import DetailFinding, FoundRow, PagerForm
+    from .types.results import Detail, Product
 
 Role = Literal["list", "detail", "auto"]
 Place = tuple[str, int]
@@ -197,7 +198,7 @@ def read_document(
     data: bytes, url: str | None, request: ExtractionRequest, encoding: str | None = None
 ) -> PageResult:
     """Read what `file_kind` knows. *encoding* is the one that the server declared, for a CSV file."""
-    from .records import file_record  # only a schema needs the synonyms
+    from .schema import file_record  # only a schema needs the synonyms
 
     context = Context(now=request.now, entry=request.entry, template=request.template)
     with_rows = request.role == "list" or (request.with_rows and request.role == "auto")

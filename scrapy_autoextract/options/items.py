@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..extraction.results import DETAIL_FIELDS, LIST_VALUED
+from ..extraction.types.results import DETAIL_FIELDS, LIST_VALUED
 
 if TYPE_CHECKING:
     from collections.abc import Collection, Mapping

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any, get_type_hints
 
-from ..extraction.records.schema import Schema, schema_from_text, schema_of
+from ..extraction.schema.model import Schema, schema_from_text, schema_of
 
 _IMPORT_PATH = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)+")
 _EXPECTED = (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ..extraction.hints import Hint, HintError, Hints
-from ..extraction.results import FORMATS
+from ..extraction.types.results import FORMATS
 from . import values
 from .items import ALWAYS_FILLED, SELECTABLE_FIELDS
 from .secrets import redacted
@@ -18,7 +18,7 @@ from .secrets import redacted
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
 
-    from ..extraction.records import Schema
+    from ..extraction.schema import Schema
     from .cookie_file import CookieFile
 
 T = TypeVar("T")

@@ -18,7 +18,7 @@ from .cookie_file import CookieFile, read_cookies
 from .secrets import expanded
 
 if TYPE_CHECKING:
-    from ..extraction.records import Schema
+    from ..extraction.schema import Schema
 
 REDIS_SCHEMES = ("redis://", "rediss://", "unix://")
 

@@ -11,7 +11,7 @@ from itemadapter import ItemAdapter
 from lxml import etree
 from w3lib.url import safe_url_string
 
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from ..options.settings import SettingError
 from .appending import check_writable
 from .exporters import NOT_IN_XML

@@ -15,7 +15,7 @@ from itemadapter import ItemAdapter
 from scrapy.extensions.feedexport import ItemFilter
 from sqlalchemy.dialects import postgresql, sqlite
 
-from ..extraction.results import USABLE_STATUSES
+from ..extraction.types.results import USABLE_STATUSES
 from ..options.secrets import redacted
 from ..options.settings import SettingError
 from .appending import check_writable

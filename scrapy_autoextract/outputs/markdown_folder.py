@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from itemadapter import ItemAdapter
 
 from ..crawling.urls import digest, site_of, url_key
-from ..extraction.urls import is_route
+from ..extraction.document.urls import is_route
 from .appending import check_writable
 from .writing import OutputError
 

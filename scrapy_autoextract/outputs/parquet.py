@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from itemadapter import ItemAdapter
 
-from ..extraction.results import LIST_VALUED
+from ..extraction.types.results import LIST_VALUED
 from ..options.items import SELECTABLE_FIELDS
 from ..options.settings import SettingError
 from .appending import check_writable

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 from scrapy.utils.defer import ensure_awaitable
 
 from ..crawling.urls import site_of
-from ..extraction.urls import is_route
+from ..extraction.document.urls import is_route
 from ..options.secrets import expanded
 from ..rendering.job import RENDERING_HEADER, Interrupted, job_of
 from ..rendering.relay import Relay, is_service

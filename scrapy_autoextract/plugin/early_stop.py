@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 from scrapy.exceptions import StopDownload
 
+from ..extraction.details.files import may_start_file
 from ..extraction.document.limits import MAX_BYTES
-from ..extraction.files import may_start_file
 from .meta import meta_of, role_of
 from .reader import DOCUMENT_TYPE, is_html_type
 

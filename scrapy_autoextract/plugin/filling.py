@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from itemadapter import ItemAdapter
 
 from ..crawling.details import page_fields, unwanted_reason
-from ..extraction.hints.watching import HintWatch
+from ..extraction.api.hint_watch import HintWatch
 from ..options.items import FILLED_ON_REQUEST
 from .delivery import FailedItem
 from .meta import source_of, task_of

@@ -16,8 +16,8 @@ from ..crawling.forms import login_request
 from ..crawling.model import RequestSpec
 from ..crawling.scope import host_of, registered_domain
 from ..crawling.urls import digest, site_of, url_key
-from ..extraction.actions import login_links, shows_logout
-from ..extraction.forms import has_password_field, page_forms
+from ..extraction.document.forms import has_password_field, page_forms
+from ..extraction.lists.actions import login_links, shows_logout
 from ..options.secrets import expanded
 from ..rendering.cookies import for_jar
 from ..rendering.job import Login, job_of
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from ..crawling.report import Report
     from ..crawling.sources import Source, Sources
-    from ..extraction.forms import Form
+    from ..extraction.document.forms import Form
     from ..options.settings import RunOptions
     from .internals import Engine
     from .reader import PageReader

@@ -13,11 +13,11 @@ from scrapy.http import TextResponse
 
 from ..crawling.classify import extraction_request
 from ..crawling.ports import Download
+from ..extraction.details.files import file_kind
 from ..extraction.document.limits import MAX_BYTES
 from ..extraction.document.page import tree_of
-from ..extraction.files import file_kind
 from ..extraction.page_result import ExtractionRequest, Job, PageResult, read
-from ..extraction.results import blank_detail
+from ..extraction.types.results import blank_detail
 from .meta import redirected_from, source_of, task_of
 from .workers import ReaderDied, Workers
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from ..crawling.sources import Sources
     from ..extraction.document.tree import Tree
     from ..extraction.page_result import Role
-    from ..extraction.results import Status
+    from ..extraction.types.results import Status
     from ..options.settings import RunOptions
 
 logger = logging.getLogger(__name__)

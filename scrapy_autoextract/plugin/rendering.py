@@ -17,8 +17,8 @@ from ..crawling.model import Collection, RequestSpec, collection_id
 from ..crawling.paging import ends_known, grows_at_start, must_read_whole
 from ..crawling.unchanged import is_unchanged
 from ..crawling.urls import shape_of, url_key
-from ..extraction.json_api.values import parse_json
-from ..extraction.urls import is_route
+from ..extraction.document.urls import is_route
+from ..extraction.lists.json_api.values import parse_json
 from ..rendering.headers import JSON_HEADERS
 from ..rendering.job import (
     JOB_KEY,

@@ -11,7 +11,7 @@ from w3lib.url import safe_url_string
 
 from ..crawling.urls import site_of
 from ..extraction.document.limits import MAX_BYTES
-from ..extraction.listing.feeds import MAX_FEED_BYTES
+from ..extraction.lists.feeds import MAX_FEED_BYTES
 from ..rendering.headers import JSON_HEADERS, PER_REQUEST_HEADERS
 from .meta import CrawlMeta, is_ours, meta_of, task_of
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from scrapy.http import HtmlResponse
 
 from ..crawling.forms import FormError, search_request
-from ..extraction.forms import page_forms
-from ..extraction.signposts import gate
+from ..extraction.document.forms import page_forms
+from ..extraction.lists.signposts import gate
 from ..options.secrets import expanded
 from ..rendering.job import job_of
 from .component import Component

@@ -15,7 +15,7 @@ from ..crawling.context import Crawl
 from ..crawling.queue import WINDOW, Queue
 from ..crawling.report import Report
 from ..crawling.sources import Sources
-from ..extraction.results import Product
+from ..extraction.types.results import Product
 from ..options.settings import RunOptions, SettingError
 from ..options.start_file import Start
 from ..outputs.exporters import CsvLayout

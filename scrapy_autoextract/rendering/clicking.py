@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..crawling.urls import url_key
-from ..extraction.json_api.rows import matching_rows, strings_of
-from ..extraction.url_patterns import fill_pattern, learn_pattern
-from ..extraction.urls import absolute_url
+from ..extraction.document.urls import absolute_url
+from ..extraction.lists.json_api.rows import matching_rows, strings_of
+from ..extraction.values.url_patterns import fill_pattern, learn_pattern
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..extraction.entries import Row
+    from ..extraction.types.entries import Row
     from .tab import Tab, View
 
 _SAMPLES = 3

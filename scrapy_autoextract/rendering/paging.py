@@ -11,13 +11,13 @@ from ..crawling.forms import pager_request
 from ..crawling.json_lists import JsonList, learn_paging, rows_digest
 from ..crawling.model import RequestSpec, opening_steps, row_names
 from ..crawling.urls import url_key
-from ..extraction.json_api.rows import learn_layout
+from ..extraction.lists.json_api.rows import learn_layout
 from .clicking import Openings, sample_openings
 from .job import Interrupted, RenderFailed
 
 if TYPE_CHECKING:
-    from ..extraction.entries import Row
-    from ..extraction.results import Detail
+    from ..extraction.types.entries import Row
+    from ..extraction.types.results import Detail
     from .crawl_link import CrawlLink
     from .job import RenderJob
     from .tab import Tab, View

@@ -7,8 +7,8 @@ import re
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from ..extraction.json_api.page_template import PageTemplate
-from ..extraction.url_patterns import fill_pattern
+from ..extraction.lists.json_api.page_template import PageTemplate
+from ..extraction.values.url_patterns import fill_pattern
 
 if TYPE_CHECKING:
     from collections.abc import Awaitable, Callable

@@ -15,7 +15,7 @@ from scrapy.http import HtmlResponse
 from ..crawling.ports import Rendering
 from ..crawling.urls import url_key
 from ..extraction.document.limits import MAX_BYTES
-from ..extraction.urls import absolute_url
+from ..extraction.document.urls import absolute_url
 from .job import Interrupted, RenderFailed
 from .logging_in import fill_in
 from .need import is_unfinished
@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 
     from playwright.async_api import Page
 
-    from ..extraction.entries import Row
     from ..extraction.page_result import ExtractionRequest, PageResult
+    from ..extraction.types.entries import Row
     from .crawl_link import CrawlLink
     from .job import Login, RenderJob
     from .traffic import Traffic

@@ -17,7 +17,7 @@ from scrapy.exceptions import IgnoreRequest
 from w3lib.url import canonicalize_url
 
 from ..crawling.model import Refusal, RequestSpec
-from ..extraction.json_api.values import parse_json
+from ..extraction.lists.json_api.values import parse_json
 from .headers import HARMLESS_HEADERS, PER_REQUEST_HEADERS, origin_of
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from scrapy_autoextract.extraction.listing.feeds import read_feed
+from scrapy_autoextract.extraction.lists.feeds import read_feed
 from tests.sites import Reply, article, day, frame, listing, news, paragraphs, teasers, title
 
 STORIES = {f"/story/{n}.html": article(n) for n in range(1, 31)}

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 from scrapy_autoextract.crawling.forms import FormError, search_request
+from scrapy_autoextract.extraction.document.forms import page_forms
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.forms import page_forms
 from tests.sites import Reply, article, frame, listing, paragraphs
 
 URL = "https://town.example/search"

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from scrapy_autoextract.extraction.listing import feeds
+from scrapy_autoextract.extraction.lists import feeds
 from tests.sites import Reply, article, frame, listing, news, title
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scrapy_autoextract.extraction.actions import acting_links
 from scrapy_autoextract.extraction.document.page import parse
+from scrapy_autoextract.extraction.lists.actions import acting_links
 
 
 def acts(link, has_session, rest=""):

@@ -11,7 +11,7 @@ import pytest
 from scrapy.http import HtmlResponse
 
 import scrapy_autoextract as auto
-from scrapy_autoextract.extraction.results import DETAIL_FIELDS
+from scrapy_autoextract.extraction.types.results import DETAIL_FIELDS
 from tests.sites import article, listing
 
 TAGS = "div p h1 h2 a b pre code table tr td ul li br img time figure video source del span button title script noscript"

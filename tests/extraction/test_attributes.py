@@ -1,7 +1,7 @@
 import pytest
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.attributes import all_pairs
+from scrapy_autoextract.extraction.details.attributes import all_pairs
 from scrapy_autoextract.extraction.document.page import parse
 
 STORY = "<p>The council seeks a firm to mend the deck of the pier. Work starts in spring, and takes ten weeks.</p>"

@@ -1,8 +1,8 @@
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.details.finder import find_detail
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.layout import Layout
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.results import DETAIL_FIELDS
+from scrapy_autoextract.extraction.types.results import DETAIL_FIELDS
 
 STORY = (
     "The island ferry will run twice an hour from May, the harbour board said, after a winter of long queues."

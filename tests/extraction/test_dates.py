@@ -2,7 +2,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from scrapy_autoextract.extraction.dates import date_span, find_date, machine_moment
+from scrapy_autoextract.extraction.values.dates import date_span, find_date, machine_moment
 
 NOW = datetime(2026, 3, 10, 12, 0)
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.results import DETAIL_FIELDS
+from scrapy_autoextract.extraction.types.results import DETAIL_FIELDS
 
 URL = "https://gazette.example/town/ferry.html"
 FIRST = (

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from scrapy_autoextract import extract_detail, extract_list, extract_next_page, extract_rows
-from scrapy_autoextract.extraction.listing.feeds import BadFeed, is_feed, read_feed
+from scrapy_autoextract.extraction.lists.feeds import BadFeed, is_feed, read_feed
 
 URL = "https://a.example/feed"
 ITEM = "<item><title>Café shut</title><link>/1</link></item>"

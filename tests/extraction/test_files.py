@@ -12,10 +12,16 @@ import pytest
 from scrapy.http import Response
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.files import FileOptions, file_kind, office_limits, read_file, reading
-from scrapy_autoextract.extraction.files.pdf import reading as pdf_reader
-from scrapy_autoextract.extraction.results import DETAIL_FIELDS
+from scrapy_autoextract.extraction.details.files import (
+    FileOptions,
+    file_kind,
+    office_limits,
+    read_file,
+    reading,
+)
+from scrapy_autoextract.extraction.details.files.pdf import reading as pdf_reader
+from scrapy_autoextract.extraction.document.context import Context
+from scrapy_autoextract.extraction.types.results import DETAIL_FIELDS
 from tests.extraction.pdfs import FIRST, SECOND, pdf, text
 
 

@@ -2,8 +2,8 @@ import pytest
 from lxml.html import fromstring
 from markdown_it import MarkdownIt
 
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.details.finder import find_detail
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
 
 FORMATS = frozenset({"content", "content_html", "content_markdown"})

@@ -1,7 +1,7 @@
 import pytest
 
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.hints.learning import learn
+from scrapy_autoextract.extraction.teaching.learning import learn
 from tests.sites import article
 
 LAYOUTS = {

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from scrapy_autoextract import extract_list, extract_next_page, probability_of_list
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.layout import Layout
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.listing import find_list
+from scrapy_autoextract.extraction.lists.entries import find_list
 from tests.sites import article
 
 SITE = "https://news.example"

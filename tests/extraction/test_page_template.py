@@ -1,4 +1,4 @@
-from scrapy_autoextract.extraction.json_api.page_template import PageTemplate
+from scrapy_autoextract.extraction.lists.json_api.page_template import PageTemplate
 
 
 def test_array_with_one_member_is_learned_as_an_array():

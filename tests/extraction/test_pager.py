@@ -1,10 +1,10 @@
 import pytest
 
 from scrapy_autoextract import extract_next_page
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.pagination import find_next_page, find_next_part
-from scrapy_autoextract.extraction.urls import absolute_url
+from scrapy_autoextract.extraction.document.urls import absolute_url
+from scrapy_autoextract.extraction.lists.pager import find_next_page, find_next_part
 
 SITE = "https://news.example"
 LIST = "<h1>Harbour news</h1><ul>{}</ul>".format(

@@ -2,10 +2,10 @@
 
 import pytest
 
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.findings import PagerForm
-from scrapy_autoextract.extraction.pagination import find_next_page, stated_total
+from scrapy_autoextract.extraction.lists.pager import find_next_page, stated_total
+from scrapy_autoextract.extraction.types.findings import PagerForm
 
 URL = "https://town.example/notices"
 TITLES = [f"The harbour board meets for the {n}th time" for n in range(10, 20)]

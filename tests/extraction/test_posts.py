@@ -3,10 +3,10 @@ from datetime import datetime
 import pytest
 
 from scrapy_autoextract.extraction.api.details import extract_detail, extract_posts
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.details.finder import find_detail
+from scrapy_autoextract.extraction.details.posts import Discussion
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.posts import Discussion
 
 ARTICLE_URL, THREAD_URL = "https://blog.example/pier", "https://boats.example/forum/topic/41"
 STORY = "The pier is shut until Monday, while its deck is mended. Ferries leave from the north quay instead."

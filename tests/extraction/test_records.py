@@ -14,12 +14,12 @@ from scrapy_autoextract import extract_record
 from scrapy_autoextract.explain.marks import marks_of
 from scrapy_autoextract.explain.offers import Offers
 from scrapy_autoextract.explain.panel import panel
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.hints.applying import PageExtractor
+from scrapy_autoextract.extraction.extractor import PageExtractor
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read_with
-from scrapy_autoextract.extraction.records import file_record, plain_value, row_record
-from scrapy_autoextract.extraction.results import blank_detail
+from scrapy_autoextract.extraction.schema import file_record, plain_value, row_record
+from scrapy_autoextract.extraction.types.results import blank_detail
 from scrapy_autoextract.options.schemas import parse_schema
 
 URL = "https://jobs.example/job/17"

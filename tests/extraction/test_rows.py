@@ -5,10 +5,10 @@ from datetime import datetime
 import pytest
 
 from scrapy_autoextract import extract_list, extract_rows, is_list
-from scrapy_autoextract.extraction.context import Context
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.hints.applying import PageExtractor
-from scrapy_autoextract.extraction.listing import fields
+from scrapy_autoextract.extraction.extractor import PageExtractor
+from scrapy_autoextract.extraction.lists.rows import fields
 
 URL = "https://town.example/tenders"
 NOW = datetime(2025, 6, 1)

@@ -8,7 +8,7 @@ import pypdfium2
 import pytest
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.files.pdf import scans
+from scrapy_autoextract.extraction.details.files.pdf import scans
 from scrapy_autoextract.extraction.page_result import ExtractionRequest, read_document
 from tests.extraction.pdfs import FIRST, SECOND, pdf, text
 

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from scrapy_autoextract import extract_detail, extract_list
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import finder
+from scrapy_autoextract.extraction.details import finder
+from scrapy_autoextract.extraction.details.posts import choice
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
-from scrapy_autoextract.extraction.listing import title_choice
-from scrapy_autoextract.extraction.posts import choice
+from scrapy_autoextract.extraction.lists.rows import title_choice
 
 URL = "https://gazette.example/2020/pier.html"
 TITLE = "The north pier is shut until Monday"

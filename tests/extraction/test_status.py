@@ -1,8 +1,8 @@
 import pytest
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction.context import Context
-from scrapy_autoextract.extraction.detail import find_detail
+from scrapy_autoextract.extraction.details.finder import find_detail
+from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
 
 MENU = (

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from scrapy_autoextract import extract_detail
-from scrapy_autoextract.extraction import forest
+from scrapy_autoextract.extraction.models import forest
 
 MODELS = sorted({path.stem for path in forest.WEIGHTS.glob("*.npz")} - {"body_lexicon"})
 PAGE = "<h1>More ferries</h1><p>The island ferry will run twice an hour from May, the harbour board said.</p>"

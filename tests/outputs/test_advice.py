@@ -8,7 +8,7 @@ import pytest
 
 from scrapy_autoextract.cli import build_parser
 from scrapy_autoextract.crawling.excerpts import excerpt
-from scrapy_autoextract.extraction.results import STATUSES
+from scrapy_autoextract.extraction.types.results import STATUSES
 from scrapy_autoextract.outputs.advice import failure_findings
 
 SETTINGS = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")

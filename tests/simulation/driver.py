@@ -13,9 +13,9 @@ from scrapy_autoextract.crawling.report import Report
 from scrapy_autoextract.crawling.runs import RunLog
 from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.crawling.visit import adopt, start_failed, visit, visit_failed
-from scrapy_autoextract.extraction.files import file_kind
+from scrapy_autoextract.extraction.details.files import file_kind
 from scrapy_autoextract.extraction.page_result import Job, PageResult
-from scrapy_autoextract.extraction.results import blank_detail
+from scrapy_autoextract.extraction.types.results import blank_detail
 from scrapy_autoextract.options.items import shape_item
 from scrapy_autoextract.options.settings import RunOptions
 from scrapy_autoextract.options.start_file import Start

@@ -5,10 +5,10 @@ from __future__ import annotations
 import logging
 from typing import TYPE_CHECKING, Any, overload
 
-from ..context import Context
+from ..details.files import FileOptions, read_file
+from ..document.context import Context
 from ..document.page import url_of
-from ..files import FileOptions, read_file
-from ..results import DETAIL_FIELDS, FORMATS, Detail
+from ..types.results import DETAIL_FIELDS, FORMATS, Detail
 from .hinting import extractor_of, read_hints
 from .sources import declared_encoding, file_bytes
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
-    from ..results import Format, Post, Product
+    from ..types.results import Format, Post, Product
     from .hinting import HintSource
 
 logger = logging.getLogger(__name__)
@@ -124,7 +124,7 @@ def extract_product(
     html: Source, base_url: str | None = None, *, hints: HintSource | None = None
 ) -> Product | None:
     """Return what the page sells, or ``None`` if it is not a product's page."""
-    from ..product import find_product  # loaded on first need, as most callers read articles
+    from ..details.product import find_product  # loaded on first need, as most callers read articles
 
     extractor = extractor_of(html, base_url, hints)
     return find_product(extractor.tree, extractor.context)

@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..context import Context
+from ..document.context import Context
 from ..document.page import tree_of
+from ..extractor import PageExtractor
 from ..hints import Hints
-from ..hints.applying import PageExtractor
 from ..hints.model import VERSION, site_name
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def learn_hints(
     teaches a field of each entry. Rules are checked on *siblings*, which are pages of the same template.
     """
     from ..hints.files import as_tables
-    from ..hints.teaching import checked_examples, learn_field
+    from ..teaching.examples import checked_examples, learn_field
 
     if isinstance(siblings, (str, bytes)):
         raise TypeError("siblings must be a list of pages, not one page")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import logging
 from typing import TYPE_CHECKING, cast
 
-from ..context import Context
+from ..details.files import FileOptions, read_file
+from ..document.context import Context
 from ..document.page import tree_of, url_of
-from ..files import FileOptions, read_file
-from ..kind import list_probability
-from ..results import USABLE_STATUSES
+from ..lists.kind.page_kind import list_probability
+from ..types.results import USABLE_STATUSES
 from .hinting import extractor_of
 from .sources import declared_encoding, feed_of, file_bytes
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.page import Source
-    from ..entries import Entry, Row
+    from ..types.entries import Entry, Row
     from .hinting import HintSource
 
 logger = logging.getLogger(__name__)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..details.files import file_kind
 from ..document.page import unwrapped, url_of
-from ..files import file_kind
-from ..listing.feeds import BadFeed, is_feed, read_feed
+from ..lists.feeds import BadFeed, is_feed, read_feed
 
 if TYPE_CHECKING:
     from ..document.page import Source
-    from ..listing.feeds import Feed
+    from ..lists.feeds import Feed
 
 
 def file_bytes(html: Source) -> bytes | None:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from .tree import Mask, Tree
+    from ..types.arrays import Mask
+    from .tree import Tree
 
 Box = tuple[str, float, float, float, float, float, bool]
 """Tag, left, top, width, height, font size (CSS pixels, from the page's corner), and whether CSS hides it."""

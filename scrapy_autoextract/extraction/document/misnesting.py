@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-    from .tree import Mask, Tree
+    from ..types.arrays import Mask
+    from .tree import Tree
 
 _CELLS = ("td", "th")
 _SECTIONS = ("table", "thead", "tbody", "tfoot")

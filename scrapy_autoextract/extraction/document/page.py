@@ -7,12 +7,12 @@ from typing import Any, Protocol, TypeAlias
 
 from lxml import etree
 
-from ..urls import MAX_URL_LENGTH
 from .excess_attributes import without_excess_attributes
 from .formulas import write_formulas
 from .limits import MAX_BYTES, is_too_large_to_parse, is_too_large_to_read
 from .misnesting import repair
 from .tree import Refusal, Tree
+from .urls import MAX_URL_LENGTH
 
 _FONT_TAG = re.compile(rb"</?font(?:\s[^<>]*)?>", re.IGNORECASE)
 _ONLY_A_URL = re.compile(r"https?://[^\s<>]+", re.IGNORECASE)

@@ -18,17 +18,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels import Elements, arrays, strings
-from ..urls import absolute_url, with_query_in
 from . import characters
+from .urls import absolute_url, with_query_in
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from lxml.etree import _Element
 
+    from ..types.arrays import Ints, Mask
+
 T = TypeVar("T")
-Ints: TypeAlias = NDArray[np.int64]
-Mask: TypeAlias = NDArray[np.bool_]
 Refusal: TypeAlias = Literal["too_large", "not_html"]
 
 BLOCK_TAGS = frozenset(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import TYPE_CHECKING, Any
 
-from ..prices import decimal_string, find_price
+from ..values.prices import decimal_string, find_price
 from .fields import values
 from .model import ENTRY_FIELDS
 
@@ -14,13 +14,12 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from ..document.tree import Tree
-    from ..findings import Candidate
-    from ..listing.records import Record
+    from ..types.findings import Candidate, RowRegion
     from .model import Rule
 
 
 def matches_by_record(
-    tree: Tree, records: Sequence[Record], rule: Rule, name: str = "", now: datetime | None = None
+    tree: Tree, records: Sequence[RowRegion], rule: Rule, name: str = "", now: datetime | None = None
 ) -> list[list[Candidate]]:
     """Return what *rule* finds inside each of *records*."""
     order = sorted(range(len(records)), key=lambda number: records[number].start)
@@ -34,7 +33,7 @@ def matches_by_record(
 
 
 def values_by_record(
-    tree: Tree, records: Sequence[Record], rule: Rule, name: str = "", now: datetime | None = None
+    tree: Tree, records: Sequence[RowRegion], rule: Rule, name: str = "", now: datetime | None = None
 ) -> list[list[str]]:
     return [[each.value for each in found] for found in matches_by_record(tree, records, rule, name, now)]
 

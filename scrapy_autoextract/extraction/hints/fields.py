@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ..dates import find_date, machine_moment
-from ..findings import Candidate
-from ..language import date_locale
+from ..document.language import date_locale
+from ..types.findings import Candidate
+from ..values.dates import find_date, machine_moment
 from .css import select
 from .model import DATE_FIELDS
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ..findings import Candidate, PagerFinding
-from ..listing.links import without_anchor, written_address
-from ..pagination.links import is_disabled
-from ..pagination.next_page import way_from
+from ..lists.links.anchors import without_anchor, written_address
+from ..lists.pager.links import is_disabled
+from ..lists.pager.next_page import way_from
+from ..types.findings import Candidate, PagerFinding
 from .css import quoted, select
 from .selectors import Selectors, previous_siblings
 

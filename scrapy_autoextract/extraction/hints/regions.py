@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..findings import ListFinding
-from ..listing import find_list
-from ..listing.addresses import describe_addresses
-from ..listing.links import page_links, written_address
+from ..lists.entries import find_list
+from ..lists.links.addresses import describe_addresses
+from ..lists.links.anchors import page_links, written_address
+from ..types.findings import ListFinding
 
 if TYPE_CHECKING:
-    from ..context import Context
-    from ..document.tree import Mask, Tree
-    from ..listing.records import Record
+    from ..document.context import Context
+    from ..document.tree import Tree
+    from ..types.arrays import Mask
+    from ..types.findings import RowRegion
 
 _MOST_LINKS_OF_ENTRY = 4
 
@@ -39,7 +40,7 @@ def entry_links(tree: Tree, context: Context, matches: list[int]) -> list[int]:
     return entries
 
 
-def is_excluded(record: Record, excluded: Mask) -> bool:
+def is_excluded(record: RowRegion, excluded: Mask) -> bool:
     """Return whether the row, or any of its links to its own page, is among the *excluded* nodes."""
     return any(excluded[node] for node in (record.node, *record.links))
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ...document.tree import Ints, Mask
+    from ...types.arrays import Ints, Mask
 
 
 def mask(size: int, indices: Iterable[int]) -> Mask:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from lxml.etree import _Element
 
-    from ...document.tree import Ints, Mask
+    from ...types.arrays import Ints, Mask
 
 
 class Elements:

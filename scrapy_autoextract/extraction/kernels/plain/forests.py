@@ -1,4 +1,4 @@
-"""Runs boosted decision trees. `forest.Forest` describes their arrays."""
+"""Runs boosted decision trees. `ForestArrays` describes their arrays."""
 
 from __future__ import annotations
 
@@ -11,8 +11,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ...document.tree import Ints
-    from ...forest import Forest
+    from ...types.arrays import ForestArrays, Ints
 
 _LEAVES = 16
 _BATCH = 256  # keeps the working arrays in the processor's cache
@@ -21,7 +20,7 @@ for _bit in range(_LEAVES):
     _LOWEST_BIT[1 << _bit :: 2 << _bit] = _bit
 
 
-def score(model: Forest, tables: Sequence[NDArray[Any]], only: Ints | None) -> NDArray[np.float32]:
+def score(model: ForestArrays, tables: Sequence[NDArray[Any]], only: Ints | None) -> NDArray[np.float32]:
     """Return the sum of the trees' leaves for each column of *tables*, or for those in *only*."""
     scores = np.empty(tables[0].shape[1] if only is None else len(only), np.float32)
     first_leaf = np.arange(0, model.value.size, _LEAVES)[:, None]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ...document.tree import Ints, Mask
+    from ...types.arrays import Ints, Mask
 
 GAP, LOWER, UPPER, WIDE = range(4)
 """The kinds of character that `hash_words` tells apart."""

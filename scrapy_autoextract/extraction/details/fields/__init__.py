@@ -1,0 +1,1 @@
+"""Chooses a detail page's title, dates, authors and smaller fields."""

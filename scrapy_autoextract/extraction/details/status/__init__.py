@@ -1,0 +1,1 @@
+"""Says whether a body can be trusted, and if not, why."""

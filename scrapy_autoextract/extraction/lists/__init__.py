@@ -1,0 +1,1 @@
+"""Reads a list page: its entries, rows and next page, and whether it is a list at all."""

@@ -1,0 +1,69 @@
+"""Tells whether a page's likeliest links are its list, or only what is left where the list is empty or has no links."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...models import forest
+from ..links.roles import ROLES
+from ..rows.row_groups import best_row_group
+from .features import list_features, page_features
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from ...document.tree import Tree
+    from ..links.scoring import FirstPass
+
+_SURE = 0.9
+# Missing a list is worse than mistaking a box of links for one, so this threshold is low.
+_LEAST = 0.05
+_LEAST_FOR_MENU = 0.5
+_MENU_ROLES = ROLES["menu"] | ROLES["footer"] | ROLES["side"]
+_NOTHING_HERE = re.compile(
+    r"\bno (?:\w+ ){0,2}(?:results?|records?|data|posts?|entries|items?|articles?|found|available|yet|open)\b"
+    r"|nothing (?:found|here|to)|keine? \w+ (?:gefunden|vorhanden)|aucune? \w|no se (?:encontr|han)|nenhum|не найден"
+    r"|暂无|暫無|没有(?:找到|相关)|查無|ありません|見つかりません|없습니다",
+    re.IGNORECASE,
+)
+
+
+def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float32]) -> bool:
+    """*probability* is the second pass's, for each link."""
+    if probability.max() > _SURE or not tree.measures.length[0]:
+        return True
+    link = int(scored.table.node[probability.argmax()])
+    least = _LEAST_FOR_MENU if _is_in_menu(tree, scored, link) else _LEAST
+    if forest.probability_of("list_present", presence_features(tree, scored)) < least:
+        return False
+    rows = tree.once(best_row_group) if probability.max() < 0.5 else None
+    if rows is None or rows[1] < 0.5:
+        return True
+    nodes = rows[0].nodes
+    return bool(nodes[0] <= link < tree.end[nodes[-1]])
+
+
+def _is_in_menu(tree: Tree, scored: FirstPass, link: int) -> bool:
+    # An element that contains the page's own heading is not a menu, whatever its class says.
+    is_wrapper = (tree.total(tree.tagged("h1", "main")) > 0) | tree.tagged("body")
+    return bool(tree.inside((scored.table.ancestors.roles & _MENU_ROLES > 0) & ~is_wrapper)[link])
+
+
+def presence_features(tree: Tree, scored: FirstPass) -> dict[str, float]:
+    """Describe the page, its likeliest link, and any sign of a list that holds nothing."""
+    lines, length = tree.lines, tree.measures.length
+    short = np.flatnonzero((lines.measures.length < 70) & (lines.measures.link_length == 0))[:300]
+    is_empty = tree.tagged("ul", "ol", "tbody", "table") & (tree.end - np.arange(tree.size) == 1)
+    tables = tree.tagged("table") & (tree.total(tree.tagged("th")) > 1)
+    signs = {
+        "says_nothing_here": any(_NOTHING_HERE.search(tree.line_text(line)) for line in short.tolist()),
+        "empty_lists": is_empty.sum(),
+        "empty_tables": (tables & (tree.total(tree.tagged("td")) < 2)).sum(),
+        "table_share": (length - tree.measures.link_length)[tables].max(initial=0) / (length[0] + 1),
+    }
+    best = np.concatenate([table[:, scored.probability.argmax()] for table in scored.features]).tolist()
+    of_link = {f"link_{name}": value for name, value in zip(scored.names, best, strict=True)}
+    return tree.once(page_features) | list_features(tree, scored) | signs | of_link

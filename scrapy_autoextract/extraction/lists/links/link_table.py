@@ -1,0 +1,62 @@
+"""Everything that is known of a page's links before any is judged."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .addresses import describe_addresses
+from .anchors import page_links
+from .groups import Groups
+from .structure import HEADINGS, Ancestors, find_records
+
+if TYPE_CHECKING:
+    from ...document.tree import Tree
+    from ...types.arrays import Ints, Mask
+    from .anchors import Links
+
+
+class LinkTable:
+    """Arrays have one value for each link. There must be a link.
+
+    The links marked in *one_list* are taken to be the entries of one list, however they look.
+    """
+
+    def __init__(self, tree: Tree, links: Links, *, one_list: Mask | None = None) -> None:
+        self.links = links
+        self.node = links.node
+        self.addresses = describe_addresses(links.href, tree.url)
+        self.ancestors = Ancestors(tree, self.node)
+        self.headings: Ints = np.array(tree.find(*HEADINGS), np.int64)
+        """Of the whole page."""
+        self.heading_level = _heading_levels(tree, self.headings, self.node)
+        """Of the heading round or in the link; 0 if there is none."""
+        self.headed: Mask = self.heading_level > 0
+
+        self.same_target = Groups(self.addresses.target)
+        self.same_shape = Groups(self.addresses.shape)
+        self.same_tags = self.ancestors.by_tags(tree)
+        self.same_column = self.ancestors.by_column(tree)
+        self.same_local_style = self.ancestors.by_local_style(tree)
+        self.same_style = self.ancestors.by_style(tree) if one_list is None else Groups(one_list)
+        self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
+        self.same_run = self.same_style.split(tree.parent[self.records.node])
+        """Links of one style whose records are siblings."""
+
+
+def page_link_table(tree: Tree) -> LinkTable | None:
+    """Return ``None`` for a page with no links. Call it through `Tree.once`."""
+    links = tree.once(page_links)
+    return LinkTable(tree, links) if links.href else None
+
+
+def _heading_levels(tree: Tree, headings: Ints, links: Ints) -> Ints:
+    if not len(headings):
+        return np.zeros_like(links)
+    levels = np.array([int(tree.tags[node][1]) for node in headings.tolist()])
+    following = headings.searchsorted(links)
+    before, after = np.maximum(following - 1, 0), np.minimum(following, len(headings) - 1)
+    is_round = (headings[before] < links) & (links < tree.end[headings[before]])
+    is_within = (links <= headings[after]) & (headings[after] < tree.end[links])
+    return np.where(is_round, levels[before], levels[after] * is_within)

@@ -1,0 +1,1 @@
+"""The trained models and the word lists, and the code that loads them."""

@@ -1,0 +1,1 @@
+"""Learns hints from a user's examples."""

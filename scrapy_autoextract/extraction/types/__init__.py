@@ -1,0 +1,1 @@
+"""The shapes of data that every layer shares."""
