@@ -6,6 +6,7 @@ or as the cube of the input or faster. A pattern that a function puts together a
 
 import ast
 import importlib
+import inspect
 import json
 import os
 import pkgutil
@@ -39,7 +40,7 @@ CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 
 
 def package_patterns():
-    """Return the place of each pattern and its flags: those compiled on import, and those written out in a call."""
+    """Return the place of each pattern and its flags: those compiled on import or at first use, and those written out in a call."""
     found, compile_ = {}, re._compile
 
     def record(pattern, flags):
@@ -54,6 +55,9 @@ def package_patterns():
     for module in pkgutil.walk_packages([str(PACKAGE)], f"{PACKAGE.name}."):
         if not module.name.endswith("__main__"):
             importlib.import_module(module.name)
+    for module in [module for name, module in sys.modules.items() if name.startswith(PACKAGE.name)]:
+        for function in filter(_is_compiled_at_first_use, list(vars(module).values())):
+            function()
     re._compile = compile_
     compiled = {pattern for pattern, _ in found}
     for path in PACKAGE.rglob("*.py"):
@@ -63,6 +67,15 @@ def package_patterns():
                     if name in FUNCTIONS and pattern not in compiled:
                         found[pattern, re.DOTALL] = f"{path.relative_to(PACKAGE)}:{node.lineno}"
     return found
+
+
+def _is_compiled_at_first_use(value):
+    function = getattr(value, "__wrapped__", None)
+    return (
+        inspect.isfunction(function)
+        and not function.__code__.co_argcount
+        and "Pattern" in str(function.__annotations__.get("return"))
+    )
 
 
 def as_javascript(nodes, flags):

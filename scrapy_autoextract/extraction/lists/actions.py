@@ -7,35 +7,18 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from ..models import vocabulary
+
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from ..document.tree import Tree
 
-_LOGOUT = (
-    r"log ?(?:me )?(?:out|off)|sign ?(?:out|off)|abmelden|ausloggen|(?:se )?d[ée]connect?(?:er|xion)|d[ée]connexion"
-    r"|cerrar sesi[óo]n|salir|sair|terminar sess[ãa]o|esci|disconnetti(?:ti)?|uitloggen|afmelden|wyloguj(?: si[ęe])?"
-    r"|logga ut|kirjaudu ulos|odhl[áa]sit(?: se)?|[çc][ıi]k[ıi][şs](?: yap)?|выйти|выход|вийти|keluar|đăng xuất"
-    r"|(?:安全)?退出(?:登[录陆]|系统)?|注销|註銷|登出|ログアウト|サインアウト|로그아웃"
-    r"|ออกจากระบบ|تسجيل الخروج|התנתק(?:ות)?"
-)
-_DESTRUCTION = (
-    r"delete|del|remove|destroy|erase|trash|purge|discard|unsubscribe|add ?to ?(?:cart|basket|wish ?list|favou?rites)"
-    r"|löschen|entfernen|abbestellen|supprimer|effacer|eliminar|borrar|excluir|apagar|remover|elimina|cancella|rimuovi"
-    r"|verwijderen|usuń|ta bort|poista|smazat|sil|hapus|xóa|удалить|видалити|отписаться"
-    r"|删除|刪除|移除|削除(?:する)?|退会|삭제|ลบ|حذف|מחק"
-)
+_LOGOUT = vocabulary.pattern("actions.logout")
+_DESTRUCTION = vocabulary.pattern("actions.destruction")
 # These also name pages, as "/watch?v=1" does, so they count only where a session could be harmed.
-_COMMAND = (
-    r"subscribe|approve|reject|revoke|withdraw|cancel|(?:un)?(?:publish|watch|follow|like|lock|star)|(?:up|down)?vote"
-    r"|ban|block|retire|revert|rollback|restore|reset|toggle|enable|disable|(?:de)?activate|accept|decline|confirm"
-    r"|buy(?: now)?|mark(?: all)?(?: \w+)?(?: as)? (?:un)?read|mark ?read|stornieren|retirer|annuler|cancelar"
-    r"|撤销|撤回|取消\w{0,4}|취소"
-)
-_LOGIN = (
-    r"log ?(?:in|on)|sign ?(?:in|on)|anmelden|einloggen|(?:se )?connecter|connexion|iniciar sesi[óo]n|acceder|entrar"
-    r"|accedi|inloggen|zaloguj(?: si[ęe])?|войти|вход|登[录錄陆入]|ログイン|サインイン|로그인"
-)
+_COMMAND = vocabulary.pattern("actions.command")
+_LOGIN = vocabulary.pattern("actions.login")
 _IS_LOGOUT, _IS_LOGIN = (re.compile(rf"(?i)(?:user |do |wp )?(?:{words})") for words in (_LOGOUT, _LOGIN))
 _IS_DESTRUCTION, _IS_COMMAND = (re.compile(rf"(?i)(?:{words})") for words in (_DESTRUCTION, _COMMAND))
 _ITS_OBJECT = re.compile(

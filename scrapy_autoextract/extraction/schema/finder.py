@@ -11,6 +11,7 @@ from ..details.finder import Reader
 from ..document.headline import letters
 from ..document.language import date_locale
 from ..document.page import parse
+from ..models import vocabulary
 from .conversion import Locale, converted
 from .declared import declared_statements
 from .matching import QUALIFIED, name_of
@@ -53,10 +54,7 @@ _CODES = {
     "isbn13": re.compile(r"97[89](?:[ -]?\d){10}"),
     "isbn10": re.compile(r"(?<![\d-])\d(?:[ -]?\d){8}[ -]?[\dX](?![\d-])"),
 }
-_PLACEHOLDER = re.compile(
-    r"[-–—/?.\s]*|n/?a|loading\W*|null|undefined|unknown|not (?:specified|available)|暂无|未知|不详",
-    re.IGNORECASE,
-)
+_PLACEHOLDER = re.compile(vocabulary.pattern("stock_phrases.no_value"), re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from ..models.vocabulary import WORDS
+
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
@@ -179,10 +181,9 @@ def _keys(words: tuple[str, ...]) -> tuple[str, ...]:
 @cache
 def _concepts() -> dict[str, list[Concept]]:
     """Return the concepts by the key of each of their terms."""
-    from .synonyms import SYNONYMS
-
+    text = (WORDS / "fields.txt").read_text(encoding="utf-8").replace("\n ", " ")
     found = defaultdict(list)
-    for line in SYNONYMS.replace("\n ", " ").strip().splitlines():
+    for line in (line for line in text.splitlines() if line and not line.startswith("#")):
         head, _, listed = line.partition(":")
         name, _, form = head.removesuffix("]").partition(" [")
         close, _, loose = listed.partition(";")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...models import vocabulary
 from .lexicon import Table, line_words
 from .words import words_of
 
@@ -16,26 +17,7 @@ if TYPE_CHECKING:
     from ...document.tree import Tree
 
 # A Chinese, Japanese or Korean cue is a pair of characters.
-_CUES = {
-    "sharing": """share tweet facebook twitter whatsapp linkedin pinterest telegram print teilen drucken partager
-    imprimer compartir imprimir compartilhar condividi delen udostępnij paylaş поделиться 分享 打印 关闭 收藏 扫码
-    扫一 维码 微信 点赞 打赏 字号 字体 顶部 纠错 シェ ツイ 印刷 공유""",
-    "elsewhere": """related recommended popular previous next also more lesen weiterlesen auch mehr ähnliche
-    nächster vorheriger lire aussi suivant précédent también relacionadas lee leia leggi anche lees czytaj zobacz
-    les også læs läs också lue přečtěte baca juga xem thêm ayrıca ilgili
-    читайте также похожие предыдущая следующая 相关 推荐 上一 下一 热门 延伸 返回 更多 相關 関連 次の 一覧 관련""",
-    "credit": """photo image credit getty source author posted published updated tags tagged categories filed
-    foto bild quelle autor veröffentlicht aktualisiert schlagwörter kategorie auteur publié fuente publicado fonte
-    фото источник автор теги опубликовано 编辑 责编 来源 作者 标签 发布 浏览 点击 审核 校对 供稿 編輯 來源 投稿
-    タグ カテ 更新 写真 사진""",
-    "legal": """© copyright reserved cookie cookies privacy disclaimer affiliate license licensed datenschutz
-    impressum rechte droits derechos diritti direitos защищены лицензией 版权 声明 转载 许可 版權 著作 転載 무단""",
-    "offer": """subscribe newsletter sign advertisement sponsored donate follow login register anzeige werbung
-    abonnieren abo anmelden folgen publicité abonnez publicidad suscríbete pubblicità publicidade reklama reklam
-    реклама подписывайтесь подпишитесь 广告 订阅 关注 登录 注册 廣告 広告 登録 광고 구독""",
-    "comments": """comment comments reply replies kommentar kommentare antworten commentaire commentaires
-    comentarios commenti comentários komentarze комментарии комментариев 评论 回复 留言 評論 コメ 返信 댓글""",
-}
+_CUES = {cue: vocabulary.listed(f"boilerplate.{cue}") for cue in vocabulary.concepts("boilerplate")}
 
 
 def cue_counts(tree: Tree) -> dict[str, NDArray[np.float32]]:
@@ -46,7 +28,7 @@ def cue_counts(tree: Tree) -> dict[str, NDArray[np.float32]]:
 @cache
 def _cue_table() -> Table:
     """Return a table with a row for each kind of cue."""
-    cues = [(row, word) for row, words in enumerate(_CUES.values()) for word in words.split()]
+    cues = [(row, word) for row, words in enumerate(_CUES.values()) for word in words]
     words = words_of([word for _, word in cues])
     first_words = np.unique(words.owner, return_index=True)[1]
     hashes, column = np.unique(words.hashes[first_words], return_inverse=True)

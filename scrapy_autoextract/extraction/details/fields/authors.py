@@ -11,7 +11,7 @@ from ...document.headline import heading_levels, letters, plain, title_tag
 from ...document.language import page_language
 from ...document.markup import articles, is_article, json_ld, listed, meta_tags, strings_of, types_of
 from ...document.names import named
-from ...models import forest
+from ...models import forest, vocabulary
 from ...types.findings import Candidate
 from .bylines import credited, is_capitalised, names_in, signature
 from .candidates import PLACE, FieldCandidate, lines_near, nearest_first, place_of, scores_of
@@ -51,9 +51,7 @@ _AUTHOR_NAMES = (
     "journalist",
 )
 _PROFILE_PATHS = ("/author", "/autor", "/auteur", "/profil", "/user", "/member", "/people", "/staff", "/by/")
-_OUTLET_WORD = re.compile(
-    r"(?i)news|times|post|daily|gazette|journal|press|media|magazin|zeitung|nachrichten|online|日报|新闻|[报网社]$"
-)
+_OUTLET_WORD = re.compile(vocabulary.pattern("bylines.outlet"), re.IGNORECASE)
 # A name is chosen above _SURE, or close behind the best one, but never below _LEAST_CHANCE.
 _SURE, _CLOSE_BEHIND, _LEAST_CHANCE = 0.45, 0.8, 0.3
 _OUTLET = 0.8  # a name that shares this much with the site's name is the site's

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 
+from ...models import vocabulary
 from ...values.dates import date_span
 
 _BY = (
     r"(?:(?:written|posted|submitted|published|story|words|reporting|text|article|geschrieben|verfasst|ein \w{4,12}"
     r"|écrit|publié|escrito|publicado|scritto) )?(?:by|von|par|por|door|av|af|di|przez)"
 )
-_LABEL = r"(?:authors?|autor(?:in|en|a|es|e)?|auteure?|автор(?:ы)?|текст|text|tekst|yazar|napísal|napsal)"
-_CJK_LABEL = r"作者|记者|記者|撰稿人?|撰文|通讯员|著者|執筆者?|筆者|投稿者|(?<![^\W\d])文(?= ?[/／|｜丨:：])"
+_LABEL = rf"(?:{vocabulary.pattern('bylines.author_label')})"
+_CJK_LABEL = vocabulary.pattern("bylines.unspaced_author_label")
 _CREDIT = re.compile(
     rf"(?i:(?<!\w)(?:{_BY}:? |{_LABEL} ?: ?|^(?:{_LABEL}/)?{_LABEL} ))|(?:{_CJK_LABEL})[ :：/／|｜丨]{{1,3}}"
 )

@@ -12,6 +12,7 @@ import numpy as np
 from ...document.language import date_locale
 from ...document.markup import articles, is_article, item_properties, meta_tags, strings_of
 from ...document.names import named
+from ...models import vocabulary
 from ...values.dates import Moment, find_moments, machine_moment, url_day
 from .candidates import FieldCandidate, lines_near, nearest_first, place_of
 
@@ -23,18 +24,9 @@ if TYPE_CHECKING:
 
     Dates = Iterator[FieldCandidate[Moment]]
 
-_PUBLISHED = re.compile(
-    r"publi|pub_?date|pubtime|posted|creat|issued|release|veröffentl|erstellt|erschienen|gepubliceerd|opublik"
-    r"|опублик|发布|發布|發佈|发表|發表|时间|日期|公開|掲載|投稿|配信|입력|등록|yayın|pubblica|"
-    r"انتشار|نشر|เผยแพร่|প্রকাশ|प्रकाशित"
-)
-_UPDATED = re.compile(
-    r"updat|modif|edited|revis|lastmod|reviewed|aktuali|geändert|stand:|mis à jour|actualiz|atualiz|aggiorn"
-    r"|bijgewerkt|обновл|изменен|更新|修改|改訂|수정|업데이트|güncel"
-)
-_UNRELATED = re.compile(
-    r"expir|valid|joined|regist|member since|deadline|start|event|注册|截止|成文|有效|实施|生效"
-)
+_PUBLISHED = re.compile(vocabulary.pattern("date_labels.published"))
+_UPDATED = re.compile(vocabulary.pattern("date_labels.updated"))
+_UNRELATED = re.compile(vocabulary.pattern("date_labels.unrelated"))
 _META_NAME = re.compile(r"date|time|publish|created|issued|modified")
 DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-timestamp", "data-date")
 _SCRIPT_DATE = re.compile(

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from ...document.names import named
+from ...models import vocabulary
 from ...values.dates import date_span
 from ..fields.candidates import FieldCandidate
 from .parts import PLACE, add_template_evidence, header_lines, place_in_post
@@ -25,9 +26,7 @@ FEATURES = (
     *("link", "profile", "fragment", "in_address", "bold", "cite", "heading", "in_time", "timed", "rest"),
     *("copies", "in_picture", "first_in_line", "name_user", "name_name", "name_other", "name_near"),
 )
-_BY = re.compile(
-    r"(?i)(?:^|\s)(?:by|von|par|por|door|da|di|av|af|przez|от|from|author|autor|автор|作者|投稿者|名前)\s?[:：]?(?:\s|$|(?<=[:：]))"
-)
+_BY = re.compile(rf"(?:^|\s)(?:{vocabulary.pattern('posts.by')})\s?[:：]?(?:\s|$|(?<=[:：]))", re.IGNORECASE)
 _SAYS = re.compile(
     r"(?i)(?:(?:^|\s)(?:says?|said|wrote|writes|commented|replied|sagte?|schrieb|schreibt|meinte?|dit|a écrit|dice|dijo"
     r"|disse|ha detto|zegt|pisze|говорит|пишет|より|さん)|说道?|說|发表于)(?:\W|$).{0,60}$"

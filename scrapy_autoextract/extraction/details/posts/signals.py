@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...document.headline import title_tag
 from ...document.names import named
 from ...kernels import strings
-from ...models import forest
+from ...models import forest, vocabulary
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
@@ -32,19 +32,7 @@ _LOOKS_LIKE_TIME = re.compile(
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d"
     r"|\d (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 )
-_TIME_ENDINGS = (
-    " ago",
-    "yesterday",
-    "today",
-    "just now",
-    "gestern",
-    "heute",
-    "вчера",
-    "昨天",
-    "前天",
-    "刚刚",
-    "昨日",
-)
+_TIME_ENDINGS = tuple(word.replace("_", " ") for word in vocabulary.listed("posts.time_ending"))
 _PROFILE_ADDRESSES = (
     *("user", "member", "profil", "author", "people", "space", "mitglied"),
     *("/u/", "/@", "?u=", "&u=", "?uid=", "&uid="),

@@ -10,6 +10,7 @@ import numpy as np
 from ...document.headline import heading_levels, likely_headline
 from ...document.names import named
 from ...kernels import arrays
+from ...models import vocabulary
 from ..body.cues import cue_counts
 from ..body.declared import page_kind_signs
 from ..body.outline import outline_of, text_numbers
@@ -43,9 +44,7 @@ _NAMES = {
     "part": ("meta", "head", "foot", "info", "quote", "list", "author", "user"),
     "text": ("content", "body", "text"),
 }
-_THREAD_WORD = re.compile(
-    r"forum|foro|форум|论坛|論壇|掲示板|게시판|community|thread|topic|issues|members|discussions|questions|社区|帖"
-)
+_THREAD_WORD = re.compile(vocabulary.pattern("posts.thread"))
 _REPLIES_WORD = re.compile(r"repl(?:ies|y to)|answers?\b|antworten|réponses|respuestas|ответ|回答|回复|답변")
 _CLOCK = re.compile(r"\d[:h：]\d\d")
 _AVERAGED = (

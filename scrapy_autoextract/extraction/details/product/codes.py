@@ -9,6 +9,7 @@ import numpy as np
 
 from ...document.headline import plain
 from ...document.names import called, name_words
+from ...models import vocabulary
 from .cards import in_cards
 from .declared import GTIN_KEYS
 
@@ -19,15 +20,7 @@ if TYPE_CHECKING:
     from .declared import Properties
 
 _CODE = r"(?=[\w./-]{0,30}\d)[A-Za-z0-9][A-Za-z0-9._/-]{1,30}[A-Za-z0-9]"
-_SKU_LABEL = (
-    r"sku|(?:item|product|article|catalog(?:ue)?|stock|part|style|order) ?(?:code|number|no|nr|id|ref|#)"
-    r"|art(?:ikel|\.)?\W{0,2}(?:nummer|nr|no)|(?:bestell|produkt|vare|varu)\W?(?:nummer|nr)|productcode"
-    r"|r[ée]f(?:[ée]rence|er[eê]ncia)?"
-    r"|c[óo]d(?:igo|ice|e)?(?: (?:d[eo] |del )?(?:produto|producto|prodotto|articolo|article|produit))?"
-    r"|k[oó]d produktu|cikkszám|cod produs|(?:ürün|stok) kodu|tuotenumero|κωδικός(?: προϊόντος)?|mã (?:sản phẩm|sp)"
-    r"|артикул|код товар[ау]|رمز المنتج|کد (?:کالا|محصول)|מק\"ט|รหัสสินค้า"
-    r"|商品(?:编号|編號|编码|番号|コード)|[货貨][号號]|品[番號]|상품 ?(?:번호|코드)"
-)
+_SKU_LABEL = vocabulary.pattern("shops.sku_label")
 _GTIN_LABEL = r"(?:gtin|ean|isbn)(?:-?1[034](?!\d))?|upc|jan|barcode|条形?码"
 _SKU_ATTRIBUTES = ("data-sku", "data-product-sku")
 _LINES_ABOVE = 5  # a code may stand above the headline, beside the breadcrumbs

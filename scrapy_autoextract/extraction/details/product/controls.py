@@ -9,21 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.names import name_words
+from ...models import vocabulary
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
     from ...types.arrays import Mask
 
-_BUY = re.compile(
-    r"add to (?:my )?(?:shopping )?(?:cart|basket|bag|trolley)|buy (?:it )?now|^(?:buy|(?:pre-?)?order(?: now)?)$"
-    r"|in den (?:warenkorb|einkaufswagen)|^(?:jetzt )?(?:kaufen|(?:vor)?bestellen)$|ajouter au panier|^acheter$"
-    r"|añadir a(?:l carrito| la cesta)|agregar al carr|aggiungi al carrello|^acquista(?: ora)?$"
-    r"|adicionar ao carrinho|comprar$|in winkel(?:wagen|mand)|do koszyka|do košík[ua]|sepete ekle|kosárba"
-    r"|adaugă în coș|i (?:varukorg|kundvagn|kurv|handlekurv)|^(?:köp|kjøp|køb)$|ostoskoriin|στο καλάθι"
-    r"|в корзину|купить$|купити$|[ву] кошик|(?:إلى |الى |ل)ا?لسلة|به سبد|הוספה לסל|הוסף לסל|ke keranjang|vào giỏ"
-    r"|ตะกร้า$|加入购物车|立即购买|[加放]入購物車|立即購買|カート[にへ](?:入れる|追加)|購入手続き|購入する"
-    r"|장바구니 ?담기|구매하기|바로 ?구매"
-)
+_BUY = re.compile(vocabulary.pattern("shops.buy"))
 _BUY_NAME = re.compile(r"\b(?:add ?(?:to ?)?(?:cart|basket|bag)|buy ?(?:now|btn|button)|btn ?buy)\b")
 _QUANTITY_NAME = re.compile(r"\b(?:qty|quantity|quant|menge|anzahl|cantidad|quantidade)\b")
 _LONGEST_LABEL = 40  # in characters; a longer line is a sentence about buying, and not a button

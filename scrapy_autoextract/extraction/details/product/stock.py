@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...document.headline import letters, likely_headline
 from ...document.markup import local_name
 from ...document.names import called
+from ...models import vocabulary
 from .cards import in_cards
 from .controls import controls_of
 
@@ -16,21 +17,8 @@ if TYPE_CHECKING:
     from ...types.results import Availability
     from .declared import Properties
 
-SOLD_OUT = (
-    r"out of stock|not in stock|sold ?out|(?:currently|temporarily) unavailable|^(?:unavailable|not available)\W?$"
-    r"|no longer available|^discontinued"
-    r"|ausverkauft|vergriffen|nicht (?:mehr )?(?:verfügbar|lieferbar|vorrätig|auf lager)"
-    r"|rupture de stock|épuisée?|indisponible|plus disponible|agotad[oa]|sin (?:stock|existencias)|no disponible"
-    r"|esaurit[oa]|non disponibile|esgotad[oa]|indisponível|uitverkocht|niet (?:op voorraad|(?:meer )?leverbaar)"
-    r"|niedostępny|wyprzedan[ey]|brak w magazynie|vyprodáno|není skladem|vypredané|elfogyott|stoc epuizat"
-    r"|slutsåld|slut i lager|udsolgt|utsolgt|ikke på lager|loppuunmyyty|tükendi|stokta yok|εξαντλήθηκε"
-    r"|нет в наличии|распродано|немає в наявності|изчерпан|غير متوفر|نفدت|نفذت|ناموجود|אזל"
-    r"|stok habis|hết hàng|สินค้าหมด|售罄|缺[货貨]|无货|已下架|售完|補貨中|在庫切れ|在庫なし|売り?切れ|完売|品切れ|품절"
-)
-IN_STOCK = (
-    r"\b(?:in|en|em) stock\b|auf lager|sofort lieferbar|op voorraad|^disponib\w+$|skladem|\b(?:i|på) lager"
-    r"|stokta|в наличии|в наявності|متوفر|còn hàng|有[货貨]|现货|現貨|在庫あり"
-)
+SOLD_OUT = vocabulary.pattern("shops.sold_out")
+IN_STOCK = vocabulary.pattern("shops.in_stock")
 _SOLD_OUT_NAME = r"out ?of ?stock|sold ?out|unavailable|not ?available|no ?stock|oos"
 _HIDDEN_NAME = r"(?<!overflow )(?<!overflow [xy] )hidden|hide|d none"  # "overflow-hidden" only clips
 _DECLARED: dict[str, Availability] = {

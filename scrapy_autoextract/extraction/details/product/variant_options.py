@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from ...models import vocabulary
 from ...values.prices import amounts, decimal_string
 from .offer import number_of
 from .stock import IN_STOCK, SOLD_OUT
@@ -17,14 +18,8 @@ if TYPE_CHECKING:
     from ...document.tree import Tree
     from ...types.results import Variant
 
-_CHOOSES_VARIANT = re.compile(
-    r"(?i)varia|size|colou?r|option|attribute|sku|größe|groesse|farbe|taille|couleur|talla|taglia|размер|цвет"
-    r"|规格|尺[码寸]|颜色|サイズ|カラー|옵션"
-)
-_CHOOSES_OTHER = re.compile(
-    r"(?i)quant|qty|menge|anzahl|数量|sort|countr|currenc|lang|ship|deliver|versand|rating|review|search|page|gift"
-    r"|warrant|payment|filter|categor"
-)
+_CHOOSES_VARIANT = re.compile(vocabulary.pattern("shops.chooses_variant"), re.IGNORECASE)
+_CHOOSES_OTHER = re.compile(vocabulary.pattern("shops.chooses_other"), re.IGNORECASE)
 _PROMPT = re.compile(
     r"(?i)^\W*$|^\W*(?:please|select|choose|pick|bitte|choisi|selecc|elige|scegli|выбер|请选择)|選択|선택"
 )

@@ -8,16 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.names import asides
+from ...models import vocabulary
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
     from ..body import Body
 
-_WAITING = re.compile(
-    r"(?i)\W{0,3}(?:(?:now |page |content )?loading(?: \w{1,12}){0,2}|please wait|wird geladen|lädt"
-    r"|chargement(?: en cours)?|cargando|carregando|caricamento|загрузка"
-    r"|\w{0,4}(?:加载|載入|加載)\w{0,3}(?:\W请稍\w)?|読み込み中\w{0,2}|로딩 ?중)\W{0,6}"
-)
+_WAITING = re.compile(rf"\W{{0,3}}(?:{vocabulary.pattern('stock_phrases.loading')})\W{{0,6}}", re.IGNORECASE)
 _NEEDS_SCRIPT = re.compile(
     r"(?i)(?:enable|requires?|without|turn on|启用|开启|aktivier|activ).{0,30}javascript"
     r"|javascript.{0,20}(?:required|disabled|enabled|有効)"

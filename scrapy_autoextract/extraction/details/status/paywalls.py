@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...document.headline import likely_headline
 from ...document.markup import articles
 from ...document.names import named
-from ...models import forest
+from ...models import forest, vocabulary
 from .error_cues import paywall_ideas_in
 
 if TYPE_CHECKING:
@@ -18,15 +18,7 @@ _LONGEST_TEASER = 2500  # in characters; publishers give away two or three parag
 _LONGEST_CALL = 300  # in characters; a longer line is a paragraph of the article
 _LINES_AFTER = 6  # a picture's caption and an offer's heading may stand before the call
 _LEAST_CHANCE = 0.5  # a wrong "paywalled" still gives the item, so even odds are enough
-_PAYWALL_TEXT = (
-    r"(?:subscribe|subscription|member|register|sign (?:in"
-    r"|up)|log in)\b.{0,30}\bto (?:continue|keep|read the|unlock|read this)"
-    r"|to (?:continue|keep) reading.{0,40}(?:subscri|sign|log|regist)|already a (?:paid )?subscriber"
-    r"|subscribers only|(?:for|to) (?:paid |paying )?(?:subscribers|members)(?: only|\W?$)"
-    r"|free articles?\b.{0,20}(?:limit|this month)|weiterlesen mit|(?:sind|schon|bereits).{0,12}abonnent"
-    r"|réservée? aux abonnés|déjà abonné|(?:solo|exclusivo) para suscriptores|riservato agli abbonati"
-    r"|только для подписчиков|(?:付费|订阅|开通会员|购买).{0,8}(?:阅读|查看|解锁)|有料(?:会員|記事)|会員限定"
-)
+_PAYWALL_TEXT = vocabulary.pattern("stock_phrases.paywall")
 
 
 def is_paywalled(body: Body) -> bool:

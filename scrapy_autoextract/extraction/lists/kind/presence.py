@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...models import forest
+from ...models import forest, vocabulary
 from ..links.roles import ROLES
 from ..rows.row_groups import best_row_group
 from .features import list_features, page_features
@@ -23,12 +23,7 @@ _SURE = 0.9
 _LEAST = 0.05
 _LEAST_FOR_MENU = 0.5
 _MENU_ROLES = ROLES["menu"] | ROLES["footer"] | ROLES["side"]
-_NOTHING_HERE = re.compile(
-    r"\bno (?:\w+ ){0,2}(?:results?|records?|data|posts?|entries|items?|articles?|found|available|yet|open)\b"
-    r"|nothing (?:found|here|to)|keine? \w+ (?:gefunden|vorhanden)|aucune? \w|no se (?:encontr|han)|nenhum|не найден"
-    r"|暂无|暫無|没有(?:找到|相关)|查無|ありません|見つかりません|없습니다",
-    re.IGNORECASE,
-)
+_NOTHING_HERE = re.compile(vocabulary.pattern("stock_phrases.empty_list"), re.IGNORECASE)
 
 
 def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float32]) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...kernels import arrays
+from ...models import vocabulary
 from ...models.forest import as_table
 from .roles import ROLES
 from .value_slots import count_between, value_slots
@@ -23,12 +24,7 @@ if TYPE_CHECKING:
 Features: TypeAlias = dict[str, NDArray[Any]]
 
 _WRAPPER_SHARE = 0.8
-_ASIDE_HEADING = re.compile(
-    r"relat|recommend|popular|trending|most |recent|also |may like|similar|categor|archives|tags|links"
-    r"|comments|more from|best ?sell|top |相关|相關|推荐|推薦|热|熱|排行|最新文章|最近|分类|标签|链接"
-    r"|関連|人気|おすすめ|ランキング|カテゴリ|관련|인기|похож|недавн|читайте|популяр|последн|рубрик"
-    r"|ähnlich|beliebt|neueste|meist|kategor|récent|recient"
-)
+_ASIDE_HEADING = re.compile(vocabulary.pattern("lists.aside_heading"))
 _AVERAGED = """length digit_share headed images block_share block_length url_length url_dashes url_digits
 url_external url_taxon url_entry url_dated url_in_section anchored target_links target_length target_headed
 target_images record_length record_plain record_links record_images record_headings record_dated record_priced

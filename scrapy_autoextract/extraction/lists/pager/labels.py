@@ -6,6 +6,8 @@ import re
 from enum import Enum, auto
 from functools import cache, lru_cache
 
+from ...models import vocabulary
+
 
 class LabelKind(Enum):
     NEXT_PAGE = auto()
@@ -21,60 +23,9 @@ class LabelKind(Enum):
     """Dots that stand for the numbers left out."""
 
 
-_PAGE = (
-    r"(?:pages?|seite|p[aá]gina|sida|side|sivu|stron[ay]|str[aá]n[ak]a?|sayfa|oldal|страниц[ауы]"
-    r"|сторінка|halaman)"
-)
-_NEXT = (
-    r"(?:next|weiter|vor|vorwärts|nächste[rs]?|suivante?s?|siguientes?|pr[oó]xim[ao]s?|seguinte"
-    r"|successiv[aoi]|avanti|prossima|volgende|nästa|neste|næste|seuraava|następn[aey]|dalej|další"
-    r"|ďalši[ae]|ďalej|nasledujúca|následující|következő|următoare[a]?|înainte|sonraki|ileri|далее"
-    r"|дальше|впер[её]д|след(?:ующ(?:ая|ие|ий))?|далі|наступна|следваща|επόμεν[ηο]|berikutnya"
-    r"|selanjutnya|seterusnya|tiếp(?: theo)?|sau|التالي[ة]?|بعدی?|הבא|ถัดไป|ต่อไป|अगला|পরবর্তী|次へ?"
-    r"|つぎへ|다음|下一[个個])"
-)
-_POSTS = r"(?:posts|entries|articles|stories|news|items|results|products|topics|threads|events|jobs)"
-_MEANINGS = {
-    LabelKind.NEXT_PAGE: (
-        rf"(?:go ?to )?(?:the )?(?:{_NEXT} {_PAGE}|{_PAGE} {_NEXT})(?: .{{0,40}})?"
-        rf"|{_NEXT} \d+(?: \w+)?|{_NEXT} {_NEXT} {_PAGE}|next {_POSTS}|[下后後]一?[页頁]|次の?(?:ページ|頁)へ?(?:進む)?"
-        r"|次の? ?\d+ ?件へ?(?:を表示)?|다음 ?페이지(?:로)?(?: 이동)?"
-        r"|trang (?:sau|tiếp|kế)(?: theo)?|หน้า(?:ถัดไป|ต่อไป)|الصفحة التالية|अगला पृष्ठ"
-    ),
-    LabelKind.OLDER: (
-        rf"(?:(?:load|view|see|show) )?(?:older|earlier)(?: \w+)?|(?:previous|past) {_POSTS}"
-        r"|ältere(?: \w+)?|(?:\w+ )?(?:plus anciens|más antigu[ao]s|mais antig[ao]s|meno recenti"
-        r"|più vecchi)|oudere(?: \w+)?|(?:entradas|artículos|posts) (?:antigu[ao]s|anteriores)"
-        r"|articles précédents|starsze(?: \w+)?|starši[ae](?: \w+)?|starší(?: \w+)?|äldre(?: \w+)?"
-        r"|(?:предыдущие|старые|более ранние) (?:записи|посты|статьи|новости)|раньше"
-        r"|(?:更早|较早|較早|较旧|較舊|更旧|早期|旧|舊)的?(?:文章|日志|内容)?"
-        r"|(?:過去|以前|古い)の?(?:投稿|記事)へ?|이전 글들"
-    ),
-    LabelKind.MORE: (
-        rf"(?:load|show|view|see) more(?: {_POSTS})?|more(?: \w+)? {_POSTS}|more"
-        r"|mehr (?:laden|anzeigen)"
-        r"|weitere \w+(?: laden| anzeigen)?|(?:voir|charger|afficher) plus(?: d.{1,15})?"
-        r"|(?:cargar|ver|mostrar) más|(?:carregar|ver) mais|(?:carica|mostra) altr[io]|meer laden"
-        r"|(?:показать|загрузить) (?:ещ[её]|больше)|(?:点击|點擊)?(?:加载|載入|加載|查看"
-        r"|显示)更多\w{0,2}|もっと(?:見る|みる|読み込む)|さらに(?:表示|読み込む)|더 ?보기|xem thêm"
-    ),
-    LabelKind.NEXT: rf"{_NEXT}(?: {_NEXT})?|chevron right|navigate next|arrow (?:right|forward)",
-    LabelKind.OTHER_POST: (
-        r"(?:next|previous|older|newer) (?:post|article|story|entry|thread|topic|image|photo|slide"
-        r"|product|chapter|month|year|week|day)(?: .*)?|[上下]一[篇条條张張章则则].*"
-        r"|[次前]の(?:記事|投稿|写真)[^一]*|(?:다음|이전) ?글.*|nächster (?:beitrag|artikel).*"
-        r"|article suivant.*|следующая (?:запись|статья|новость).*"
-    ),
-    LabelKind.BACK: (
-        r"(?:go ?to )?(?:the )?(?:prev|previous|newer|first|back|zurück|vorherige|neuere"
-        r"|précédente?|anterior|precedente|vorige|poprzednia|назад|предыдущая)(?: .*)?"
-        r"|[上前]一?[页頁]|首[页頁]|前へ|前の.*|이전.*|较新.*|新しい.*"
-    ),
-    LabelKind.LAST: (
-        r"(?:go ?to )?(?:the )?(?:last|end|letzte|dernière|[uú]ltim[ao]|laatste|ostatnia"
-        r"|posledn[áí]|последняя|в конец)(?: .*)?|[末尾][页頁]|最[后後].*|마지막.*|맨 ?끝.*"
-    ),
-}
+_PAGE = rf"(?:{vocabulary.pattern('pagers.page')})"
+_WORDED_KINDS = ("next_page", "older", "more", "next", "other_post", "back", "last")
+"""In the order in which they are tried."""
 _DECORATION = re.compile(
     r"[\s!-/:-@\[-`{-¿\u2010-\u2bff\u3000-\u303f\ue000-\uf8ff\uff01-\uff0f\uff1a-\uff20]+"
 )
@@ -93,7 +44,12 @@ _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 @cache
 def _any_meaning() -> re.Pattern[str]:
     """Compiled at first use, since it would be a tenth of the time that importing takes."""
-    return re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _MEANINGS.items()))
+    pattern = "|".join(
+        f"(?P<{kind.upper()}>{vocabulary.pattern(f'pagers.{kind}_label')})" for kind in _WORDED_KINDS
+    )
+    for word in "next", "page", "posts":
+        pattern = pattern.replace(f"<{word}>", f"(?:{vocabulary.pattern(f'pagers.{word}')})")
+    return re.compile(pattern)
 
 
 @lru_cache(maxsize=4096)

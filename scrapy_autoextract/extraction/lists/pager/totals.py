@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...models import vocabulary
 from .links import find_pager_links, is_in_other_widget, is_in_pager
 
 if TYPE_CHECKING:
@@ -19,11 +20,8 @@ _MOST_LINES = 1500
 _NEAR_PAGER = 60  # slots
 _N = r"(?<![\d.,/-])(\d{1,3}(?:[,.]\d{3})+|\d{1,9})(?![.,]?\d)"
 _END = _N.replace("/-", "")
-_OF = r"(?:of|out of|von|sur|de|di|van|av|af|z|ze|из|із|з|dari|trong|من)"
-_THINGS = (
-    r"(?:results?|records?|entries|items?|rows|matches|ergebnisse|treffer|einträge|résultats?|resultados?"
-    r"|registros|risultati|resultaten|wyników|результат\w*|запис\w+)\b"
-)
+_OF = rf"(?:{vocabulary.pattern('pagers.of')})"
+_THINGS = rf"(?:{vocabulary.pattern('pagers.results')})\b"
 _PAGE = r"(?:page|seite|p[aá]gina|sida|side|strona|strana|страница|сторінка|halaman|trang|sayfa)"
 _RANGE = re.compile(
     rf"{_N} ?(?:[-–—~]|to|through|bis|à|a|al|tot|по) ?{_END} (?:{_THINGS} )?"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.language import date_locale
+from ...models import vocabulary
 from ...values.dates import date_span, find_date, find_moments
 from ...values.dates.column import spelled_out
 from ..links.structure import HEADINGS
@@ -32,17 +33,9 @@ _LEADING_TEXT = 300
 _YEAR_DIGITS = re.compile(r"(?:19|20)\d\d")
 _PLAIN_DAY = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])")
 _YEAR = re.compile(r"\W{0,2}((?:19|20)\d\d)(?: ?年)?(?:\W{1,3}\d{1,4}\W{0,2})?")
-_PUBLISHED = re.compile(
-    r"publi|post|releas|issue|filed|deci|creat|veröffentl|опублик|发布|發[布佈]|公[布告開]|掲載|등록|게시",
-    re.IGNORECASE,
-)
-_OTHER_DAY = re.compile(
-    r"clos|deadline|\bdue|expir|\bends?\b|until|argu|hearing|submit|frist|limite|срок|截止|开标|締切|期限|마감",
-    re.IGNORECASE,
-)
-_ABOUT_THE_PAGE = re.compile(
-    r"updated|modified|reviewed|today|as of|\bstand\b|更新|今天|今日|星期|©", re.IGNORECASE
-)
+_PUBLISHED = re.compile(vocabulary.pattern("date_labels.published_in_row"), re.IGNORECASE)
+_OTHER_DAY = re.compile(vocabulary.pattern("date_labels.other_day_in_row"), re.IGNORECASE)
+_ABOUT_THE_PAGE = re.compile(vocabulary.pattern("date_labels.about_the_page"), re.IGNORECASE)
 
 
 def row_dates(

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...document import characters
 from ...kernels import arrays, strings
-from ...models import forest
+from ...models import forest, vocabulary
 from ..links.element_attrs import class_of
 from ..links.structure import HEADINGS
 from .parts import joined, trimmed
@@ -34,11 +34,7 @@ _MOST_SLOTS = 200
 # made of words and not of reference numbers, and nearly all different.
 _HEADLINE_LENGTHS, _SHORTEST_HEADLINE = range(16, 120), 5
 _HEADLINE_DIGIT_SHARE, _HEADLINE_VARIETY, _LEAST_HEADLINES = 0.1, 0.85, 3
-_TITLE_HEADER = re.compile(
-    r"title|subject|caption|topic|headline|titel|titre|t[ií]tulo|titolo|tytuł|betreff|objet|oggetto|asunto|название"
-    r"|наименование|заголовок|тема|标题|標題|主题|主旨|(?:项目|公告|文件)名称|件名|題名|表題|タイトル|제목|공고명",
-    re.IGNORECASE,
-)
+_TITLE_HEADER = re.compile(vocabulary.pattern("lists.title_header"), re.IGNORECASE)
 _NAME_HEADER = re.compile(r"name|nom|descri|bezeichnung|名称|名稱", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _WIDE = re.compile(r"[\u2e80-\ud7af]")

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from ...models import vocabulary
 from ...values.dates import date_span
 from ...values.prices import price_span
 from ..links.element_attrs import class_of
@@ -26,16 +27,7 @@ _EXTRA_NAME = re.compile(
     re.IGNORECASE,
 )
 _CALL_TO_ACTION = re.compile(
-    r"\W{0,4}(?:(?:read|learn|view|see|show|find out) (?:more|all|details?|product|article|post|story"
-    r"|full \w+)|more(?: info| details)?|(?:product )?details?|continue(?: reading)?|read(?: on)?|view|(?:shop|buy"
-    r"|apply) now|quick ?(?:view|shop)|add to \w+|(?:select|choose) options|download|permalink"
-    r"|(?:(?:download|view|open) )?(?:pdf|docx?|html|xlsx?|document|file)"
-    r"|\d{0,5} ?(?:comments?|reviews?)|leave a comment|sale|new|sold out|weiterlesen"
-    r"|mehr(?: lesen| erfahren)?|lire la suite|en savoir plus|leer más|leia mais|leggi tutto"
-    r"|lees (?:meer|verder)|czytaj (?:więcej|dalej)|подробнее|читать(?: далее| дальше| полностью)?"
-    r"|(?:点击)?查看(?:详情|全文|更多)?|[阅閱][读讀](?:全文|更多)|继续阅读|[详詳][情细細]|更多|全文|下载"
-    r"|続きを(?:読む|見る)|詳しく(?:見る)?|もっと読む|자세히 ?보기|더 ?보기)\W{0,6}",
-    re.IGNORECASE,
+    rf"\W{{0,4}}(?:{vocabulary.pattern('lists.call_to_action')})\W{{0,6}}", re.IGNORECASE
 )
 _CUT = re.compile(r"\s?(?:\.{2,6}|…{1,2}|。{3})$")
 _BADGE = re.compile(r"[\[【(（]?(?:new|hot|置顶|置頂|最新|新着|热|新|顶|精|荐)!?[\]】)）]?", re.IGNORECASE)

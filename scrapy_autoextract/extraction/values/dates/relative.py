@@ -6,36 +6,28 @@ import re
 from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...models import vocabulary
+
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _HOUR, _DAY = 3600, 86400
 _UNITS = {
-    1: "s sec secs second seconds sekunde sekunden seconde secondes segundo segundos secondi секунду секунды"
-    " секунд 秒 秒钟 초",
-    60: "m min mins minute minutes minuten minuto minutos minuti минуту минуты минут 分 分钟 分鐘 분",
-    _HOUR: "h hr hrs hour hours std stunde stunden heure heures hora horas ora ore uur час часа часов 小时 小時"
-    " 時間 시간",
-    _DAY: "d day days tag tagen jour jours día días dia dias giorno giorni dag dagen день дня дней 天 日 일",
-    7
-    * _DAY: "w week weeks woche wochen semaine semaines semana semanas settimana settimane weken неделю недели"
-    " недель 周 週 週間 星期 주",
-    30
-    * _DAY: "mo month months monat monaten mois mes meses mês mese mesi maand maanden месяц месяца месяцев 月"
-    " ヶ月 か月 カ月 개월",
-    365 * _DAY: "y yr yrs year years jahr jahren an ans año años ano anos anno anni jaar год года лет 年 년",
+    "second": 1,
+    "minute": 60,
+    "hour": _HOUR,
+    "day": _DAY,
+    "week": 7 * _DAY,
+    "month": 30 * _DAY,
+    "year": 365 * _DAY,
 }
-UNIT_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names.split()}
+UNIT_SECONDS = {
+    name: seconds for unit, seconds in _UNITS.items() for name in vocabulary.listed(f"time_units.{unit}")
+}
 _DAYS_BACK = {
     name: days
-    for days, names in enumerate(
-        (
-            "today heute aujourd'hui aujourd’hui hoy hoje oggi vandaag сегодня 今天 今日 本日 오늘",
-            "yesterday gestern ayer ontem ieri gisteren вчера 昨天 昨日 어제",
-            "vorgestern anteayer позавчера 前天 一昨日",
-        )
-    )
-    for name in names.split()
+    for days, day in enumerate(vocabulary.concepts("recent_days"))
+    for name in vocabulary.listed(f"recent_days.{day}")
 }
 _COUNT = r"\d{1,3}|an?|one|eine[mr]|un[ea]?|uma?"
 _HINT = re.compile(rf"ago|[前전刚剛今]|vor |il y a|hace|há| fa\b|geleden|назад|now|{'|'.join(_DAYS_BACK)}")
