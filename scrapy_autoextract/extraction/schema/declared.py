@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..details.fields.site import site_keys
 from ..document.headline import letters, plain, title_tag
 from ..document.markup import json_ld, listed, meta_tags, strings_of, types_of
-from .microdata import NODE, microdata
+from ..values.microdata import NODE, microdata
 from .statement import Statement
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 
 from ...document.markup import local_name, meta_tags, strings_of
+from ...values.microdata import properties_of, scope_of, value_of
 from .json_ld import addressed, declared_thing, objects_of, offers_of
-from .microdata import own_product_scope, product_scopes, properties_of, scope_of, value_of
+from .microdata import own_product_scope, product_scopes
 
 if TYPE_CHECKING:
     from ...document.tree import Tree

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from ...document.headline import plain
 from ...document.markup import strings_of
+from ...values.microdata import properties_of, scope_of, value_of
 from .declared import offer_properties
 from .json_ld import declared_thing, objects_of, offers_of
-from .microdata import own_product_scope, properties_of, scope_of, value_of
+from .microdata import own_product_scope
 from .offer import number_of
 from .stock import declared_availability
 from .variant_data import embedded_variants
