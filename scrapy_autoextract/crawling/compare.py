@@ -16,7 +16,7 @@ from zlib import crc32
 
 from ..extraction.values.dates import find_moments
 from .model import DAY, Record
-from .noise import differ_only_by_noise, kinds_of_change, share_within, tick, without_badge, zone_shift
+from .noise import differ_only_by_noise, kinds_of_change, share_within, tick, without_badge, words, zone_shift
 from .urls import digest
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _ALWAYS_KEPT = ("url", "list_url", "title", "datetime")  # a removal names its r
 # Past these, the page has been rewritten, and the finer checks would take quadratic time.
 _MOST_SEARCHES, _MOST_PAIRS, _MOST_LINES = 1000, 400, 3000
 _LONGEST_MEMORY = 30  # runs
-_RECENT_EDITS, _MOST_EDITS = 7 * DAY, 60
+_RECENT_EDITS, _MOST_EDITS = 35 * DAY, 60  # a job may run only once a month
 _UNNAMED = re.compile(r"column \d+")
 _ADDRESS = re.compile(r"(?:https?:)?/\S+")
 _NOT_DIGITS = re.compile(r"[^\d\0]+")
@@ -352,6 +352,8 @@ class Comparison:
     def _pairs(self, field: str, old: Any, new: Any) -> Iterator[Difference]:
         before, now = ({name: _text(value) for name, value in side.items()} for side in (old, new))
         differing = [name for name in {**old, **new} if before.get(name) != now.get(name)]
+        if old.keys() != new.keys() and _is_regrouped(before, now):
+            return
         for name in differing if self._page_changed else ():
             was, text = before.get(name, ""), now.get(name, "")
             # A column with no header is left out while all of its page's rows agree, and moves when a badge goes.
@@ -454,6 +456,15 @@ def changes_of(edits: Iterable[Difference], received: Mapping[str, Any]) -> dict
             sides["old"][edit.key] = (received.get(edit.field) or {}).get(edit.key, edit.old)
             sides["new"][edit.key] = edit.new
     return changes
+
+
+def _is_regrouped(before: Mapping[str, str], now: Mapping[str, str]) -> bool:
+    """Return whether the same words are only divided into labels and values in another way."""
+    old, new = (
+        words(" ".join(f"{name} {text}" for name, text in side.items() if not _UNNAMED.fullmatch(name)))
+        for side in (before, now)
+    )
+    return Counter(old) == Counter(new)
 
 
 def _text(value: Any) -> str:
