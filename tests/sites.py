@@ -13,9 +13,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests import forking
+
 TOPICS = "harbour orchard railway library market theatre bridge garden museum school clinic ferry".split()  # noqa: SIM905
 FAST = ["-s", "AUTOTHROTTLE_ENABLED=0", "-s", "DOWNLOAD_DELAY=0", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=8"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile the package
 ENVIRONMENT["TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS"] = (
     ""  # or a spider's first cookie makes Scrapy download that list
 )
@@ -192,10 +195,15 @@ class Runner:
     def run(self, *command, env=None, stdin="", cwd=None):
         self.items.unlink(missing_ok=True)
         self.report.unlink(missing_ok=True)
-        done = subprocess.run(
-            [sys.executable, *map(str, command)], cwd=cwd or self.folder, env=ENVIRONMENT | (env or {}), input=stdin,
-            capture_output=True, encoding="utf-8", timeout=180,
-        )  # fmt: skip
+        command, cwd = list(map(str, command)), cwd or self.folder
+        # Some variables are read only when Python starts, so a test that sets any gets a fresh process.
+        if forking.IS_AVAILABLE and command[0] == "-m" and env is None:
+            done = forking.run_module(command[1:], cwd, ENVIRONMENT, stdin, timeout=180)
+        else:
+            done = subprocess.run(
+                [sys.executable, *command], cwd=cwd, env=ENVIRONMENT | (env or {}), input=stdin,
+                capture_output=True, encoding="utf-8", timeout=180,
+            )  # fmt: skip
         print(done.stderr)
         report = json.loads(self.report.read_text(encoding="utf-8")) if self.report.exists() else {}
         return Result(done.returncode, done.stdout, done.stderr, read_items(self.items), report)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import gzip
-import os
 import zlib
 from collections import deque
 from dataclasses import dataclass, replace
@@ -19,7 +18,7 @@ from ..extraction.page_result import ExtractionRequest, Job, PageResult
 from ..extraction.types.results import blank_detail
 from ..options.settings import SettingError
 from ..outputs.times import utc_time
-from ..plugin.workers import ReaderDied, Workers
+from ..plugin.workers import ReaderDied, Workers, usable_cores
 from .arguments import NothingUsable
 from .terminal import say
 
@@ -45,7 +44,7 @@ def read_archive(path: str, options: RunOptions) -> Iterator[tuple[ArchivedPage,
     """Raises `NothingUsable` after the last page that can be read, if the archive is damaged."""
     if not find_spec("warcio"):
         raise SettingError("a WARC file needs warcio; install scrapy-autospider[warc]")
-    count = options.workers or _cores()
+    count = options.workers or usable_cores()
     workers, damage = Workers(count), None
     reading: deque[tuple[ArchivedPage, asyncio.Task[PageResult]]] = deque()
     with asyncio.Runner() as runner:
@@ -70,10 +69,6 @@ def read_archive(path: str, options: RunOptions) -> Iterator[tuple[ArchivedPage,
             workers.close()
     if damage:
         raise damage
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 async def _read(workers: Workers, page: ArchivedPage, options: RunOptions) -> PageResult:

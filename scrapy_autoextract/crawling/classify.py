@@ -102,7 +102,9 @@ def extraction_request(
 
 async def classify(crawl: Crawl, page: Page, download: Download) -> Fetched:
     task, source, body = page.task, crawl.source(page.task), download.body
-    if task.purpose != "confirm" and is_unchanged(page.history.fingerprint, source, download.url, body):
+    if task.purpose != "confirm" and (
+        download.is_unchanged or is_unchanged(page.history.fingerprint, source, download.url, body)
+    ):
         return Failure.of_status(304)
     if task.kind != "detail":
         if task.kind == "feed" or is_feed(body):

@@ -56,6 +56,8 @@ class Download:
     rendering: Rendering | None = None
     response: Any = None
     """The `Web`'s own object for it."""
+    is_unchanged: bool = False
+    """The `Web` has already found that it has its page's fingerprint."""
 
     @property
     def text(self) -> str | None:

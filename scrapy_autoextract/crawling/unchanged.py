@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from hashlib import blake2b
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from .compare import extractor_version
@@ -56,6 +56,6 @@ def _digest(source: Source, url: str, body: bytes) -> str:
         schema,
     )
     reading += options.read_attachments, options.ocr
-    return blake2b(
-        body, digest_size=10, key=blake2b(repr(reading).encode(errors="replace")).digest()
-    ).hexdigest()
+    digest = sha256(repr(reading).encode(errors="replace"))
+    digest.update(body)
+    return digest.hexdigest()[:20]

@@ -325,8 +325,11 @@ class RunOptions(SiteOptions):
         "What the browser does not load: any of `image`, `font`, `media`, `stylesheet`.",
         "browser",
     )
-    workers: int = setting(
-        0, values.whole_number(0), "Processes that extract. 0 extracts in the crawl's own process."
+    workers: int | None = setting(
+        None,
+        values.whole_number(0),
+        "Processes that extract. 0 extracts in the crawl's own process. By default, up to 4 are started once "
+        "extraction is what slows the crawl down.",
     )
 
     @classmethod

@@ -19,7 +19,7 @@ from ..extraction.document.page import tree_of
 from ..extraction.page_result import ExtractionRequest, Job, PageResult, read
 from ..extraction.types.results import blank_detail
 from .meta import redirected_from, source_of, task_of
-from .workers import ReaderDied, Workers
+from .workers import ReaderDied, Workers, usable_cores
 
 if TYPE_CHECKING:
     from scrapy import Request
@@ -36,12 +36,16 @@ logger = logging.getLogger(__name__)
 
 # Reading a larger page takes long enough to hold up the other sites, so another process does it.
 _LARGE_PAGE_BYTES = 4 * 1024 * 1024
+_MOST_WORKERS = 4  # Scrapy's one process cannot keep more of them busy
+_STARTING_SECONDS, _BUSY_SHARE = 1.0, 0.25
+_LONGEST_USUAL_READING = 0.03  # the first pages also load the models
 _HEADERS = ("content-type", "link", "etag", "last-modified", "content-disposition")
 
 FETCHED_HEADER = b"X-Autoextract-Fetched"
 """When a response was downloaded. The HTTP cache stores headers, so a cached page keeps its time."""
 REPLAYED = "autoextract_json"
 """The flag of a response that was built from the page's JSON."""
+UNCHANGED = "autoextract_unchanged"
 DOCUMENT_TYPE = re.compile(rb"pdf|officedocument|opendocument|msword|ms-excel|rtf")
 
 
@@ -55,7 +59,10 @@ class _Known:
 class PageReader:
     def __init__(self, options: RunOptions, sources: Sources) -> None:
         self._options, self._sources = options, sources
-        self._workers = Workers(options.workers or 1)
+        cores = min(usable_cores(), _MOST_WORKERS) if options.workers is None else 1
+        self._workers, self._may_add_workers = Workers(options.workers or cores), cores > 1
+        self._uses_workers = bool(options.workers)
+        self._busy_seconds, self._busy_since = 0.0, time.monotonic()
         self._known: WeakKeyDictionary[Response, _Known] = WeakKeyDictionary()
         self.used_hints: set[int] = set()
 
@@ -80,6 +87,7 @@ class PageReader:
             REPLAYED in response.flags,
             self.rendering_of(response),
             response,
+            UNCHANGED in response.flags,
         )
 
     def asking(self, request: Request, response: Response, role: Role) -> ExtractionRequest:
@@ -129,11 +137,22 @@ class PageReader:
         if not is_file and (refusal := _refusal(response)):
             return PageResult(detail=blank_detail(refusal))
         boxes = rendering.boxes if rendering else []
-        if not (self._options.workers or is_file or len(response.body) > _LARGE_PAGE_BYTES):
-            return read(self.tree(response), asked, boxes)
+        if not (self._uses_workers or is_file or len(response.body) > _LARGE_PAGE_BYTES):
+            began = time.monotonic()
+            result = read(self.tree(response), asked, boxes)
+            self._note_reading(time.monotonic() - began)
+            return result
         return await self._workers.read(
             Job(response.body, response.url, getattr(response, "encoding", None), asked, boxes)
         )
+
+    def _note_reading(self, seconds: float) -> None:
+        """Turn to workers once reading has cost as much as starting them would, and takes much of the crawl's time."""
+        self._busy_seconds += min(seconds, _LONGEST_USUAL_READING)
+        if self._may_add_workers and self._busy_seconds > _STARTING_SECONDS:
+            now = time.monotonic()
+            self._uses_workers = self._busy_seconds > _BUSY_SHARE * (now - self._busy_since)
+            self._busy_seconds, self._busy_since = 0.0, now
 
     def close(self) -> None:
         self._workers.close()

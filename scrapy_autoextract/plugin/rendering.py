@@ -35,7 +35,7 @@ from ..rendering.replay import Replay
 from .component import Component
 from .meta import meta_of, role_of, source_of, start_of, task_of
 from .private_network import Refused
-from .reader import REPLAYED
+from .reader import REPLAYED, UNCHANGED
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -104,6 +104,7 @@ class RenderMiddleware(Component):
         if mode == "never" or (meta.task and meta.task.json_list):
             return _unopened(request, response)
         if mode == "auto" and is_unchanged(meta.fingerprint, source, response.url, response.body):
+            response.flags.append(UNCHANGED)
             return response
         asked = reader.asking(request, response, role or "detail")
         task = meta.task
