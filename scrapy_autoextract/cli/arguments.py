@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..options.settings import DECLARED, GROUP_TITLES, PREFIX, RunOptions, SettingError
+from ..options.values import boolean
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -34,7 +35,7 @@ def add_settings(parser: argparse.ArgumentParser, names: Iterable[str], *, group
     for name in names:
         declared = DECLARED[PREFIX + name.upper()]
         flag: dict[str, Any] = {"metavar": "VALUE", "action": "append" if name in _REPEATABLE else "store"}
-        if isinstance(declared.default, bool):
+        if declared.metadata["parse"] is boolean:
             flag = {"action": argparse.BooleanOptionalAction}
         doc = declared.metadata["doc"].replace("`", "")
         group = sections[titles[declared.metadata["group"]]]

@@ -175,7 +175,9 @@ class Assembler:
     async def _without_template(self, part: Part) -> Detail:
         download, result = part
         detail, content = result.detail.copy(), result.detail["content"]
-        if not (content and self._crawl.options.drop_repeated):
+        # A manual repeats its warnings and instructions on purpose.
+        chosen, is_manual = self._crawl.options.drop_repeated, self._source.options.mode == "pages"
+        if not content or (is_manual if chosen is None else not chosen):
             return detail
         if not (template := self._crawl.memory(self._source).template_in(content) - result.verbatim):
             return detail

@@ -247,8 +247,11 @@ class RunOptions(SiteOptions):
         values.number(0, 600),
         "Most seconds to hold a site's first items while its repeated text is learned.",
     )
-    drop_repeated: bool = setting(
-        True, values.boolean, "Drop text that repeats across a site's articles.", "items"
+    drop_repeated: bool | None = setting(
+        None,
+        values.boolean,
+        "Drop text that repeats across a site's articles. It is on by default, except in `pages` mode.",
+        "items",
     )
     report: Path | None = setting(
         None,

@@ -7,7 +7,6 @@ import base64
 import inspect
 import logging
 import time
-from dataclasses import replace
 from functools import partial
 from hashlib import sha1
 from typing import TYPE_CHECKING, Any
@@ -109,11 +108,11 @@ class DownloadHandler(Component):
             if self._browser is None:
                 from ..rendering.browser import Browser  # Playwright takes half a second to import
 
-                needs = self._browser_needs
-                if any(map(is_service, self._delegates.values())):
-                    check = partial(self._guard.check, proxied=True)
-                    needs = replace(needs, relay=Relay(needs.crawler, check, self._delegate))
-                self._browser = Browser(needs)
+                needs, check = self._browser_needs, partial(self._guard.check, proxied=True)
+                relay = Relay(needs.crawler, check, self._delegate)
+                self._browser = Browser(
+                    needs, relay, has_service=any(map(is_service, self._delegates.values()))
+                )
             return await self._browser.render(request, job)
         response = await self._delegate(request)
         response.headers.pop(RENDERING_HEADER, None)

@@ -17,6 +17,7 @@ from ..crawling.scope import host_of, is_under
 if TYPE_CHECKING:
     from collections.abc import Awaitable, Callable, Collection
 
+_PRIVATE_DOMAINS = ("internal", "local", "localdomain", "lan", "home", "corp", "intranet", "home.arpa", "svc")
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -48,13 +49,22 @@ class AddressGuard:
     async def check(self, url: str, *, proxied: bool) -> list[str]:
         """Return the addresses of the host of *url*, or raise `Refused`.
 
-        A proxy looks names up itself, so behind one only written-out addresses can be judged.
+        A proxy may know names that we cannot look up, so behind one a name that only a private network has is refused.
         """
         host, port = _endpoint(url)
-        addresses = _written_out(host) or ([] if proxied else await self._resolver(host))
+        is_allowed = (host, port) in self._starts or is_under(host, self._private_hosts)
+        addresses = _written_out(host) or ([] if proxied and is_allowed else await self._resolver(host))
+        if (
+            proxied
+            and not (addresses or is_allowed)
+            and ("." not in host or is_under(host, _PRIVATE_DOMAINS))
+        ):
+            raise Refused(
+                "private_address", f"{host} is a private name; AUTOEXTRACT_PRIVATE_HOSTS can allow it"
+            )
         if (host, port) in self._starts:
             self._starts.update((address, port) for address in addresses)
-        elif not is_under(host, self._private_hosts):
+        elif not is_allowed:
             for address in addresses:
                 if not is_public(address) and (address, port) not in self._starts:
                     raise Refused(

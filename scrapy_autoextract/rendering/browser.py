@@ -7,6 +7,7 @@ import copy
 import logging
 import uuid
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ from scrapy.http import Response
 from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from ..crawling.model import Refusal
 from ..crawling.scope import host_of
 from ..crawling.urls import site_of
 from .contexts import CLOSING_SECONDS, Context, Contexts
@@ -39,11 +41,12 @@ from .traffic import TRANSFER_HEADERS, Traffic
 if TYPE_CHECKING:
     from collections.abc import Coroutine
 
-    from playwright.async_api import Page
+    from playwright.async_api import Page, WebSocketRoute
 
     from .cookies import Cookie
     from .guard_proxy import Upstream
     from .job import BrowserNeeds, RenderJob
+    from .relay import Relay
 
 logger = logging.getLogger(__name__)
 
@@ -58,10 +61,15 @@ _LOADED: Any = {"wait_until": "domcontentloaded", "timeout": 0}
 
 
 class Browser:
-    def __init__(self, needs: BrowserNeeds) -> None:
+    def __init__(self, needs: BrowserNeeds, relay: Relay, *, has_service: bool) -> None:
         self._crawler, self._engine, self._config = needs.crawler, needs.engine, needs.config
-        self._crawl = CrawlLink(needs)
         self._settings = playwright_settings(needs.crawler.settings, self._config.browser)
+        # A remote browser cannot reach our proxy, which would check where each redirect leads.
+        is_relayed = has_service or is_remote(self._settings)
+        self._crawl, self._has_service = (
+            CrawlLink(replace(needs, relay=relay) if is_relayed else needs),
+            has_service,
+        )
         self._loop = asyncio.get_running_loop()
         """The event loop that Playwright runs on."""
         self._discarded: list[Any] = []
@@ -199,6 +207,8 @@ class Browser:
             self._has_started = True
             if page is not context.page:
                 await context.adopt(page)
+                if is_remote(self._settings):
+                    await page.route_web_socket("**", self._open_socket)
                 if context.key and is_own_and_headless(self._settings):
                     await context.hide_toolbar(page)
             prepared.set()
@@ -222,6 +232,18 @@ class Browser:
             if loading.cancel():
                 context.retire()
         return cast("Page", context.page)
+
+    async def _open_socket(self, socket: WebSocketRoute) -> None:
+        try:
+            await self._crawl.check_address(socket.url, proxied=True)
+        except Refusal as refusal:
+            self._crawl.count(f"refused/{refusal.reason}")
+            await socket.close()
+            return
+        if self._has_service:
+            await socket.close()
+        else:
+            socket.connect_to_server()
 
     def _upstream(self, request: Request, url: str) -> Upstream | None:
         return upstream_for(request, url, from_environment=self._settings.getbool("HTTPPROXY_ENABLED"))

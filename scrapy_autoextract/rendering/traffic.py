@@ -184,7 +184,7 @@ class Traffic:
     async def _is_allowed(self, request: BrowserRequest, own: bool) -> bool:
         is_obeyed = own and not self._request.meta.get("dont_obey_robotstxt")
         try:
-            await self._crawl.check_address(request.url, proxied=True)  # the guard proxy looks names up
+            await self._crawl.check_address(request.url, proxied=True)
             if is_obeyed and request.resource_type in ("document", "xhr", "fetch"):
                 await self._crawl.check_robots(Request(request.url, headers=self._request.headers))
         except IgnoreRequest as error:

@@ -103,3 +103,17 @@ def test_spellings_of_loopback_are_refused(host):
 
     with pytest.raises(Refused):
         asyncio.run(AddressGuard((), resolve).check(f"http://{host}/", proxied=False))
+
+
+@pytest.mark.parametrize(
+    ("host", "addresses"), [("a.example", ["10.0.0.5"]), ("wiki", []), ("db.internal", [])]
+)
+def test_proxy_does_not_hide_a_private_host(host, addresses):
+    async def resolve(name):
+        return addresses if name == host else []
+
+    guard = AddressGuard((), resolve)
+
+    assert asyncio.run(guard.check("http://only-the-proxy-knows.example/", proxied=True)) == []
+    with pytest.raises(Refused):
+        asyncio.run(guard.check(f"http://{host}/", proxied=True))

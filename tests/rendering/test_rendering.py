@@ -407,8 +407,10 @@ def test_proxy_is_never_bypassed(serve, run, way):
     assert {seen.headers["proxy-authorization"] for seen in proxy.seen} == {"Basic bWU6d29yZA=="}
 
 
-def test_remote_browser_over_cdp(serve, run, chromium, free_port):
-    site = serve(shells({"/story/1.html": article(1)}))
+def test_remote_browser_over_cdp_reaches_no_private_address(serve, run, chromium, free_port):
+    private = serve({})
+    site = serve(shells({"/story/1.html": article(1)}) | {"/away": redirect(private.url + "/secret")})
+    site.pages["/story/1.html"] += f'<script>fetch("/away"); new WebSocket("ws{private.url[4:]}/")</script>'
     quiet = "--headless --no-sandbox --no-first-run --disable-background-networking --disable-component-update --disable-sync"
     command = [
         chromium,
@@ -424,7 +426,7 @@ def test_remote_browser_over_cdp(serve, run, chromium, free_port):
         finally:
             browser.terminate()
 
-    assert result.numbers == [1]
+    assert (result.numbers, "/away" in site.paths, private.seen) == ([1], True, [])
 
 
 def test_users_own_playwright_handler_and_settings_are_respected(serve, run, chromium):
