@@ -1,1 +1,1 @@
-"""Measurements; docs/benchmarks.md says how to run them. Not installed."""
+"""Measurements; docs/development/benchmarks.md says how to run them. Not installed."""

@@ -1,4 +1,4 @@
-"""Prints results as the Markdown tables of docs/benchmarks.md, a row as soon as it is known."""
+"""Prints results as the Markdown tables of the docs, a row as soon as it is known."""
 
 from __future__ import annotations
 

@@ -136,7 +136,7 @@ def test_architecture_names_every_folder():
     modules = [*package.glob("*/__init__.py"), *package.glob("*/*/__init__.py")]
 
     assert {f"{module.parent.name}/" for module in modules} <= set(
-        re.findall(r"`(\w+/)`", text_of("architecture.md"))
+        re.findall(r"`(\w+/)`", text_of("development/architecture.md"))
     )
 
 

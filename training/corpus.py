@@ -1,4 +1,4 @@
-"""Reads a corpus folder; docs/training.md describes its layout."""
+"""Reads a corpus folder; docs/development/training.md describes its layout."""
 
 from __future__ import annotations
 

@@ -132,7 +132,7 @@ def test_markdown_files_stay_in_their_folder(serve, run):
         (["crawl", "ftp://127.0.0.1/"], "expected an http or https URL"),
         (["crawl", "localhost:9", "--max-pages", "two"], "--max-pages is 'two'; expected a whole number"),
         (["crawl", "localhost:9", "--allow", "("], "expected regular expressions"),
-        (["crawl", "localhost:9", "--since", "07/05/2024"], "expected a day such as"),
+        (["crawl", "localhost:9", "--since", "07/05/2024"], "a day such as"),
         (["crawl", "localhost:9", "--since", "2024-02-02", "--until", "2024-02-01"], "no later than"),
         (["crawl", "localhost:9", "--fields", "titel"], "not 'titel'"),
         (["crawl", "localhost:9", "-s", "AUTOEXTRACT_RENDR=never"], "did you mean AUTOEXTRACT_RENDER?"),
