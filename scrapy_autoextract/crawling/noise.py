@@ -40,6 +40,14 @@ _DAYS_AHEAD = {
     **dict.fromkeys(("tomorrow", "morgen", "demain", "mañana", "明天", "明日", "내일"), 1),
 }
 _DAY_AHEAD = re.compile("|".join(_DAYS_AHEAD), re.IGNORECASE)
+_PAST = re.compile(
+    r"(?i)(?:\b(?:yesterday|just now|last (?:week|month)|gestern|ayer|ontem|ieri|вчера)\b|[昨前]天|昨日|刚刚|어제)"
+    r"(?:,? (?:at |um )?\d\d?:\d\d)?"
+)
+_TODAY = re.compile(
+    r"(?i)(?:\b(?:today|heute|hoy|hoje|oggi|сегодня)\b|今[天日]|오늘)(?:,? (?:at |um )?\d\d?:\d\d)?"
+)
+_AN_AGE = " 1 day ago "
 _COUNTS_DOWN = re.compile(r"(?i)\b(?:left|remaining|to go|in \d|noch|dans|rest|qued)|[剩残还還]|あと|남")
 _SPACELESS = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_SPACELESS}]{{1,2}}|[^\W_{_SPACELESS}]+")
@@ -81,6 +89,11 @@ def differ_only_by_noise(old: str, new: str) -> bool:
     old, new = (_LONG_WORD.sub(_without_token, line) for line in (old, new))
     if old == new or max(len(old), len(new)) > _LONGEST_DATED_LINE:
         return old == new
+    if len(new) <= _LONGEST_BYLINE:
+        # "Closes today" may become a later date, so "today" is an age only if an age follows it.
+        new = _PAST.sub(_AN_AGE, new)
+        is_age = any(moment.form == "relative" for moment in _moments(new))
+        old = _PAST.sub(_AN_AGE, _TODAY.sub(_AN_AGE, old) if is_age and not _TODAY.search(new) else old)
     before, now = _moments(old), _moments(new)
     if len(before) != len(now) or not all(map(_is_same_moment, before, now)):
         return False

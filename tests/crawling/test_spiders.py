@@ -294,3 +294,18 @@ def test_workers_need_no_main_guard(serve, run):
     )
 
     assert run.run("script.py").numbers == [1, 2, 3, 4]
+
+
+def test_overridden_parse_detail_gets_only_changed_pages_on_a_recheck(serve, run):
+    site = serve(news(5))
+    code = f"""
+        class Own(auto.AutoSpider):
+            name, start_urls = "own", ["{site.url}/news/"]
+            def parse_detail(self, response):
+                yield {{"title": response.css("h1::text").get()}}
+    """
+    flags = "-a", "state=state.db", "-a", "recheck=all"
+    run.spider(code, *flags)
+    site.pages["/story/2.html"] = site.pages["/story/2.html"].replace("on Tuesday", "on Friday")
+
+    assert [run.spider(code, *flags).numbers for _ in range(2)] == [[2], []]

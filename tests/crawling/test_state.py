@@ -10,7 +10,7 @@ from scrapy_autoextract.crawling.report import Report
 from scrapy_autoextract.crawling.sources import Sources
 from scrapy_autoextract.options.settings import RunOptions
 from scrapy_autoextract.state.sqlite import SqliteBackend
-from tests.sites import Reply, article, day, frame, news, read_items, wait_until
+from tests.sites import FAST, Reply, article, day, frame, news, read_items, wait_until
 
 
 def held_back(pages, count):
@@ -228,3 +228,15 @@ def test_state_in_use_is_refused(run, free_port):
     store.close()
 
     assert result.status == 2 and "another crawl is using it" in result.log
+
+
+def test_unrelated_crawls_on_one_redis_database_deny_each_other_nothing(serve, run, redis_url):
+    site = serve(news(5))
+
+    results = [
+        run.command("crawl", *FAST, site.url + path, "--state", redis_url, "-o", name)
+        for path, name in (("/news/", "a.jsonl"), ("/tag/town/", "b.jsonl"))
+    ]
+
+    assert [result.status for result in results] == [0, 0]
+    assert [len(read_items(run.folder / name)) for name in ("a.jsonl", "b.jsonl")] == [5, 4]
