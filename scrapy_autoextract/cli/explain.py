@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..extraction.api.hint_watch import HintWatch
+from ..options.secrets import login_of, redacted
 from ..options.settings import RunOptions, SettingError
 from ..outputs.replacing import check_replaceable
 from .arguments import NothingUsable, add_settings, settings_of
@@ -47,7 +48,7 @@ def register(commands: Any) -> None:
         "--as", dest="role", choices=("list", "detail"), help="Read the page as this kind. Default: judge it."
     )
     parser.add_argument("--base-url", metavar="URL", help="A saved page's own URL, for its links and hints.")
-    add_settings(parser, ("hints", "schema", "render", "browser"))
+    add_settings(parser, ("hints", "schema", "login", "cookies", "header", "form", "render", "browser"))
     parser.set_defaults(run=_explain)
 
 
@@ -86,13 +87,14 @@ def _page(options: argparse.Namespace, settings: dict[str, Any]) -> Loaded:
     page = next(load([options.source], role, options.base_url, settings, options.verbose), None)
     if page is None or page.tree.refusal:
         cause = f"status {page.tree.refusal}" if page else "not downloaded"
-        raise NothingUsable(f"{options.source}: nothing to show ({cause}); give an HTML page")
+        raise NothingUsable(f"{redacted(options.source)}: nothing to show ({cause}); give an HTML page")
     return page
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from ..explain.editing import Editor, Page
+    from ..explain.editing import Editor
     from ..explain.hints_file import HintsFile
+    from ..explain.other_pages import Page, Pages
     from ..explain.server import ViewServer
     from .like_pages import download
 
@@ -108,15 +110,18 @@ def _serve(options: argparse.Namespace) -> int:
     def with_hints() -> dict[str, Any]:
         return settings | ({"AUTOEXTRACT_HINTS": str(path)} if known_hints(path) else {})
 
+    url = as_url(options.source)
+    entrance = url if url and (config.login or config.form or login_of(url)) else None
+
     def fetch(urls: list[str], role: Role) -> dict[str, Page]:
-        return download(urls, role, with_hints(), options.verbose)
+        return download(urls, role, with_hints(), options.verbose, entrance)
 
     page = _page(options, with_hints())
     # Scrapy leaves its own handlers behind, and they would stop nothing now.
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.default_int_handler)
     first = Page(page.name, page.tree, page.boxes, options.role or "auto")
-    editor = Editor(first, config, HintsFile(path), fetch if as_url(options.source) else None)
+    editor = Editor(Pages(first, config, fetch if url else None), HintsFile(path))
     try:
         server = ViewServer(editor, options.port or 0)
     except OSError as error:

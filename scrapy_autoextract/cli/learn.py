@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..extraction.hints import Hint, HintError, Hints
 from ..extraction.hints.model import site_name
 from ..extraction.page_result import extractor_for
+from ..options.secrets import redacted
 from ..options.settings import RunOptions, SettingError
 from .arguments import NothingUsable, add_settings, settings_of
 from .loading import load
@@ -51,12 +52,13 @@ def register(commands: Any) -> None:
         help="The file to add to. Default: hints.toml.",
     )
     parser.add_argument("--base-url", metavar="URL", help="The site that saved pages are from.")
-    add_settings(parser, ("render", "browser"))
+    add_settings(parser, ("login", "cookies", "header", "form", "render", "browser"))
     parser.set_defaults(run=_learn)
 
 
 def _learn(options: argparse.Namespace) -> int:
-    from ..extraction.hints.files import append, hint_text
+    from ..extraction.hints.files import append, as_written
+    from ..extraction.hints.writing import table_text
     from ..extraction.teaching.examples import learn_field
 
     examples, settings = _examples(options.field), settings_of(options)
@@ -73,7 +75,7 @@ def _learn(options: argparse.Namespace) -> int:
         if not (lesson := learn_field(key, example, first, siblings)):
             place = "no element in an entry" if key[0] == "entry" else "no element"
             raise NothingUsable(
-                f"{options.source}: {place} gives {example!r}; copy the whole value as the page shows it"
+                f"{pages[0].name}: {place} gives {example!r}; copy the whole value as the page shows it"
                 + (", or try --render always" if tree.find("script") and not pages[0].boxes else "")
             )
         _report(".".join(key).removeprefix("extra."), lesson, pages[1:])
@@ -82,7 +84,8 @@ def _learn(options: argparse.Namespace) -> int:
     if all((name, rule) in getattr(earlier, table) for (table, name), rule in rules.items()):
         say(f"{options.hints} already says so")
         return 0
-    table = hint_text(site_name(tree.url or ""), rules)
+    written = {".".join(key): as_written(rule) for key, rule in rules.items()}
+    table = table_text({"site": site_name(tree.url or ""), **written})
     try:
         append(options.hints, table)
     except HintError as error:
@@ -128,9 +131,9 @@ def _pages(options: argparse.Namespace, settings: dict[str, Any], *, has_extra: 
         siblings=has_extra and not options.siblings,
     )
     pages = list(found)
-    if not pages or pages[0].name != options.source:
+    if not pages or pages[0].name not in (options.source, redacted(options.source)):
         raise NothingUsable(
-            f"{options.source} was not downloaded; check the URL, or save the page and give that"
+            f"{redacted(options.source)} was not downloaded; check the URL, or save the page and give that"
         )
     return pages
 

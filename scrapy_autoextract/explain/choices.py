@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from ..extraction.extractor import PageExtractor
 from ..extraction.hints import Hint, Rule
 from ..extraction.hints.css import select
-from ..extraction.hints.fields import values
 from ..extraction.hints.model import MANY_VALUED_FIELDS
 from ..extraction.hints.next_link import hinted_pager
 from ..extraction.lists.links.anchors import split_origin
@@ -145,7 +144,7 @@ def _applied(extractor: PageExtractor, name: str, rule: Rule | None) -> str:
         hinted = _with_hint(extractor, Hint(content=(rule.css,)))
         content = hinted.body_region and hinted.detail(frozenset({"content"})).detail["content"]
         return " ".join((content or "").split())
-    found = [each.value for each in values(extractor.tree, rule, name, extractor.context.now)]
+    found = [each.value for each in extractor.field_values(rule, name)]
     return ", ".join(dict.fromkeys(found if name in MANY_VALUED_FIELDS else found[:1]))
 
 

@@ -1,131 +1,166 @@
-"""The state of a served view: its pages, the clicks so far, and the hints file that they are saved to."""
+"""The state of a served view. Each change is tried on the site's other pages before it is saved."""
 
 from __future__ import annotations
 
-import threading
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from ..extraction.hints import HintError
-from ..extraction.page_result import ExtractionRequest, read
-from .items import like_page
-from .siblings import page_above, siblings_on
+from ..extraction.hints.files import parse_text
+from ..extraction.hints.model import site_name
+from ..extraction.hints.writing import Line, lines_of, without_line
+from ..extraction.page_result import extractor_for
+from ..extraction.types.results import USABLE_STATUSES
+from .clicks import Edit, edit_for
+from .differences import Difference, differences
+from .items import like_page, macros
 from .view import as_html, explain
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable
 
-    from ..extraction.document.layout import Box
-    from ..extraction.document.tree import Tree
-    from ..extraction.page_result import PageResult, Role
-    from ..options.settings import RunOptions
+    from ..extraction.page_result import Role
     from .hints_file import HintsFile
-    from .view import View
+    from .other_pages import Pages
 
-    Download = Callable[[list[str], Role], dict[str, "Page"]]
-
-_LATER_PAGES = 2
-_DETAIL_PAGES = 3
+_BODY_KEYS = ("drop", "content")
 
 
 @dataclass(frozen=True)
-class Page:
-    name: str
-    tree: Tree
-    boxes: Sequence[Box]
-    role: Role
+class Trial:
+    edit: Edit
+    changes: dict[str, list[Difference]]
+    """By the address of each other page that the edit changes."""
+
+    @property
+    def loses_text(self) -> bool:
+        # Any other key that takes entries away was clicked to do so.
+        names = ("body", "entry") if self.edit.key == "drop" else ("body",)
+        return any(one.name in names and one.removed for found in self.changes.values() for one in found)
 
 
 class Editor:
-    """Pages are known by number, so the browser can never name an address to download."""
+    """Every public method returns what the view shows next."""
 
-    def __init__(self, first: Page, config: RunOptions, file: HintsFile, download: Download | None) -> None:
-        self._config, self._file, self._download = config, file, download
-        self._pages = [first]
-        self._numbers: dict[str, int | None] = {first.tree.url or "": 0}
-        """Each URL that was asked for, and its page unless the download failed."""
-        self._draft: Any = None
-        """The script's record of its clicks, kept for when the view is loaded again."""
+    def __init__(self, pages: Pages, file: HintsFile) -> None:
+        self._pages, self._file = pages, file
         self._revision = 0
-        self._reading, self._downloading = threading.Lock(), threading.Lock()
-
-    def html(self) -> str:
-        with self._reading:
-            notice = self._follow_file()
-            return as_html(self._view(0).parts, self._state(notice))
-
-    def show(self, number: int, role: Role | None) -> dict[str, Any]:
-        with self._reading:
-            if role:
-                self._pages[number] = replace(self._pages[number], role=role)
-            return self._answer(number, self._follow_file())
-
-    def save(self, number: int, revision: int, tables: str, draft: Any) -> dict[str, Any]:
-        """Save the hint that the clicks add up to, and return the page as the saved file now reads it."""
-        with self._reading:
-            if notice := self._follow_file():
-                return self._answer(number, f"{notice} Your last click was not saved.")
-            if revision != self._revision:
-                return self._answer(number, "Another tab changed the hint, so your last click was not saved.")
-            try:
-                self._file.save(tables)
-            except HintError as error:
-                return self._answer(number, f"Not saved: {error}")
-            self._draft, self._revision = draft, revision + 1
-            return self._answer(number)
-
-    def like_pages(self, number: int) -> str:
-        """Return, as HTML, the results on a list's next pages and entries, or on a detail page's siblings."""
-        if not self._download:
-            return '<p class="none">Give the command a URL to see the result on other pages.</p>'
-        with self._downloading:
-            result = self._read(number)
-            if result.is_list:
-                entries = [entry["url"] for entry in result.entries if self._is_on_site(entry["url"])]
-                pages = self._later_pages(result) | self._fetched(entries[:_DETAIL_PAGES], "detail")
-            else:
-                pages = self._fetched(self._siblings(self._pages[number].tree), "detail")
-        shown = [
-            like_page(url, found, None if found is None else self._read(found))
-            for url, found in pages.items()
-        ]
-        return "".join(shown) or '<p class="none">None were found on this site.</p>'
+        """Counts changes and questions, so that a tab cannot act on what it has not shown."""
+        self._offered: list[Edit] = []
 
     def has_page(self, number: object) -> bool:
-        return type(number) is int and 0 <= number < len(self._pages)
+        return type(number) is int and 0 <= number < len(self._pages.all)
 
-    def _later_pages(self, result: PageResult) -> dict[str, int | None]:
-        pages: dict[str, int | None] = {}
-        while (url := result.next_page) and url not in pages and len(pages) < _LATER_PAGES:
-            pages |= self._fetched([url], "list")
-            if (number := pages.get(url)) is None:
-                break
-            result = self._read(number)
-        return pages
+    def html(self) -> str:
+        answer = self.show(0, None)
+        return as_html(answer["parts"], answer["state"])
 
-    def _siblings(self, tree: Tree) -> list[str]:
-        url = tree.url or ""
-        found = siblings_on(tree, url)
-        if len(found) < _DETAIL_PAGES:
-            for number in self._fetched([page_above(tree, url)], "list").values():
-                found += [] if number is None else siblings_on(self._pages[number].tree, url)
-        return list(dict.fromkeys(found))[:_DETAIL_PAGES]
+    def show(self, number: int, role: Role | None) -> dict[str, Any]:
+        with self._pages.reading:
+            if role:
+                self._pages.read_as(number, role)
+            return self._answer(number, problem=self._follow_file())
 
-    def _fetched(self, urls: Iterable[str], role: Role) -> dict[str, int | None]:
-        wanted = list(filter(self._is_on_site, urls))
-        if self._download and (new := [url for url in wanted if url not in self._numbers]):
-            pages = self._download(new, role)
-            for url in new:
-                self._numbers[url] = None
-                if url in pages and not pages[url].tree.refusal:
-                    self._numbers[url] = len(self._pages)
-                    self._pages.append(pages[url])
-        return {url: self._numbers.get(url) for url in wanted}
+    def click(
+        self, number: int, revision: int, key: str, values: list[Any], *, in_section: bool = False
+    ) -> dict[str, Any]:
+        """Give *key* one of *values*, which are ways to say the same of this page, the safest first."""
 
-    def _is_on_site(self, url: str) -> bool:
-        # These URLs are downloaded as start URLs, which are trusted, so a page must not choose their host.
-        return urlsplit(url).netloc == urlsplit(self._pages[0].tree.url or "").netloc
+        def edits() -> list[Edit]:
+            page, file = self._pages.all[number], self._file
+            reader = extractor_for(page.tree, self._pages.request(number, file.hints), page.boxes)
+            return [
+                edit_for(reader, file.text, file.hints, key, value, in_section=in_section) for value in values
+            ]
+
+        self._pages.like(number, self._file.hints)
+        return self._change(number, revision, lambda: self._propose(number, edits()))
+
+    def remove(self, number: int, revision: int, order: int) -> dict[str, Any]:
+        """Remove one of the lines that the view lists for the page."""
+
+        def edits() -> list[Edit]:
+            lines = self._lines(number)[order : order + 1]
+            return [Edit(without_line(self._file.text, line), line.key, removed=(line,)) for line in lines]
+
+        self._pages.like(number, self._file.hints)
+        return self._change(number, revision, lambda: self._propose(number, edits()))
+
+    def confirm(self, number: int, revision: int, order: int) -> dict[str, Any]:
+        """Save one of the edits that the last question showed."""
+        return self._change(number, revision, lambda: self._save(self._offered[order : order + 1]))
+
+    def undo(self, number: int, revision: int, *, everything: bool = False) -> dict[str, Any]:
+        def undone() -> dict[str, str]:
+            self._file.undo(everything=everything)
+            self._offered = []
+            return {"notice": "Undone."}
+
+        return self._change(number, revision, undone)
+
+    def like_pages(self, number: int) -> str:
+        """Return, as HTML, the other pages and what the clicks so far have changed on them."""
+        if not self._pages.download:
+            return str(macros().remark("Give the command a URL to see the result on other pages."))
+        shown, first, hints = [], self._file.first_hints, self._file.hints
+        for url, found in self._pages.like(number, hints).items():
+            if found is None:
+                shown.append(str(macros().unread_page(url)))
+            else:
+                result = self._pages.result(found, hints)
+                shown.append(
+                    like_page(url, found, result, differences(self._pages.result(found, first), result))
+                )
+        return "".join(shown) or str(macros().remark("None were found on this site."))
+
+    def _change(self, number: int, revision: int, act: Callable[[], dict[str, str]]) -> dict[str, Any]:
+        with self._pages.reading:
+            if problem := self._follow_file():
+                return self._answer(number, problem=f"{problem} Your last click was not saved.")
+            if revision != self._revision:
+                return self._answer(number, problem="Another tab was used, so your last click was not saved.")
+            try:
+                outcome = act()
+            except HintError as error:
+                return self._answer(number, problem=f"Not saved: {error}")
+            self._revision += 1
+            return self._answer(number, **outcome)
+
+    def _propose(self, number: int, edits: list[Edit]) -> dict[str, str]:
+        """Save the first edit, or ask if it could do harm or the others have another effect."""
+        self._offered = []
+        if not edits or edits[0].text == self._file.text:
+            return {"notice": "The hints file already says so."}
+        others = {page.tree.url or page.name: at for at, page in enumerate(self._pages.all) if at != number}
+        trials: list[Trial] = []
+        for trial in (self._tried(edit, others) for edit in edits):
+            if all(trial.changes != earlier.changes for earlier in trials):
+                trials.append(trial)
+        results = [self._pages.result(at, self._file.hints) for at in others.values()]
+        articles = sum(not one.is_list and one.detail["status"] in USABLE_STATUSES for one in results)
+        first, site = trials[0], site_name(self._pages.all[number].tree.url or "")
+        is_untried = first.edit.key in _BODY_KEYS and not articles
+        is_shared = any(site_name(f"//{line.site}") != site for line in first.edit.removed)
+        if not (first.loses_text or is_untried or len(trials) > 1 or (is_shared and first.edit.value)):
+            return self._save(edits[:1])
+        self._offered = [trial.edit for trial in trials]
+        options = [(_written(trial.edit), trial.edit.removed, trial.changes) for trial in trials]
+        return {"question": macros().question(options, len(others), is_untried)}
+
+    def _tried(self, edit: Edit, others: dict[str, int]) -> Trial:
+        result, hints = self._pages.result, parse_text(edit.text, str(self._file.path))
+        found = {
+            url: differences(result(at, self._file.hints), result(at, hints)) for url, at in others.items()
+        }
+        return Trial(edit, {url: changes for url, changes in found.items() if changes})
+
+    def _save(self, edits: list[Edit]) -> dict[str, str]:
+        if not edits:
+            raise HintError("there is no such choice")
+        self._file.save(edits[0].text)
+        self._offered = []
+        removed = "".join(f" Removed {line}." for line in edits[0].removed)
+        return {"notice": f"Saved to {self._file.path}.{removed}"}
 
     def _follow_file(self) -> str:
         """Take in another program's changes to the file. Return what to tell the user, if there were any."""
@@ -135,31 +170,27 @@ class Editor:
             self._file.start_again()
         except HintError as error:
             return f"The hints file cannot be used: {error}."
-        self._draft, self._revision = None, self._revision + 1
+        self._offered, self._revision = [], self._revision + 1
         return (
             f"{self._file.path} was edited, and has been read again. Earlier clicks can no longer be undone."
         )
 
-    def _request(self, page: Page) -> ExtractionRequest:
-        hint = self._file.hints.for_page(page.tree.url)
-        return ExtractionRequest(page.role, self._config.wanted, hint=hint, schema=self._config.schema)
+    def _lines(self, number: int) -> list[Line]:
+        return lines_of(self._file.text, self._file.hints.positions_for(self._pages.all[number].tree.url))
 
-    def _read(self, number: int) -> PageResult:
-        with self._reading:
-            page = self._pages[number]
-            return read(page.tree, self._request(page), page.boxes)
-
-    def _view(self, number: int) -> View:
-        page = self._pages[number]
-        return explain(page.tree, self._request(page), page.boxes, page.name)
-
-    def _state(self, notice: str) -> dict[str, Any]:
-        return {
-            "file": str(self._file.path),
+    def _answer(self, number: int, problem: str = "", notice: str = "", question: str = "") -> dict[str, Any]:
+        page = self._pages.all[number]
+        view = explain(page.tree, self._pages.request(number, self._file.hints), page.boxes, page.name)
+        state = {
             "revision": self._revision,
-            "draft": self._draft,
-            "notice": notice,
+            "saves": self._file.saves,
+            "held": macros().held(self._lines(number)),
+            "problem": problem,
+            "notice": notice or f"Each click is saved to {self._file.path}.",
+            "question": question,
         }
+        return {"parts": view.parts, "state": state}
 
-    def _answer(self, number: int, notice: str = "") -> dict[str, Any]:
-        return {"parts": self._view(number).parts, "state": self._state(notice)}
+
+def _written(edit: Edit) -> str:
+    return "" if edit.value is None else str(Line(0, "", "", edit.key, edit.value))

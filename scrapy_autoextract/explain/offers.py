@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ..extraction.details.attributes import all_pairs
+from ..extraction.hints.drops import drops_for
 from ..extraction.hints.files import as_written
 from ..extraction.hints.model import VERSION, site_name
 from ..extraction.hints.next_link import next_selector, next_selectors
@@ -20,6 +21,7 @@ from .link_groups import LinkGroup, link_groups
 
 if TYPE_CHECKING:
     from ..extraction.extractor import PageExtractor
+    from ..extraction.hints.model import TextDrop
 
 # Each of these costs a few passes over the page.
 _MOST_CHECKED_PAGER_LINKS = 60
@@ -68,9 +70,22 @@ class Offers:
             "links": tree.once(page_links).node.tolist(),
             "groups": [vars(group) for group in self._groups],
             "nextSelectors": self._next_selectors(),
-            "usedNames": [name for name, _ in (*hint.extra, *hint.entry)],
+            "usedNames": [name for name, _ in (hint.entry if is_list else hint.extra)],
+            **self._drops(is_list=is_list),
             **(self._list_data() if is_list else self._detail_data()),
         }
+
+    def _drops(self, *, is_list: bool) -> dict[str, Any]:
+        """An element and its wrappers share their rules, so each is sent once."""
+        numbers: dict[str | TextDrop, int] = {}
+        by_node = {}
+        for node in range(1, self._tree.size):
+            drops = [] if self._tree.unread[node] else drops_for(self._tree, node)
+            # The text of a box beside a list changes from day to day.
+            if found := [numbers.setdefault(drop, len(numbers)) for drop in drops[:: -1 if is_list else 1]]:
+                by_node[node] = found
+        rules = [drop if isinstance(drop, str) else as_written(drop) for drop in numbers]
+        return {"dropsOf": by_node, "drops": rules}
 
     def _next_selectors(self) -> dict[int, str]:
         tree = self._tree
@@ -84,15 +99,16 @@ class Offers:
     def _list_data(self) -> dict[str, Any]:
         extractor = self._extractor
         by_node = columns_of(extractor)
-        columns = list({id(column): column for column in by_node.values()}.values())
-        numbers = {id(column): number for number, column in enumerate(columns)}
+        columns = list(dict.fromkeys(column for found in by_node.values() for column in found))
+        numbers = {column: number for number, column in enumerate(columns)}
         return {
             "rows": len(extractor.rows),
             "entryLinks": [link for record in extractor.listing.records for link in record.links],
-            "columnOf": {node: numbers[id(column)] for node, column in by_node.items()},
+            "columnsOf": {node: [numbers[column] for column in found] for node, found in by_node.items()},
             "columns": [
                 {
                     "rule": as_written(column.rule),
+                    "label": column.label,
                     "nodes": [match.node for match in column.matches],
                     "samples": [match.value[:_LONGEST_SAMPLE] for match in column.matches[:_SAMPLES]],
                     "hasDates": column.has_dates,

@@ -7,13 +7,15 @@ run, load, or pass for one of our marks, and no browser rearranges the elements.
 from __future__ import annotations
 
 import re
-from html import escape
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..extraction.document.tree import BLOCK_TAGS
 from ..extraction.lists.links.anchors import page_links
+from .items import macros
 
 if TYPE_CHECKING:
+    from markupsafe import Markup
+
     from ..extraction.document.tree import Tree
     from .marks import Marks
 
@@ -23,20 +25,38 @@ _LONGEST_CAPTION = 40
 _ICON_GLYPH = re.compile("[\ue000-\uf8ff]")  # an empty box without the page's font
 
 
-def page_preview(tree: Tree, marks: Marks) -> str:
+class _Start(NamedTuple):
+    node: int
+    classes: str
+    label: str
+    caption: str
+
+
+class _Piece(NamedTuple):
+    """The start or the end of an element, and the text that follows it."""
+
+    start: _Start | None
+    is_end: bool
+    is_spaced: bool
+    text: str
+    is_taken: bool
+
+
+def page_preview(tree: Tree, marks: Marks) -> Markup:
     links = set(tree.once(page_links).node.tolist())
     is_shown = _shown(tree, links, marks)
-    parts = [""] * (2 * tree.size)
+    pieces: dict[int, _Piece] = {}
     for node, (opening, closing) in enumerate(zip(tree.opening.tolist(), tree.closing.tolist(), strict=True)):
         if is_shown[node]:
-            parts[opening] = _start_tag(tree, node, marks, is_link=node in links) + _text(
-                tree, opening, marks
-            )
+            start = _start(tree, node, marks, is_link=node in links)
+            pieces[opening] = _Piece(start, False, False, _text(tree, opening), opening in marks.slots)
+        tail = _text(tree, closing) if is_shown[tree.parents[node]] else ""
+        if is_shown[node] or tail:
             # A menu's items are drawn on one line, where they must not run together.
-            parts[closing] = " </span>" if tree.tags[node] == "li" else "</span>"
-        if is_shown[tree.parents[node]]:
-            parts[closing] += _text(tree, closing, marks)
-    return "".join(parts)
+            is_spaced = tree.tags[node] == "li"
+            pieces[closing] = _Piece(None, is_shown[node], is_spaced, tail, closing in marks.slots)
+    written: Markup = macros().preview([pieces[slot] for slot in sorted(pieces)])
+    return written
 
 
 def _shown(tree: Tree, links: set[int], marks: Marks) -> list[bool]:
@@ -52,7 +72,7 @@ def _pictures(tree: Tree, links: set[int]) -> list[int]:
     return list({(tree.line_at[node], around[node]): node for node in reversed(tree.find("img"))}.values())
 
 
-def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
+def _start(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> _Start:
     tag, mark = tree.tags[node], marks.nodes.get(node)
     classes = [tag] * (tag in _STYLED_TAGS or tag == "img") + ["block"] * (tag in BLOCK_TAGS)
     classes += ["link"] * is_link + ([mark.kind] if mark else []) + ["followed"] * (node in marks.links)
@@ -62,10 +82,8 @@ def _start_tag(tree: Tree, node: int, marks: Marks, *, is_link: bool) -> str:
         tree.slots[before] or tree.slot_breaks[before] or tag in BLOCK_TAGS
     ):
         classes.append("apart")
-    written = f'<span id="n{node}"' + (f' class="{" ".join(classes)}"' if classes else "")
-    if mark and mark.label:
-        written += f' data-label="{escape(mark.label)}"'
-    return f"{written}>{escape(_caption(tree, node, is_link=is_link)[:_LONGEST_CAPTION])}"
+    caption = _caption(tree, node, is_link=is_link)[:_LONGEST_CAPTION]
+    return _Start(node, " ".join(classes), mark.label if mark else "", caption)
 
 
 def _caption(tree: Tree, node: int, *, is_link: bool) -> str:
@@ -77,6 +95,5 @@ def _caption(tree: Tree, node: int, *, is_link: bool) -> str:
     return ""
 
 
-def _text(tree: Tree, slot: int, marks: Marks) -> str:
-    text = escape(_ICON_GLYPH.sub("", tree.slots[slot]), quote=False)
-    return f'<span class="taken loose">{text}</span>' if slot in marks.slots else text
+def _text(tree: Tree, slot: int) -> str:
+    return _ICON_GLYPH.sub("", tree.slots[slot])

@@ -6,7 +6,9 @@ const elementOf = node => frame.contentDocument.getElementById(`n${node}`);
 const nodeOf = element => Number(element.id.slice(1));
 
 let {offers, state: server} = JSON.parse(byId("data").textContent);
-let draft = server?.draft ?? emptyDraft();
+let draft = emptyDraft();
+// A second press of "Extra field" for one selection needs a name, or it would add a stray field.
+let hasAddedField = false;
 // The node that was clicked, then each wider one that the user has stepped out to.
 let trail = [];
 
@@ -34,10 +36,12 @@ function groupsOfSelection() {
   return [...groups, {selector: selectorOf(link), links: [link], kind: "alone"}];
 }
 
+const columnsOf = node => (offers.columnsOf?.[node] ?? []).map(number => offers.columns[number]);
+
 // What a field would be read from: a column of a list's rows, or one element of a detail page.
 function sourceOf(node) {
   if (offers.isList) {
-    const column = offers.columns[offers.columnOf[node]];
+    const column = columnsOf(node)[byId("part").selectedIndex];
     if (!column) return null;
     const sample = `${column.nodes.length} of ${offers.rows} rows: ${column.samples.join(" · ")}`;
     return {...column, sample};
@@ -47,8 +51,12 @@ function sourceOf(node) {
   return sample ? {rule: selectorOf(node), ...labelled, nodes: [node], sample, hasDates: true} : null;
 }
 
+function usedNames() {
+  return new Set([...offers.usedNames, ...draft.clicks.map(click => click.key.split(".")[1])]);
+}
+
 function unusedName(suggestion) {
-  const used = new Set([...offers.usedNames, ...draft.clicks.map(click => click.key.split(".")[1])]);
+  const used = usedNames();
   let name = suggestion || "field_1";
   for (let count = 2; used.has(name); count++) name = `${suggestion || "field"}_${count}`;
   return name;
@@ -62,11 +70,13 @@ function bodySoFar() {
 }
 
 // Returns, for each button that would change the result, its [key, value, nodes].
+// The value for `drop` holds alternatives, the safest first.
 function availableActions() {
   if (!trail.length) return {};
   const node = trail.at(-1);
   const selector = selectorOf(node);
-  const actions = {drop: ["drop", [selector], [node]]};
+  const actions = {};
+  if (node in offers.dropsOf) actions.drop = ["drop", offers.dropsOf[node].map(at => offers.drops[at]), [node]];
   const joined = (earlier, added) => [...new Set([...earlier, added])];
 
   const group = groupsOfSelection()[byId("group").selectedIndex];
@@ -92,7 +102,7 @@ function availableActions() {
   const source = sourceOf(node);
   if (source) {
     const field = key => [key, source.rule, source.nodes];
-    const name = byId("name").value.trim().replace(/\s+/g, "_") || byId("name").placeholder;
+    const name = byId("name").value.trim().replace(/\s+/g, "_") || (hasAddedField ? "" : byId("name").placeholder);
     const [prefix, table] = offers.isList ? ["entry.", "entry"] : ["", "extra"];
     actions.title = field(`${prefix}title`);
     if (source.hasDates) actions.datetime = field(`${prefix}datetime`);
@@ -113,9 +123,21 @@ function highlight(name, nodes) {
 
 const actionButtons = () => byId("actions").querySelectorAll("p button");
 
+// Fills the menu of ways to read the selected part of each row. A choice stays while the ways are the same.
+function showParts(columns) {
+  const menu = byId("part");
+  const rules = JSON.stringify(columns.map(column => column.rule));
+  if (menu.dataset.rules === rules) return;
+  menu.dataset.rules = rules;
+  const labels = columns.length ? columns.map(column => column.label) : ["all its text"];
+  menu.replaceChildren(...labels.map(label => new Option(label)));
+  menu.disabled = labels.length < 2;
+}
+
 // Buttons are disabled and never hidden, so that each stays where it is.
 function showSelection() {
   const node = trail.at(-1);
+  showParts(columnsOf(node));
   const source = trail.length ? sourceOf(node) : null;
   byId("name").placeholder = unusedName(source?.name);
   const actions = availableActions();
@@ -126,7 +148,8 @@ function showSelection() {
   byId("selector").textContent = byId("selector").title = trail.length ? selectorOf(node) : "";
   let sample = source?.sample ?? (offers.isList ? "This is not a part of each row." : "This has no text.");
   if (!trail.length) sample = "Nothing yet. Click a part of the page.";
-  else if (source && !actions.extra) sample = "A field's name has only letters, digits, _ and -.";
+  else if (byId("name").value && !actions.extra) sample = "A field's name has only letters, digits, _ and -.";
+  byId("drop").title = trail.length && !actions.drop ? "It has no name of its own. Select a smaller or a wider part." : "";
   byId("sample").textContent = sample;
   highlight("selected", trail.slice(-1));
   highlight("grouped", groupsOfSelection()[byId("group").selectedIndex]?.links ?? []);
@@ -134,6 +157,7 @@ function showSelection() {
 
 function select(node) {
   trail = node === null ? [] : [node];
+  hasAddedField = false;
   const label = ({links, kind}) => `${links.length} link${links.length === 1 ? "" : "s"} ${kind}`;
   const options = groupsOfSelection().map(group => new Option(label(group)));
   byId("group").replaceChildren(...(options.length ? options : [new Option("no link selected")]));
@@ -150,22 +174,28 @@ function selectElement(element) {
 }
 
 function widen() {
+  hasAddedField = false;
   if (trail.at(-1)) trail.push(offers.parents[trail.at(-1)]);
   showSelection();
 }
 
 function narrow() {
+  hasAddedField = false;
   if (trail.length > 1) trail.pop();
   showSelection();
 }
 
 // Moves to the next or the previous element that has text of its own. It starts at the first one taken.
-function step(direction) {
+// With `skips` it leaves the marked block that it is in. A selection that was widened is always left.
+function step(direction, {skips = false} = {}) {
   const hasText = element => [...element.childNodes].some(child => !child.id && child.textContent.trim());
   const parts = [...frame.contentDocument.querySelectorAll("[id]")].filter(hasText);
   let part = parts.find(each => each.closest(".taken")) ?? parts[0];
-  if (trail.length && direction > 0) part = parts.find(each => nodeOf(each) > trail[0]);
-  if (trail.length && direction < 0) part = parts.findLast(each => nodeOf(each) < trail[0]);
+  const selected = elementOf(trail.at(-1));
+  const block = skips ? selected?.closest(".left[id], .taken[id]") ?? selected?.parentElement : trail.length > 1 && selected;
+  const outside = parts.filter(each => !(block && block.contains(each)));
+  if (trail.length && direction > 0) part = outside.find(each => nodeOf(each) > trail[0]);
+  if (trail.length && direction < 0) part = outside.findLast(each => nodeOf(each) < trail[0]);
   if (!part) return;
   select(nodeOf(part));
   part.scrollIntoView({block: "nearest"});

@@ -76,8 +76,14 @@ class _Handler(BaseHTTPRequestHandler):
         if not (isinstance(asked, dict) and editor.has_page(page := asked.get("page", -1))):
             return None
         match action, asked:
-            case "save", {"revision": int(revision), "tables": str(tables), "draft": draft}:
-                return editor.save(page, revision, tables, draft)
+            case "click", {"revision": int(revision), "key": str(key), "values": list(values)}:
+                return editor.click(page, revision, key, values, in_section=bool(asked.get("inSection")))
+            case "remove", {"revision": int(revision), "order": int(order)}:
+                return editor.remove(page, revision, order)
+            case "confirm", {"revision": int(revision), "order": int(order)}:
+                return editor.confirm(page, revision, order)
+            case "undo", {"revision": int(revision), "everything": bool(everything)}:
+                return editor.undo(page, revision, everything=everything)
             case "show", {"role": "list" | "detail" | None}:
                 return editor.show(page, asked["role"])
             case "like", _:

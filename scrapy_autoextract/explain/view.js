@@ -1,4 +1,4 @@
-// Connects the buttons to the draft and, in a served view, the draft to the server.
+// Connects the buttons to the draft or, in a served view, to the server.
 
 let pageNumber = 0;
 // Requests go one at a time, so that the file always ends with the last click.
@@ -13,38 +13,57 @@ function say(text, {isProblem = false} = {}) {
 
 function showDraft() {
   const tables = tomlOf(draft);
-  byId("hint").textContent = tables && !server ? `version = ${offers.version}\n\n${tables}` : tables;
+  byId("hint").textContent = tables && `version = ${offers.version}\n\n${tables}`;
   byId("hint").scrollTop = byId("hint").scrollHeight;
   for (const id of ["undo", "clear", "copy"]) byId(id).disabled = !tables;
   byId("section-only").checked = draft.sectionOnly;
-  byId("section-only").disabled = !offers.urlPattern && !draft.sectionOnly;
-  if (!server) {
-    const current = new Map(draft.clicks.map((click, n) => [ADDING_KEYS.has(click.key) ? n : click.key, click]));
-    highlight("drafted", [...current.values()].flatMap(click => click.nodes));
-    say(tables ? "Paste it at the end of hints.toml, and run with --hints hints.toml." : "Your clicks add up here.");
-  }
+  byId("section-only").disabled = !offers.urlPattern;
+  const current = new Map(draft.clicks.map((click, n) => [ADDING_KEYS.has(click.key) ? n : click.key, click]));
+  highlight("drafted", [...current.values()].flatMap(click => click.nodes));
+  say(tables ? "Not tried on other pages. Paste it at the end of hints.toml." : "Your clicks add up here.");
   showSelection();
 }
 
-// Applies `edit` to the draft. A served view saves the result, and shows what the saved file gives.
-function change(edit) {
-  if (!server) {
-    draft = edit(draft);
-    showDraft();
-    return;
-  }
-  send("save", () => {
-    const changed = edit(draft);
-    return {revision: server.revision, tables: tomlOf(changed), draft: changed};
-  });
+function changeDraft(changes) {
+  draft = {...draft, ...changes};
+  showDraft();
 }
 
 function addClick(key, value, nodes) {
-  const click = {key, value, nodes: server ? [] : nodes, site: offers.site, urlPattern: offers.urlPattern};
-  change(earlier => ({...earlier, clicks: [...earlier.clicks, click]}));
+  if (server) {
+    const isOne = Array.isArray(value) && value.length === 1;
+    const values = key === "drop" ? value : [isOne ? value[0] : value];
+    change("click", {key, values, inSection: byId("section-only").checked});
+    return;
+  }
+  const click = {key, value: key === "drop" ? value.slice(0, 1) : value, nodes, site: offers.site, urlPattern: offers.urlPattern};
+  changeDraft({clicks: [...draft.clicks, click]});
 }
 
-const undo = () => change(earlier => ({...earlier, clicks: earlier.clicks.slice(0, -1)}));
+function undo({everything = false} = {}) {
+  if (server) change("undo", {everything});
+  else changeDraft({clicks: everything ? [] : draft.clicks.slice(0, -1)});
+}
+
+// Shows a question. `onChoice` gets the value of the button that is pressed, unless that is Cancel.
+function ask(content, onChoice) {
+  if (typeof content === "string") byId("options").innerHTML = content;
+  else byId("options").replaceChildren(...content);
+  byId("options").onclick = ({target, detail}) => {
+    // The second half of a double click must not answer a question that the first half raised.
+    if (!target.matches("button") || detail > 1) return;
+    byId("question").close();
+    onChoice(target.value);
+  };
+  if (!byId("question").open) byId("question").showModal();
+}
+
+function askToReplace(name, replace) {
+  const [text, button] = ["p", "button"].map(tag => document.createElement(tag));
+  text.textContent = `There is already a field called ${name}.`;
+  button.textContent = "Replace it";
+  ask([text, button], replace);
+}
 
 // The server
 
@@ -61,7 +80,7 @@ async function post(action, body) {
 
 function send(action, bodyOf) {
   document.body.ariaBusy = ++waiting > 0;
-  say("Working…");
+  say(action === "click" ? "Trying it on other pages…" : "Working…");
   queue = queue
     .then(async () => {
       const body = bodyOf();
@@ -71,10 +90,28 @@ function send(action, bodyOf) {
     .finally(() => (document.body.ariaBusy = --waiting > 0));
 }
 
+const change = (action, body) => send(action, () => ({revision: server.revision, ...body}));
+
+// Returns a function that scrolls the page back, so that the part in view is where it is now.
+function keepPlace() {
+  const isInView = element => element.getBoundingClientRect().bottom > 0 && element.getBoundingClientRect().top < frame.clientHeight;
+  const selected = elementOf(trail[0]);
+  const all = [...frame.contentDocument.querySelectorAll("[id]")];
+  const anchor = selected && isInView(selected) ? selected : all.find(each => !each.firstElementChild && isInView(each));
+  const top = anchor?.getBoundingClientRect().top;
+  const scrolled = all.filter(each => each.scrollTop).map(each => [nodeOf(each), each.scrollTop]);
+  return () => {
+    for (const [node, scrollTop] of scrolled) elementOf(node)?.scrollTo(0, scrollTop);
+    const moved = anchor && elementOf(nodeOf(anchor));
+    if (moved) frame.contentWindow.scrollBy(0, moved.getBoundingClientRect().top - top);
+  };
+}
+
 function showAnswer({parts, state}, number) {
   const focusedKey = document.activeElement.closest(".candidate")?.dataset.key;
   const page = frame.contentDocument.body;
-  [offers, server, draft] = [parts.offers, state, state.draft ?? emptyDraft()];
+  const restorePlace = number === pageNumber ? keepPlace() : scrollToTaken;
+  [offers, server] = [parts.offers, state];
   byId("address").textContent = parts.address;
   byId("facts").innerHTML = parts.facts;
   byId("findings").innerHTML = parts.panel;
@@ -83,20 +120,25 @@ function showAnswer({parts, state}, number) {
   if (number !== pageNumber) {
     pageNumber = number;
     select(null);
-    scrollToTaken();
     byId("results").scrollTop = 0;
     page.focus();
   }
   if (focusedKey) document.querySelector(`.candidate[data-key="${focusedKey}"]`)?.focus();
   showServed();
+  restorePlace();
+  const {revision, question} = state;
+  if (question) ask(question, order => send("confirm", () => ({revision, order: Number(order)})));
 }
 
 function showServed() {
-  showDraft();
+  showSelection();
+  byId("held").innerHTML = server.held;
+  byId("held").scrollTop = byId("held").scrollHeight;
+  byId("undo").disabled = byId("clear").disabled = !server.saves;
+  byId("section-only").disabled = !offers.urlPattern;
   byId("role").textContent = offers.isList ? "Read as detail" : "Read as list";
   byId("first").disabled = !pageNumber;
-  const saved = draft.clicks.length ? `Saved to ${server.file}.` : `Each click is saved to ${server.file}.`;
-  say(server.notice || saved, {isProblem: Boolean(server.notice)});
+  say(server.problem || server.notice, {isProblem: Boolean(server.problem)});
   showLikePages();
 }
 
@@ -132,8 +174,15 @@ function chooseCandidate({key, rule, node: written}) {
 function act(id) {
   const action = availableActions()[id];
   if (!action) return;
-  if (id === "extra") byId("name").value = "";
-  addClick(...action);
+  if (id !== "extra") return addClick(...action);
+  const name = action[0].split(".")[1];
+  const add = () => {
+    byId("name").value = "";
+    hasAddedField = true;
+    addClick(...action);
+  };
+  if (usedNames().has(name)) askToReplace(name, add);
+  else add();
 }
 
 async function copyHint() {
@@ -147,6 +196,7 @@ async function copyHint() {
 }
 
 function onKey(event) {
+  if (byId("question").open) return;
   if ((event.ctrlKey || event.metaKey) && event.key === "z" && event.target.id !== "name") undo();
   if (event.key === "Escape") frame.contentDocument.body.focus();
 }
@@ -155,6 +205,8 @@ function onPageKey(event) {
   const keys = {
     ArrowDown: () => step(1),
     ArrowUp: () => step(-1),
+    PageDown: () => step(1, {skips: true}),
+    PageUp: () => step(-1, {skips: true}),
     ArrowLeft: widen,
     ArrowRight: narrow,
     Enter: () => byId("actions").querySelector("p :enabled")?.focus(),
@@ -174,7 +226,8 @@ addEventListener("load", () => {
   });
   scrollToTaken();
   select(null);
-  byId("like").hidden = byId("navigation").hidden = !server;
+  byId("like").hidden = byId("navigation").hidden = byId("held").hidden = !server;
+  byId("hint").hidden = byId("copy").hidden = Boolean(server);
   if (server) showServed();
   else showDraft();
 });
@@ -184,21 +237,29 @@ byId("results").addEventListener("click", event => {
   if (button?.dataset.rule) chooseCandidate(button.dataset);
   if (button?.dataset.page) openPage(Number(button.dataset.page));
 });
-for (const button of actionButtons()) button.addEventListener("click", () => act(button.id));
+byId("held").addEventListener("click", ({target, detail}) => {
+  // The lines are numbered as they are shown now, so a change that is on its way must not renumber them.
+  const body = {revision: server.revision, order: Number(target.dataset.line)};
+  if (target.dataset.line && detail < 2 && !waiting) send("remove", () => body);
+});
+for (const button of actionButtons()) button.addEventListener("click", ({detail}) => detail < 2 && act(button.id));
 for (const [id, listener] of Object.entries({
   wider: widen,
   narrower: narrow,
-  undo,
-  clear: () => change(emptyDraft),
+  undo: () => undo(),
+  clear: () => undo({everything: true}),
+  cancel: () => byId("question").close(),
   copy: copyHint,
   first: () => openPage(0),
   role: () => openPage(pageNumber, offers.isList ? "detail" : "list"),
 })) {
   byId(id).addEventListener("click", listener);
 }
-byId("group").addEventListener("change", showSelection);
+for (const id of ["group", "part"]) byId(id).addEventListener("change", showSelection);
 byId("name").addEventListener("input", showSelection);
-byId("name").addEventListener("keydown", event => event.key === "Enter" && !event.isComposing && act("extra"));
-byId("section-only").addEventListener("change", ({target: {checked}}) => {
-  change(earlier => ({...earlier, sectionOnly: checked}));
+byId("name").addEventListener("keydown", event => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault(); // or the same key would press Cancel in a question
+  act("extra");
 });
+byId("section-only").addEventListener("change", ({target}) => server || changeDraft({sectionOnly: target.checked}));

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ..extraction.page_result import extractor_for, read_with
 from ..outputs.templates import asset, policy_hash, templates
-from .items import facts, macros
+from .items import facts, macros, readable
 from .marks import marks_of
 from .offers import Offers
 from .page_preview import page_preview
@@ -48,10 +48,10 @@ def explain(tree: Tree, request: ExtractionRequest, boxes: Sequence[Box] = (), n
     is_rtl = "rtl" in (tree.attr(node, "dir").lower() for node in tree.find("html", "body"))
     preview = page_preview(extractor.whole_tree, marks_of(extractor, result))
     parts = {
-        "address": tree.url or name,
+        "address": readable(tree.url) if tree.url else name,
         "facts": macros().facts(facts(result)),
         "direction": "rtl" if is_rtl else "ltr",
-        "preview": Markup(preview),
+        "preview": preview,
         "panel": panel(extractor, result, offers, request.schema),
         "offers": offers.as_data(is_list=result.is_list),
     }

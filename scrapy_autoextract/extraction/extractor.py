@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING, Any, cast
 
 from .details.finder import find_detail
 from .hints.css import select
+from .hints.drops import dropped_by
 from .hints.entry_fields import fill, values_by_record
 from .hints.fields import values
 from .hints.model import MANY_VALUED_FIELDS, Hint
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from .document.context import Context
     from .document.tree import Tree
+    from .hints.model import Rule
     from .schema import FoundValue, Schema
     from .types.arrays import Mask
     from .types.findings import Candidate, DetailFinding, FoundRow, ListFinding, PagerFinding
@@ -41,7 +42,7 @@ class PageExtractor:
         self, tree: Tree, context: Context, hint: Hint | None, *, with_runner_ups: bool = True
     ) -> None:
         self.hint = hint = hint or _NO_HINT
-        self.dropped = {selector: select(tree, selector) for selector in hint.drop}
+        self.dropped = {str(drop): dropped_by(tree, drop) for drop in hint.drop}
         nodes = [node for matches in self.dropped.values() for node in matches]
         self.whole_tree, self.tree = tree, tree.without(nodes) if nodes else tree
         self._zone = zone_named(hint.timezone) if hint.timezone else None
@@ -134,18 +135,22 @@ class PageExtractor:
         detail = cast("dict[str, Any]", finding.detail)
         for name, rule in self.hint.fields:
             if name in wanted:
-                self._override(finding, name, rule.css, list(values(self.tree, rule, name, self.context.now)))
+                self._override(finding, name, rule.css, self.field_values(rule, name))
         if self._zone:
             detail |= {name: in_zone(detail[name], self._zone) for name in ("datetime", "modified")}
         return finding
 
+    def field_values(self, rule: Rule, name: str = "") -> list[Candidate]:
+        """A byline that is dropped from the body still gives the field that a hint reads from it."""
+        found = list(values(self.tree, rule, name, self.context.now))
+        if found or self.tree is self.whole_tree:
+            return found
+        return list(values(self.whole_tree, rule, name, self.context.now))
+
     @cached_property
     def extra_matches(self) -> dict[str, list[Candidate]]:
         """What each ``extra`` hint found. Only one with ``many`` has more than one value."""
-        found = {
-            name: list(islice(values(self.tree, rule), None if rule.many else 1))
-            for name, rule in self.hint.extra
-        }
+        found = {name: self.field_values(rule)[: None if rule.many else 1] for name, rule in self.hint.extra}
         self.stale_for_detail += (
             _written(f"extra.{name}", rule.css) for name, rule in self.hint.extra if not found[name]
         )
@@ -170,7 +175,7 @@ class PageExtractor:
 
         corrections = []
         for name, rule in self.hint.fields:
-            if found := list(values(self.tree, rule, name, self.context.now)):
+            if found := self.field_values(rule, name):
                 label = "published" if name == "datetime" else name
                 corrections.append(stated(label, found if name in MANY_VALUED_FIELDS else found[:1]))
         hinted = {name: stated(name, found) for name, found in self.extra_matches.items()}

@@ -2,14 +2,32 @@ import json
 import struct
 import subprocess
 import sys
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, contextmanager
 from html import escape
+from urllib.parse import parse_qs
 
 import pytest
 
+from scrapy_autoextract import extract_detail
 from scrapy_autoextract.cli import main
+from scrapy_autoextract.explain.server import ViewServer
+from tests.cli.test_explain_server import PROMOTION, SITE, editor_of, story_editor
 from tests.conftest import program
-from tests.sites import ENVIRONMENT, FAST, article, day, frame, listing, news, paragraphs, story, title
+from tests.sites import (
+    ENVIRONMENT,
+    FAST,
+    Reply,
+    article,
+    day,
+    frame,
+    listing,
+    news,
+    paragraphs,
+    redirect,
+    story,
+    title,
+)
 
 URL = "https://news.example/news/"
 NOTICES = '<aside><ul id="notices">{}</ul></aside>'.format(
@@ -89,6 +107,41 @@ def new_tab(browser):
 @pytest.fixture
 def view_of(new_tab, tmp_path):
     return lambda html, *flags, **options: SavedView(new_tab(**options), tmp_path, html, *flags)
+
+
+@pytest.fixture(scope="module")
+def view_server():
+    with ViewServer(None, 0) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def served(view_server, new_tab):
+    def open_view(editor):
+        view_server.editor = editor
+        return View(new_tab(), view_server.url)
+
+    return open_view
+
+
+@pytest.fixture
+def hints(tmp_path):
+    return tmp_path / "hints.toml"
+
+
+@contextmanager
+def serving(run, *arguments):
+    """Yield the address of the command's own view."""
+    command = [sys.executable, "-m", "scrapy_autoextract", "explain", *arguments, "--serve", *FAST]
+    with subprocess.Popen(
+        command, cwd=run.folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process.stdout.readline().strip()
+        finally:
+            process.terminate()
 
 
 def test_list_view_marks_entries_next_page_and_what_was_left_out(view_of):
@@ -280,7 +333,7 @@ def test_labelled_value_is_taken_by_keyboard_in_a_narrow_window(view_of, capsys)
     assert view.tab.evaluate("document.documentElement.scrollWidth") == 375
 
 
-def test_served_view_applies_saves_and_undoes_clicks_for_the_crawl(new_tab, serve, run):
+def test_served_view_applies_saves_and_undoes_clicks_for_the_crawl(new_tab, serve, run, hints):
     def page(n):
         links = (
             f'<a href="/jobs/{other}">{other}</a>' if other != n else f"<b>{n}</b>" for other in (1, 2, 3)
@@ -288,30 +341,221 @@ def test_served_view_applies_saves_and_undoes_clicks_for_the_crawl(new_tab, serv
         return job_table(n).replace("</table>", f"</table><p>{' '.join(links)}</p>")
 
     site = serve({f"/jobs/{n}": page(n) for n in (1, 2, 3)} | {"*": article(1)})
-    hints = run.folder / "hints.toml"
-    command = [sys.executable, "-m", "scrapy_autoextract", "explain", f"{site.url}/jobs/1", "--serve", *FAST]
-    with subprocess.Popen(
-        [*command, "--as", "list"], cwd=run.folder, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            view = View(new_tab(), process.stdout.readline().strip())
-            view.page.get_by_text("Roads").click()
-            view.press("Title")
-            assert view.tab.get_by_label("items").locator("li > bdi").first.inner_text() == "Docks"
-            view.press("Undo")
-            assert not hints.exists()
-            view.tab.get_by_label("Name of the extra field").fill("team")
-            view.press("Extra field")
-            view.page.get_by_text("2", exact=True).click()
-            view.press("Next page")
-            third = view.tab.locator("#like-pages[aria-busy=false] article", has_text="round 3")
-            shown = third.inner_text(timeout=90_000)
-        finally:
-            process.terminate()
+    with serving(run, f"{site.url}/jobs/1", "--as", "list") as address:
+        view = View(new_tab(), address)
+        view.page.get_by_text("Roads").click()
+        view.press("Title")
+        assert view.tab.get_by_label("items").locator("li > bdi").first.inner_text() == "Docks"
+        view.press("Undo")
+        assert not hints.exists()
+        view.tab.get_by_label("Name of the extra field").fill("team")
+        view.press("Extra field")
+        view.page.get_by_text("2", exact=True).click()
+        view.press("Next page")
+        third = view.tab.locator("#like-pages[aria-busy=false] article", has_text="round 3")
+        shown = third.inner_text(timeout=90_000)
 
     assert ("next page: none" in shown, "team\nDocks" in shown, view.errors) == (True, True, [])
     crawled = run.crawl(f"{site.url}/jobs/1", "--hints", "hints.toml", "--each", "row")
     assert [item["attributes"]["team"] for item in crawled.items] == ["Docks", "Roads", "Parks"] * 3
+
+
+def with_line(n, markup):
+    first, second, third = paragraphs(n)
+    return article(n, lines=[first, f"{second}</p>{markup}<p>{third}"])
+
+
+def bodies(stories, hints):
+    given = {"hints": hints} if hints.exists() else {}
+    return [extract_detail(html, f"{SITE}/story/", **given)["content"] for html in stories]
+
+
+REAL = "The mayor said that the <strong>new tram line</strong> would reach the harbour by the summer."
+
+
+@pytest.mark.parametrize(
+    "markup", ["<p>{}</p>", "<p><strong>{}</strong></p>", "<p>It is free. <strong>{}</strong></p>"]
+)
+def test_dropping_a_promotion_takes_no_other_text_from_other_articles(served, hints, markup):
+    stories = [with_line(1, markup.format(PROMOTION)), *(with_line(n, f"<p>{REAL}</p>") for n in (2, 3))]
+    before = bodies(stories, hints)
+    view = served(story_editor(hints, *stories))
+
+    view.page.get_by_text(PROMOTION).click()
+    view.press("Drop it")
+
+    after = bodies(stories, hints)
+    assert (PROMOTION in before[0], PROMOTION in after[0], after[1:]) == (True, False, before[1:])
+
+
+@pytest.mark.parametrize(
+    ("button", "other", "choice", "lost"),
+    [
+        ("Drop it", f"<p>{PROMOTION}</p>", 0, PROMOTION),
+        (
+            "Drop it",
+            f'<p class="boxed">{REAL}</p>',
+            1,
+            "new tram line would reach the harbour by the summer.",
+        ),
+        ("Body", f'<p class="boxed">{REAL}</p>', 0, paragraphs(3)[2]),
+    ],
+    ids=["same text", "same class", "narrow body"],
+)
+def test_text_that_other_articles_would_lose_is_shown_before_anything_is_saved(
+    served, hints, button, other, choice, lost
+):
+    stories = [with_line(1, f'<p class="boxed">{PROMOTION}</p>'), article(2), with_line(3, other)]
+    before = bodies(stories, hints)
+    view = served(story_editor(hints, *stories))
+
+    view.page.get_by_text(PROMOTION).click()
+    view.press(button)
+    view.press("Cancel")
+    view.press(button)
+    option = view.tab.locator("dialog[open] section").nth(choice)
+    shown = option.locator("del").all_inner_texts()
+    assert not hints.exists()
+    option.get_by_role("button").click()
+    view.tab.wait_for_selector("#held button")
+
+    after = "\n".join(bodies(stories, hints)[1:])
+    gone = [line for body in before[1:] for line in body.split("\n") if line not in after]
+    assert lost in "\n".join(gone)
+    assert gone == "\n".join(shown).split("\n")
+    view.tab.wait_for_selector("#like-pages[aria-busy=false] del")
+
+
+def test_hint_in_the_file_is_listed_and_can_be_removed(served, hints):
+    hints.write_text('version = 1\n[[hint]]\n# mine\nexclude = "article:first-child"\n')
+    view = served(editor_of(hints))
+    assert len(view.marked("entry")) == 2
+
+    view.press('Remove exclude = "article:first-child"')
+
+    assert (len(view.marked("entry")), hints.read_text()) == (3, "version = 1\n[[hint]]\n# mine\n")
+
+
+def test_extra_field_is_added_once_and_replaced_only_after_a_question(served, hints):
+    view = served(editor_of(hints, job_table()))
+    name = view.tab.get_by_label("Name of the extra field")
+    view.page.get_by_text("Roads").click()
+    name.fill("team")
+    view.tab.get_by_role("button", name="Extra field").dblclick()
+    view.tab.wait_for_selector("#held button")
+    saved = hints.read_text()
+
+    view.page.get_by_text("South").click()
+    name.fill("team")
+    name.press("Enter")
+    view.tab.wait_for_selector("body:not([aria-busy=true])")
+    assert (hints.read_text(), saved.count("entry.")) == (saved, 1)
+    view.press("Replace it")
+
+    assert view.tab.get_by_label("items").locator("dt:has(:text-is('team')) + dd").all_inner_texts() == [
+        "North",
+        "South",
+        "East",
+    ]
+
+
+def test_preview_keeps_its_place_when_the_marks_above_change(served, hints):
+    view = served(editor_of(hints, listing(range(40, 0, -1), after=NOTICES + "<p>End</p>" * 9)))
+    view.page.get_by_text(title(9)).click()
+    top = view.page.locator(".selected").bounding_box()["y"]
+
+    view.press("Extra field")
+
+    assert len(view.marked("field_1")) == 40
+    assert view.page.locator(".selected").bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_keyboard_skips_a_block(view_of):
+    view = view_of(listing([3, 2, 1]))
+    seen = []
+
+    for key in "Escape", "ArrowDown", "PageDown", "PageDown", "PageUp":
+        view.tab.keyboard.press(key)
+        seen += view.page.locator(".selected").all_inner_texts()
+
+    assert seen == [title(3), title(2), title(1), paragraphs(2)[0]]
+
+
+def test_last_click_wins_in_the_single_file(view_of, capsys):
+    view = view_of(listing([4, 3, 2, 1]))
+
+    view.page.get_by_text(title(2)).click()
+    view.press("Not entries")
+    view.press("The entries")
+
+    assert len(view.rerun("list", capsys)) == 4
+
+
+PASSWORD = "made-up-sesame"
+ACCESS = ["--login", f"reader:{PASSWORD}", "--header", "X-Desk: north"]
+
+
+def closed_site():
+    """Every page needs a login and a header. The list is a search's result, and scripts write each page."""
+
+    def sent(handler):
+        return parse_qs(handler.rfile.read(int(handler.headers.get("Content-Length", 0))).decode())
+
+    def login(handler):
+        if sent(handler).get("secret") == [PASSWORD]:
+            return Reply(status=302, headers={"Location": "/search/", "Set-Cookie": "member=yes; Path=/"})
+        return frame(
+            '<form method="post"><input name="user"><input type="password" name="secret"><button>Log in</button></form>'
+        )
+
+    def closed(page):
+        def answer(handler):
+            is_known = (
+                "member=yes" in handler.headers.get("Cookie", "") and handler.headers["X-Desk"] == "north"
+            )
+            return page(handler) if is_known else redirect("/login/")
+
+        return answer
+
+    def scripted(html):
+        code = json.dumps(html).replace("<", "\\u003c")
+        return f'<!doctype html><div id="app"></div><script>app.innerHTML = {code}</script>'
+
+    def search(handler):
+        if sent(handler).get("q") == ["plan"]:
+            return scripted(listing([3, 2, 1]))
+        return frame(
+            '<a href="/logout/">Log out</a><form method="post"><label>Keyword <input name="q"></label><button>Search</button></form>'
+        )
+
+    stories = {f"/story/{n}.html": closed(lambda _, n=n: scripted(article(n))) for n in (1, 2, 3)}
+    return {"/login/": login, "/search/": closed(search), **stories}
+
+
+def test_view_and_its_other_pages_work_behind_a_login_a_form_and_scripts(new_tab, serve, run, hints):
+    site = serve(closed_site())
+
+    with serving(run, f"{site.url}/search/", *ACCESS, "--form", "Keyword=plan") as address:
+        view = View(new_tab(), address)
+        assert len(view.marked("entry")) == 3
+        view.tab.locator("#like-pages article", has_text=title(2)).get_by_text("Open").click(timeout=90_000)
+        view.page.get_by_text(paragraphs(2)[2]).click()
+        view.press("Drop it")
+        shown = view.tab.content() + view.page.locator("body").inner_html()
+
+    assert paragraphs(2)[2] in hints.read_text()
+    assert (PASSWORD in shown + hints.read_text(), view.errors) == (False, [])
+
+
+def test_list_and_detail_commands_take_the_same_flags(serve, run, chromium):
+    site = serve(closed_site())
+    (run.folder / "cookies.txt").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tmember\tyes\n")
+
+    listed = run.command("list", f"{site.url}/search/", *ACCESS, "--form", "q=plan", *FAST)
+    detail = run.command("detail", f"{site.url}/story/2.html", "--cookies", "cookies.txt", *ACCESS[2:], *FAST)
+
+    assert [entry["title"] for entry in json.loads(listed.out)] == [title(n) for n in (3, 2, 1)]
+    assert json.loads(detail.out)["content"] == "\n".join(paragraphs(2))
 
 
 # Without the policy too: the view must be safe by what it holds.
@@ -340,12 +584,20 @@ def test_nothing_in_the_page_runs_loads_or_passes_for_our_marks(view_of, serve, 
 
 
 def test_url_is_explained_as_a_file_and_a_picture(serve, run, chromium):
-    result = run.command("explain", serve(news(4)).url + "/news/", "-o", "view.html", "--png", "view.png")
+    result = run.command(
+        "explain",
+        serve(news(4)).url.replace("//", f"//reader:{PASSWORD}@") + "/news/",
+        "-o",
+        "view.html",
+        "--png",
+        "view.png",
+    )
 
     picture = (run.folder / "view.png").read_bytes()
     assert (result.status, picture[1:4], struct.unpack(">I", picture[16:20])) == (0, b"PNG", (1280,))
     assert "list page, 4 entries" in result.log
-    assert title(4) in (run.folder / "view.html").read_text(encoding="utf-8")
+    view = (run.folder / "view.html").read_text(encoding="utf-8")
+    assert (title(4) in view, PASSWORD in view + result.log) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from . import css
-from .model import RULED_FIELDS, VERSION, Hint, HintError, Hints, Rule, Scoped, site_name
+from .model import RULED_FIELDS, VERSION, Hint, HintError, Hints, Rule, Scoped, TextDrop, site_name
 from .zones import zone_named
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ _KEYS = (
     "entry",
     "version",
 )
-_RULE_KEYS = ("css", "after", "before", "attribute", "many", "until", "line")
+_RULE_KEYS = ("css", "after", "before", "attribute", "many", "until", "line", "above")
 _SITE = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*|\[[0-9a-f:]+\])(?::\d+)?")
 EXTRA_NAME = re.compile(r"\w[\w-]*")
 
@@ -92,7 +92,7 @@ def _scoped(table: Mapping[str, Any], number: int) -> Scoped:
         exclude=get("exclude", _selectors, ()),
         next=get("next", _selectors, ()),
         content=get("content", _selectors, ()),
-        drop=get("drop", _selectors, ()),
+        drop=get("drop", _drops, ()),
         fields=tuple((name, checked(_rule, table[name], name)) for name in RULED_FIELDS if name in table),
         extra=named_rules("extra"),
         entry=named_rules("entry"),
@@ -131,24 +131,41 @@ def _selectors(value: Any) -> tuple[str, ...]:
     return tuple(map(_selector, value if isinstance(value, (list, tuple)) else [value]))
 
 
+def _drops(value: Any) -> tuple[str | TextDrop, ...]:
+    return tuple(map(_drop, value if isinstance(value, (list, tuple)) else [value]))
+
+
+def _drop(value: Any) -> str | TextDrop:
+    if not isinstance(value, Mapping):
+        return _selector(value)
+    if set(value) != {"css", "text"}:
+        raise ValueError("a CSS selector, or a table with css and text")
+    return TextDrop(_selector(value["css"]), _text(value["text"], "the element's whole text for text"))
+
+
 def _rule(value: Any) -> Rule:
     if not isinstance(value, Mapping):
         return Rule(_selector(value))
     if "css" not in value or not set(value) <= set(_RULE_KEYS):
-        raise ValueError("a table with css, and perhaps after, before, attribute, line, many and until")
+        raise ValueError(
+            "a table with css, and perhaps after, before, attribute, line, many, until and above"
+        )
     if type(line := value.get("line", 0)) is not int:
         raise ValueError("a whole number for line")
     if not isinstance(many := value.get("many", False), bool):
         raise ValueError("true or false for many")
+    if not isinstance(above := value.get("above", False), bool):
+        raise ValueError("true or false for above")
     texts = {
         key: " ".join(_text(value[key], f"text for {key}").split())
         for key in value
-        if key not in ("many", "line")
+        if key not in ("many", "line", "above")
     }
     return Rule(
         **texts | {key: _selector(value[key]) for key in ("css", "until") if key in value},
         many=many,
         line=line,
+        above=above,
     )
 
 

@@ -21,11 +21,18 @@ if TYPE_CHECKING:
 def matches_by_record(
     tree: Tree, records: Sequence[RowRegion], rule: Rule, name: str = "", now: datetime | None = None
 ) -> list[list[Candidate]]:
-    """Return what *rule* finds inside each of *records*."""
+    """Return what *rule* finds for each of *records*."""
+    candidates = list(values(tree, rule, name if name in ENTRY_FIELDS else "", now))
+    if rule.above:
+        openings = [tree.opening[candidate.node or 0] for candidate in candidates]
+        ends = (tree.opening[record.links[0]] if record.links else record.stop - 1 for record in records)
+        return [
+            candidates[max(place - 1, 0) : place] for place in (bisect_right(openings, end) for end in ends)
+        ]
     order = sorted(range(len(records)), key=lambda number: records[number].start)
     starts = [records[number].start for number in order]
     found: list[list[Candidate]] = [[] for _ in records]
-    for candidate in values(tree, rule, name if name in ENTRY_FIELDS else "", now):
+    for candidate in candidates:
         slot = tree.opening[candidate.node or 0]
         if (place := bisect_right(starts, slot)) and slot < records[order[place - 1]].stop:
             found[order[place - 1]].append(candidate)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ..details.fields.bylines import credited
 from ..document.language import date_locale
 from ..types.findings import Candidate
 from ..values.dates import find_date, machine_moment
@@ -18,16 +20,21 @@ if TYPE_CHECKING:
     from ..document.tree import Tree
     from .model import Rule
 
+_LABEL = re.compile(r"[^\d:：]{1,25}[:：](?!//) ?(?=\w)")
+# "Di Wang" and "Von Miller" are names, although they begin with a word for "by".
+_SHORT_FIRST_NAME = re.compile(r"(?!By )[A-Z][a-z]{1,2} \S+")
+
 
 def values(tree: Tree, rule: Rule, name: str = "", now: datetime | None = None) -> Iterator[Candidate]:
     """Yield what *rule* finds, in page order. *name* says which of our fields it is for, if any."""
-    nodes = _innermost(tree, select(tree, rule.css))
+    nodes = innermost(tree, select(tree, rule.css))
     if rule.until and nodes:
         end = next((node for node in select(tree, rule.until) if node >= tree.ends[nodes[0]]), tree.size)
         nodes = [node for node in nodes if node < end]
     for node in nodes:
         if value := value_at(tree, node, rule, name, now):
-            yield Candidate(value, 1.0, node)
+            is_byline = name == "authors" and not (rule.after or rule.before or rule.attribute)
+            yield from (Candidate(each, 1.0, node) for each in (_names(value) if is_byline else [value]))
 
 
 def value_at(tree: Tree, node: int, rule: Rule, name: str = "", now: datetime | None = None) -> str | None:
@@ -46,7 +53,7 @@ def text_in_lines(tree: Tree, node: int) -> str:
     return "\n".join(" ".join(words) for line in marked.split("\0") if (words := line.split()))
 
 
-def _innermost(tree: Tree, nodes: list[int]) -> list[int]:
+def innermost(tree: Tree, nodes: list[int]) -> list[int]:
     """Keep the innermost matches, because ``div:contains('Salary')`` also matches every div around the one meant."""
     return [node for node, following in pairwise([*nodes, tree.size]) if following >= tree.ends[node]]
 
@@ -64,6 +71,15 @@ def _text(tree: Tree, node: int, rule: Rule) -> str:
     if rule.before:
         text = text.partition(rule.before)[0]
     return " ".join(text.split())
+
+
+def _names(byline: str) -> list[str]:
+    """Return the names after a label such as "By". Text with no label is taken as it is."""
+    names, start = credited(byline)
+    if names and (not start or byline[start] > "\u2e80") and not _SHORT_FIRST_NAME.fullmatch(byline):
+        return names
+    label = _LABEL.match(byline)
+    return [byline[label.end() :] if label else byline]
 
 
 def _moment(tree: Tree, node: int, rule: Rule, now: datetime | None) -> str | None:

@@ -1,14 +1,16 @@
-"""Reads a hints file, and adds to one."""
+"""Reads a hints file, and writes one in the form in which it was saved."""
 
 from __future__ import annotations
 
-import json
+import os
 import re
+import shutil
 import tomllib
+from contextlib import suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, read_bom
 
 from .checking import Fault, hints_from
 from .model import VERSION, HintError, Hints
@@ -17,12 +19,11 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from pathlib import Path
 
-    from .model import Rule
+    from .model import Rule, TextDrop
 
 _HEADER = re.compile(r"""\s*\[\[\s*["']?hint["']?\s*\]\]""")
 _VERSION_LINE = re.compile(rf"\s*version\s*=\s*{VERSION}\s*(?:#.*)?")
 _TOML_PLACE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
-_BARE_KEY = re.compile(r"[\w-]+", re.ASCII)
 _ADVICE = {
     "Unescaped '\\'": "put a value with backslashes in 'single quotes'",
     "Invalid value": 'put text in straight "quotes"',
@@ -31,7 +32,7 @@ _ADVICE = {
 
 
 def read_file(path: Path) -> Hints:
-    return _parse(_decoded(bytes_of(path))[1], str(path))
+    return parse_text(text_of(bytes_of(path)), str(path))
 
 
 def read_if_any(path: Path) -> Hints:
@@ -55,48 +56,54 @@ def as_tables(rules: Mapping[tuple[str, str], Rule]) -> dict[str, dict[str, Any]
     return tables
 
 
-def as_written(rule: Rule) -> str | dict[str, Any]:
+def as_written(rule: Rule | TextDrop) -> str | dict[str, Any]:
     """Return *rule* as a file has it: a selector, or a table if it says more."""
     parts = {key: value for key, value in asdict(rule).items() if value}
     return rule.css if len(parts) == 1 else parts
 
 
-def hint_text(site: str, rules: Mapping[tuple[str, str], Rule]) -> str:
-    """Return a hint with these rules, as TOML."""
-    lines = ["[[hint]]", *([f"site = {_string(site)}"] if site else [])]
-    for table, fields in as_tables(rules).items():
-        lines += (f"{table}.{_key(name)} = {_toml(rule)}" for name, rule in fields.items())
-    return "\n".join(lines) + "\n"
-
-
-def _toml(value: str | int | dict[str, Any]) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_toml(part)}' for key, part in value.items())} }}"
-    return _string(value) if isinstance(value, str) else json.dumps(value)
-
-
 def append(path: Path, table: str) -> None:
     """Add *table* at the end of the file. What is there stays as it is."""
-    replace_end(path, bytes_of(path) if path.exists() else b"", table)
+    from .writing import with_table  # reading needs no tomlkit
+
+    data = bytes_of(path) if path.exists() else b""
+    earlier = text_of(data)
+    parse_text(text := with_table(earlier, table), str(path))
+    write(path, data + encoded(text[len(earlier) :], like=data).removeprefix(read_bom(data)[1] or b""))
 
 
-def replace_end(path: Path, start: bytes, table: str) -> None:
-    """Put *table* in place of all that follows *start* in the file, in the file's encoding and line ends."""
-    encoding, text = ("utf-8", start.decode()) if start.isascii() else _decoded(start)
+def text_of(data: bytes) -> str:
+    """Return a file's text as TOML, with plain line ends."""
+    lines = re.split(r"\r\n?|\n", html_to_unicode(None, data)[1])
+    # A pasted hint brings its own version line, and TOML refuses a key that stands twice.
+    for number in [number for number, line in enumerate(lines) if _VERSION_LINE.fullmatch(line)][1:]:
+        lines[number] = "# " + lines[number]
+    return "\n".join(lines)
+
+
+def encoded(text: str, *, like: bytes) -> bytes:
+    """Return *text* in the encoding and with the line ends of the file that held *like*."""
+    encoding, earlier = ("utf-8", like.decode()) if like.isascii() else html_to_unicode(None, like)
     if not encoding.startswith("utf"):
-        table = re.sub(r"[^\x00-\x7f]", lambda match: f"\\U{ord(match[0]):08x}", table)
-    added = ""
-    if not text.strip():
-        added = f"version = {VERSION}\n"
-    if table:
-        added += ("\n" if (text + added).endswith("\n") else "\n\n") + table
-    _parse(text + added, str(path))
-    data = (added.replace("\n", "\r\n") if "\r\n" in text else added).encode(encoding)
+        text = "".join(char if char.isascii() or char in earlier else f"\\U{ord(char):08x}" for char in text)
+    line_end = re.search(r"\r\n?|\n|$", earlier)
+    text = text.replace("\n", (line_end and line_end[0]) or "\n")
+    return (read_bom(like)[1] or b"") + text.encode(encoding, "replace")
+
+
+def write(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a full disk cannot cut it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with path.open("ab") as file:
-            file.truncate(len(start))
-            file.write(data)
+        draft.write_bytes(data)
+        if target.exists():
+            target.open("ab").close()  # raises for a file that is read-only
+            shutil.copymode(target, draft)
+        draft.replace(target)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise HintError(f"cannot write {path}: {error.strerror}") from None
 
 
@@ -107,17 +114,11 @@ def bytes_of(path: Path) -> bytes:
         raise HintError(f"cannot read {path}: {error.strerror}") from None
 
 
-def _decoded(data: bytes) -> tuple[str, str]:
-    return html_to_unicode(None, data)
-
-
-def _parse(text: str, name: str) -> Hints:
-    lines = re.split(r"\r\n?|\n", text)
-    # A pasted hint brings its own version line, and TOML refuses a key that stands twice.
-    for number in [number for number, line in enumerate(lines) if _VERSION_LINE.fullmatch(line)][1:]:
-        lines[number] = ""
+def parse_text(text: str, name: str) -> Hints:
+    """Read what `text_of` returns."""
+    lines = text.split("\n")
     try:
-        return hints_from(tomllib.loads("\n".join(lines)))
+        return hints_from(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         place = _TOML_PLACE.fullmatch(str(error))
         cause, line = (place[1], place[2] or len(lines)) if place else (str(error), 1)
@@ -139,13 +140,3 @@ def _line_of(fault: Fault, lines: list[str]) -> int:
         written = re.compile(rf"""(?:^|^[^#]*?[\[.{{,])\s*["']?{re.escape(key)}["']?\s*[=.\]]""")
         found = next((number for number in range(found, end) if written.match(lines[number])), found)
     return found
-
-
-def _key(name: str) -> str:
-    return name if _BARE_KEY.fullmatch(name) else _string(name)
-
-
-def _string(text: str) -> str:
-    # JSON's escapes are TOML's too, but it leaves some control characters as they are.
-    written = json.dumps(text, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", written)

@@ -40,10 +40,23 @@ class Rule:
     """A selector. Matches count only up to the first such element after the first of them."""
     line: int = 0
     """Which of the element's lines holds the value: 1 is the first and -1 the last. 0 is all of them."""
+    above: bool = False
+    """For a field of each entry: the value is the last match before the entry's link, even outside its row."""
 
     @property
     def is_positional(self) -> bool:
         return ":nth-" in self.css or bool(self.line)
+
+
+@dataclass(frozen=True)
+class TextDrop:
+    """Drops the matches of a selector whose whole text is *text*."""
+
+    css: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.css} with the text {self.text!r}"
 
 
 @dataclass(frozen=True)
@@ -52,7 +65,7 @@ class Hint:
     """The file's ``list``."""
     next: tuple[str, ...] = ()
     content: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
+    drop: tuple[str | TextDrop, ...] = ()
     fields: tuple[tuple[str, Rule], ...] = ()
     extra: tuple[tuple[str, Rule], ...] = ()
     render: str | None = None
@@ -111,7 +124,8 @@ class Hints:
     @cached_property
     def digest(self) -> str:
         """Changes whenever any hint does."""
-        return str(crc32(repr(self._all).encode(errors="replace")))
+        # Crawl state stores the digest, so a key that a rule does not use must not change it.
+        return str(crc32(repr(self._all).replace(", above=False", "").encode(errors="replace")))
 
     @property
     def extra_fields(self) -> tuple[str, ...]:

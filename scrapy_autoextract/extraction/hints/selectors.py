@@ -64,6 +64,9 @@ class Selectors:
         """Return the simple selectors that match *node*, the most stable first. The last is its bare tag."""
         return self._steps[node]
 
+    def matches(self, step: str) -> list[int]:
+        return self._matches[step]
+
     def position(self, node: int) -> str:
         """Return the pseudo-class for the place of *node* among its siblings."""
         return f":nth-{'child' if self._steps[node][-1] == '*' else 'of-type'}({self._rank[node]})"

@@ -63,6 +63,15 @@ def is_lasting(name: str) -> bool:
     return bool(_PLAIN_NAME.fullmatch(name)) and not (_GENERATED.search(name) or _PASSING.search(name))
 
 
+def is_styling(step: str) -> bool:
+    """Return whether the class in *step* says how its element looks, and not what it is.
+
+    >>> [is_styling(step) for step in ("p.text-center", "div.col-6", "div.newsletter", "#box2")]
+    [True, True, False, False]
+    """
+    return bool(_STYLING.search(step.partition(".")[2]))
+
+
 def tells_value(step: str, value: str) -> bool:
     """Return whether the name in *step* would be another if its element showed something other than *value*.
 
