@@ -35,8 +35,8 @@ class Column:
 
     @property
     def label(self) -> str:
-        part = f"line {self.rule.line}" if self.rule.line else "all its text"
-        return f"{part}, for the {'link below' if self.rule.above else 'row it is in'}"
+        part = f"line {self.rule.line}" if self.rule.line else "all text"
+        return f"{part}, {'for the link below' if self.rule.above else 'for its own row'}"
 
 
 def columns_of(extractor: PageExtractor) -> dict[int, list[Column]]:

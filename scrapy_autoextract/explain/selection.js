@@ -129,7 +129,7 @@ function showParts(columns) {
   const rules = JSON.stringify(columns.map(column => column.rule));
   if (menu.dataset.rules === rules) return;
   menu.dataset.rules = rules;
-  const labels = columns.length ? columns.map(column => column.label) : ["all its text"];
+  const labels = columns.length ? columns.map(column => column.label) : ["all text"];
   menu.replaceChildren(...labels.map(label => new Option(label)));
   menu.disabled = labels.length < 2;
 }

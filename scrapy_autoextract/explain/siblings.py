@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from ..extraction.document.tree import Tree
 
 MOST_SIBLINGS = 4
+_INDEX_FILE = re.compile(r"/index\.html?$")
 _LIST_NAMES = ("news", "blog", "articles", "posts", "archive", "archives", "shop")
 
 
@@ -28,7 +30,8 @@ def page_above(tree: Tree, url: str) -> str:
 
     That is the closest folder that the page links to, or else a section named like a list, or else the home page.
     """
-    links = [link for link in _links(tree) if site_of(link) == site_of(url) and url_key(link) != url_key(url)]
+    own = url_key(url), url_key(_INDEX_FILE.sub("/", url))
+    links = [link for link in _links(tree) if site_of(link) == site_of(url) and url_key(link) not in own]
     above = sorted((link for link in links if url.startswith(link)), key=len, reverse=True)
     # The pages under /job/ are listed at /jobs/.
     plural = _path(url).partition("/")[0].removesuffix("y") + "s"
@@ -36,7 +39,9 @@ def page_above(tree: Tree, url: str) -> str:
         link for name in (plural, f"{plural[:-1]}ies", *_LIST_NAMES) for link in links if _path(link) == name
     ]
     choices = [*filter(_path, above), *sections, *above]
-    return choices[0] if choices else urljoin(url, ".." if url.endswith("/") else ".")
+    return (
+        choices[0] if choices else urljoin(url, ".." if url.endswith("/") or _INDEX_FILE.search(url) else ".")
+    )
 
 
 def _path(url: str) -> str:

@@ -10,6 +10,7 @@ from scrapy_autoextract.explain.editing import Editor
 from scrapy_autoextract.explain.hints_file import HintsFile
 from scrapy_autoextract.explain.other_pages import Page, Pages
 from scrapy_autoextract.explain.server import ViewServer
+from scrapy_autoextract.explain.siblings import page_above
 from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.hints.css import select
 from scrapy_autoextract.options.settings import RunOptions
@@ -267,6 +268,12 @@ def test_title_is_taken_from_above_or_below_its_link_or_from_one_line(hints, aro
 )
 def test_difference_is_the_text_that_changed(old, new, changes):
     assert [(one.removed, one.added) for one in text_differences(old, new)] == changes
+
+
+def test_page_above_an_index_file_is_not_its_own_folder():
+    url = f"{URL}tram/index.html"
+
+    assert page_above(parse(article(1, after='<a href="./">Permalink</a>'), url), url) == URL
 
 
 def test_addresses_are_shown_in_their_own_letters(hints):
