@@ -49,7 +49,7 @@ def table_text(keys: Mapping[str, Any]) -> str:
     table = tomlkit.table()
     for key, value in keys.items():
         if value:
-            table.add(tomlkit.key(key.split(".")), _item(value))
+            table.add(tomlkit.key(key.split(".")) if "." in key else key, _item(value))
     return tomlkit.dumps({"hint": _array_of(table)})
 
 
