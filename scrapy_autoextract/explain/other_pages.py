@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..extraction.page_result import ExtractionRequest, read
-from .siblings import page_above, siblings_on
+from .siblings import folder_above, page_above, siblings_on
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
@@ -82,7 +82,8 @@ class Pages:
         url = tree.url or ""
         found = siblings_on(tree, url)
         if len(found) < _DETAIL_PAGES:
-            self._fetched([page_above(tree, url)], "list")
+            # The page may not link to the folder that lists its siblings.
+            self._fetched(dict.fromkeys([page_above(tree, url), folder_above(url)]), "list")
             found += [
                 link for page in self.all if page.role != "detail" for link in siblings_on(page.tree, url)
             ]

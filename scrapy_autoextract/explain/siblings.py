@@ -39,9 +39,11 @@ def page_above(tree: Tree, url: str) -> str:
         link for name in (plural, f"{plural[:-1]}ies", *_LIST_NAMES) for link in links if _path(link) == name
     ]
     choices = [*filter(_path, above), *sections, *above]
-    return (
-        choices[0] if choices else urljoin(url, ".." if url.endswith("/") or _INDEX_FILE.search(url) else ".")
-    )
+    return choices[0] if choices else folder_above(url)
+
+
+def folder_above(url: str) -> str:
+    return urljoin(url, ".." if url.endswith("/") or _INDEX_FILE.search(url) else ".")
 
 
 def _path(url: str) -> str:

@@ -276,6 +276,20 @@ def test_page_above_an_index_file_is_not_its_own_folder():
     assert page_above(parse(article(1, after='<a href="./">Permalink</a>'), url), url) == URL
 
 
+def test_siblings_are_found_in_a_folder_that_the_page_does_not_link_to(hints):
+    asked, other = [], f"{SITE}/story/2.html"
+
+    def download(urls, role):
+        asked.extend(urls)
+        return {
+            url: Page(url, parse(listing([2, 1]), url), [], role) for url in urls if url == f"{SITE}/story/"
+        }
+
+    editor_of(hints, article(1), download, STORY).like_pages(0)
+
+    assert other in asked
+
+
 def test_addresses_are_shown_in_their_own_letters(hints):
     html = listing([3, 2, 1], "/新闻/2", links={2: "/%E6%96%B0%E9%97%BB/a.html"})
 
