@@ -35,6 +35,17 @@ zh_CN|CNY|加入购物车|售价：|立减|运费|/件|原价
 ko_KR|KRW|주문|판매가|할인|배송비|/개|정가
 vi_VN|VND|Đặt mua|Giá:|Tiết kiệm|Phí giao hàng|/tháng|Giá gốc""".splitlines()
 ]
+_SOLD_OUT = (
+    "Sold out",
+    "Out of stock",
+    "Currently unavailable.",
+    "Ausverkauft",
+    "Agotado",
+    "Нет в наличии",
+    "品切れ",
+)
+_IN_STOCK = ("In stock", "Auf Lager", "В наличии", "在庫あり")
+_SKU_LABELS = ("SKU:", "Item no.", "Art.-Nr.:", "Réf.", "Артикул:", "商品编号：", "Product code")
 _PATHS = ("page", "other-page", "48213.html", "product/page")
 _KINDS = ("product",) * 5 + ("listing", "listing", "article", "plans")
 
@@ -44,8 +55,11 @@ def generated_shops(count: int) -> Iterator[tuple[Label, str]]:
         page = _Shop(Random(number))
         kind = page.chance.choice(_KINDS)
         url = "https://shop.example/" + page.chance.choice(_PATHS[: 4 if kind == "product" else 3])
-        label = {"id": str(number), "url": url, "fold": number % len(FOLDS)}
-        yield label | {"type": kind, "price": [str(page.price)]}, page.framed(getattr(page, kind)())
+        url += f"-{page.code}" * (kind == "product" and page.chance.random() < 0.3)
+        html = page.framed(getattr(page, kind)())
+        label = {"id": str(number), "url": url, "fold": number % len(FOLDS), "type": kind}
+        label |= {"price": [str(page.price)], "sku": [page.code]}
+        yield label | {"availability": "OutOfStock" if page.is_sold_out else "InStock"}, html
 
 
 class _Shop:
@@ -57,6 +71,7 @@ class _Shop:
         self.step = Decimal(10) ** -get_currency_precision(self.currency)
         self.price = chance.randrange(400, 90_000) * self.step
         self.name = self._words(chance.randint(2, 7))
+        self.code, self.is_sold_out = self._code(), chance.random() < 0.25
         self.price_class = chance.choice(("price", "price", "product-price", "amount", "x1", "", "text-lg"))
 
     def framed(self, main: str) -> str:
@@ -89,6 +104,8 @@ class _Shop:
         self.chance.shuffle(parts)
         parts.append(maybe(0.2, f"<p>{self.saving} {self._money(0.1, 0.5)}</p>"))
         parts.append(maybe(0.3, f"<p>{self.delivery} {self._money(0.05, 2)}</p>"))
+        if self.chance.random() < 0.1:
+            parts = [self._reckoning()]
         for extra in self._range, self._points, self._extras, self._terms:
             parts.insert(self.chance.choice((0, len(parts), len(parts))), maybe(0.12, extra()))
         if self.chance.random() < 0.15:  # like rows, each with a link and a number, as cards are
@@ -96,27 +113,94 @@ class _Shop:
                 f'<div class="row">{part} <a href="#">{self._words(1)} 2</a></div>' for part in parts if part
             )
             parts = list(rows)
-        button = self.chance.choice(("<button>{}</button>", '<input type="submit" value="{}">')).format(
-            self.buy
-        )
-        order = maybe(0.5, '<input type="number" name="n">') + maybe(
-            0.2, "<select><option>S<option>M</select>"
-        )
-        order = self.chance.choice(('<form method="post">{}</form>', "<div>{}</div>")).format(order + button)
-        is_bare = self.chance.random() < 0.15
-        if is_bare:
-            order = f'<p class="out-of-stock">{self._words(2)}</p>' + maybe(
-                0.5, f'<input type="email">{button}'
-            )
-        elif self.chance.random() < 0.1:
-            order = f"<a>{self.buy}</a>"
+        order = self._sold_out() if self.is_sold_out else self._on_sale()
         picture = maybe(0.7, '<img src="/a.jpg">')
         return (
             f"{maybe(0.3, f'<script>track({{price: {self.price}}})</script>')}"
-            f"<div>{picture}<h1>{self.name}</h1>{maybe(0.3, self._prose(1))}{maybe(0.15, self._cards(3))}"
-            f"<div>{''.join(parts)}</div>{maybe(0.2, f'<p>{self._words(3)}</p>' * 2)}{order}</div>"
+            f"<div>{picture}<h1>{self.name}</h1>{maybe(0.3, self._prose(1))}{maybe(0.25, self._cards(3))}"
+            f"<div>{''.join(parts)}</div>{maybe(0.2, f'<p>{self._words(3)}</p>' * 2)}{order}{self._codes()}</div>"
             f"{self._prose(self.chance.randint(-1, 4))}{maybe(0.5, self._cards(self.chance.randint(1, 6)))}"
         )
+
+    def _order_form(self, label: str, state: str = "") -> str:
+        pick, maybe = self.chance.choice, self._maybe
+        button = pick(("<button{1}>{0}</button>", '<input type="submit" value="{0}"{1}>')).format(
+            label, state
+        )
+        fields = maybe(0.5, '<input type="number" name="n">') + maybe(
+            0.2, "<select><option>S<option>M</select>"
+        )
+        return pick(('<form method="post">{}</form>', "<div>{}</div>")).format(fields + button)
+
+    def _on_sale(self) -> str:
+        """One size may be sold out, a script may yet enable the button, or orders may go by telephone."""
+        pick, maybe = self.chance.choice, self._maybe
+        picture = '<button class="add-to-cart"><img src="/cart.png"></button>'
+        order = pick([self._order_form(self.buy)] * 12 + [f"<a>{self.buy}</a>", picture, picture, ""])
+        if order and self.chance.random() < 0.1:
+            return f"<ul><li>S<li>M - {pick(_SOLD_OUT)}<li>L</ul>{order}"
+        if self.chance.random() < 0.1:
+            order = f"<select><option>S<option>M</select><button disabled>{self.buy}</button>"
+        order += maybe(0.12, "<button disabled>-</button>")
+        flag = maybe(
+            0.2,
+            f'<script>sizes = [{{"available": {pick(("true", "false"))}}}, {{"available": true}}]</script>',
+        )
+        return maybe(0.3, f"<p>{pick(_IN_STOCK)}</p>") + order + flag
+
+    def _sold_out(self) -> str:
+        """The notice may be in a language that no word list has."""
+        pick, maybe, words = self.chance.choice, self._maybe, self.chance.choice(_SOLD_OUT)
+        notice = pick((f"<p>{words}</p>", f"<p>{words}</p>", f'<p class="out-of-stock">{self._words(2)}</p>'))
+        alert = f'<form method="post"><input type="email"><button>{self._words(2)}</button></form>'
+        others = f"<h2>{self._words(2)}</h2><div><a href='/p/1'>{self._words(2)}</a><button>{self.buy}</button></div>"
+        html = pick(
+            (
+                notice + maybe(0.4, alert),
+                notice + self._order_form(self.buy, " disabled"),
+                notice + f"<p>{self._words(3)}</p>" + others,
+                f'<button class="add-to-cart"{maybe(0.6, " disabled")}>{words}</button>',
+                f"<p>{self._words(2)}</p>{alert}",
+                f"<p>{self._words(2)}</p><button disabled>{self._words(2)}</button>",
+            )
+        )
+        return html + maybe(0.45, '<script>sizes = [{"available": false}]</script>')
+
+    def _code(self) -> str:
+        letters = "".join(self.chance.choices("ABCDEFGHKLMNPRSTX", k=self.chance.randint(1, 3)))
+        number = self.chance.randrange(100, 10 ** self.chance.randint(4, 8))
+        return self.chance.choice(
+            (f"{number + 10000}", f"{letters}{number}", f"{letters}-{number}", f"{number}-12")
+        )
+
+    def _codes(self) -> str:
+        """Write the SKU in some of its places, among a model number, a database's id and other products' codes."""
+        pick, maybe, code = self.chance.choice, self._maybe, self.code
+        label = pick((*_SKU_LABELS, f"{self._words(1)}:", f"{self._words(2)}:"))
+        row = pick(
+            ("<p>{} {}</p>", "<dl><dt>{}</dt><dd>{}</dd></dl>", '<p>{} <span class="sku">{}</span></p>')
+        )
+        parts = [
+            maybe(0.6, row.format(label, code)),
+            maybe(0.2, f'<input type="hidden" name="sku" value="{code}">'),
+            maybe(0.3, f'<input type="hidden" name="product_id" value="{pick((code, self._code()))}">'),
+            maybe(0.3, f'<script>track({{"sku": "{code}"}}, {{"sku": "{self._code()}"}})</script>'),
+            maybe(0.3, f"<p>{self._words(1)}: {self._code()}</p>"),
+        ]
+        self.chance.shuffle(parts)
+        return "".join(parts)
+
+    def _reckoning(self) -> str:
+        """Write a reference price, the price and the saving, under labels of the shop's own."""
+        saving = (self.price * Decimal(self.chance.uniform(0.05, 0.6))).quantize(self.step)
+        amounts = [self.price + saving, self.price, saving]
+        amounts[:2] = amounts[:2] if self.chance.random() < 0.7 else amounts[1::-1]
+        whole, row = self.chance.choice(
+            (("dl", "<dt>{}</dt><dd>{}</dd>"), ("div", "<p>{} {}</p>"), ("table", "<tr><td>{}<td>{}"))
+        )
+        labels = self._words(2), self._words(2), self.saving
+        shown = (format_currency(amount, self.currency, locale=self.locale) for amount in amounts)
+        return f'<{whole} class="{self.price_class}">{"".join(map(row.format, labels, shown))}</{whole}>'
 
     def listing(self) -> str:
         return (

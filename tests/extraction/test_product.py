@@ -276,3 +276,23 @@ def test_declared_price_of_zero_is_not_replaced_by_the_cost_of_delivery():
     page = f'{declared(price=0)}<h1>Copper kettle</h1><p>Ask us</p><p class="shipping-price">Parcel service: $4</p>'
 
     assert extract_product(page, URL)["price"] is None
+
+
+def test_reference_price_is_told_by_the_saving_whatever_its_label():
+    rows = [("Guide value", "$64.00"), ("Today", "$39.50"), ("You keep", "$24.50")]
+    table = "".join(f"<dt>{label}</dt><dd>{amount}</dd>" for label, amount in rows)
+
+    assert extract_product(shop(f'<dl class="prices">{table}</dl>'), URL)["price"] == "39.50"
+
+
+def test_sku_under_an_unknown_label_is_confirmed_by_the_address():
+    offer = '<p class="price">$39.50</p><p>Gerð: TK-20431</p><p>Vörunúmer: 8812345</p>'
+
+    assert extract_product(shop(offer), URL + "/8812345")["sku"] == "8812345"
+
+
+def test_sold_out_in_words_that_no_list_has():
+    html = f"""{declared(price=39.5)}<h1>Copper kettle</h1><p class="price">€39.50</p><p>Uppselt í bili</p>
+    <button disabled>Setja í körfu</button><script>sizes = [{{"available": false}}]</script>"""
+
+    assert extract_product(html, URL)["availability"] == "OutOfStock"

@@ -29,6 +29,8 @@ class Controls:
     buy: list[int] = field(default_factory=list)
     """Labelled or named for buying, and ready to be pressed."""
     disabled_buy: list[int] = field(default_factory=list)
+    disabled: list[int] = field(default_factory=list)
+    """Any button that cannot be pressed."""
     button: list[int] = field(default_factory=list)
     """Any button, whatever it says."""
     quantity: list[int] = field(default_factory=list)
@@ -52,6 +54,7 @@ def controls_of(tree: Tree) -> Controls:
         elif tag == "button" or kind in ("submit", "button", "image"):
             found.button.append(line)
             is_disabled[node] = "disabled" in attrs or "disabled" in attrs.get("class", "").split()
+            found.disabled.extend([line] * bool(is_disabled[node]))
             if kind != "button" and not is_disabled[node] and tree.once(_in_order_form)[node]:
                 found.submit.append(line)
             labels = (attrs.get(key, "")[:60].lower() for key in ("value", "alt", "aria-label", "title"))

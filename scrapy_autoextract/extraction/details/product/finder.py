@@ -18,6 +18,7 @@ from .currencies import page_currencies
 from .declared import declared_product, says_product
 from .offer import find_offer
 from .page_kind import looks_like_product
+from .skus import sku
 from .stock import availability
 from .variants import find_variants
 
@@ -54,10 +55,10 @@ def find_product(tree: Tree, context: Context) -> Product | None:
         "price": _written(offer.price),
         "regular_price": _written(offer.regular),
         "currency": _currency(tree, declared, offer),
-        "sku": codes.sku(tree, declared, headline),
+        "sku": sku(tree, declared),
         "gtin": codes.gtin(tree, declared, headline),
         "brand": codes.brand(tree, declared, headline),
-        "availability": availability(tree, declared, offer.line),
+        "availability": availability(tree, declared),
         "images": _images(tree, declared, headline),
         "description": _description(tree, declared, headline),
         "variants": find_variants(tree, offer.price, headline),

@@ -33,7 +33,6 @@ class Offer:
     regular: Decimal | None = None
     currency: str | None = None
     """As the page shows it."""
-    line: int | None = None
 
 
 def rated_prices(tree: Tree) -> list[tuple[float, FieldCandidate[Shown]]]:
@@ -67,9 +66,7 @@ def find_offer(tree: Tree, declared: Properties) -> Offer:
     near = [one for one in former if place and abs(one.line - place.line) <= _LINES_TO_REGULAR]
     higher = (each for each in [one.price for one in near] + regular if each > price)
     currencies = (one.currency for _, one in selling if one.price == price)
-    return Offer(
-        price, next(higher, None), next(filter(None, currencies), None), place.line if place else None
-    )
+    return Offer(price, next(higher, None), next(filter(None, currencies), None))
 
 
 def _price(stated: list[Decimal], selling: list[tuple[float, Shown]], former: set[Decimal]) -> Decimal | None:

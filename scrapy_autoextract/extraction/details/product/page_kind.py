@@ -10,7 +10,7 @@ import numpy as np
 from ...document.headline import likely_headline
 from ...document.names import called
 from ...models import forest
-from .codes import gtin, sku
+from .codes import has_code
 from .controls import controls_of, distance
 from .offer import rated_prices
 from .stock import is_bare_sold_out_notice, stock_notices
@@ -63,7 +63,7 @@ def _is_sold_out_with_no_price(tree: Tree) -> bool:
         return False
     if any(each.value.line in below for _, each in tree.once(rated_prices)):
         return False
-    return bool(_levels_in_product(tree, headline) or sku(tree, {}, headline) or gtin(tree, {}, headline))
+    return bool(_levels_in_product(tree, headline) or has_code(tree, headline))
 
 
 def page_features(tree: Tree) -> dict[str, float]:
@@ -90,7 +90,7 @@ def page_features(tree: Tree) -> dict[str, float]:
         "prose": prose.sum(),
         "links_between": (measures.link_length[min(line, headline) : max(line, headline)] > 0).sum(),
         "headline_length": measures.length[headline],
-        "has_code": bool(sku(tree, {}, headline) or gtin(tree, {}, headline)),
+        "has_code": has_code(tree, headline),
         "headline_in_product": _levels_in_product(tree, headline),
         "product_address": bool(_PRODUCT_ADDRESS.search((tree.url or "")[:500])),
         "number_in_address": bool(re.search(r"\d{5}", (tree.url or "")[:500])),

@@ -19,9 +19,12 @@ from ..fields.candidates import FieldCandidate
 from .cards import in_cards
 from .controls import controls_of, distance
 from .currencies import decimals, page_currencies
+from .scripts import script_code
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from numpy.typing import NDArray
 
     from ...document.tree import Tree
     from ...types.arrays import Mask
@@ -66,8 +69,9 @@ _SMALL_BOX = 60  # in characters; the name of a larger element is not about one 
 # Shares of the page's text. A larger element wraps the page, whatever its name says.
 _PRICE_BOX_SHARE, _SIDE_SHARE = 0.2, 0.3
 _MOST_LEVELS = 20  # bounds the time on a deeply nested page
+_SAVING_REACH, _MOST_AROUND = 5, 12  # in lines, each amount with a label of its own; and in amounts
 _NEAR_HEADLINE = 60  # in lines; about the product's own box
-_MOST_LINES, _MOST_SCRIPTS, _LONGEST_SCRIPT = 150, 100, 100_000  # these bound the time on a huge page
+_MOST_LINES = 150  # bounds the time on a huge page
 
 FEATURES = (
     *_SMALL_NAMES,
@@ -85,7 +89,7 @@ FEATURES = (
     *("share_with_headline", "to_buy", "to_button", "to_quantity", "is_former", "order", "repeats"),
     *("rivals", "nearness_rank", "to_highest_near", "to_lowest_near", "former_near", "to_median", "to_first"),
     *("digits", "has_cents", "in_range", "like_prices", "in_pictured_card", "script_rank", "in_summary"),
-    *("repeats_near", "is_named_elsewhere", "named_rank"),
+    *("repeats_near", "is_named_elsewhere", "named_rank", "is_before_saving", "is_after_saving"),
 )
 
 
@@ -214,6 +218,9 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
         is_same = price == price[index]
         is_near = np.abs(line - line[index]) <= 3
         peers = price[is_near & is_plain]
+        # A reference price, the price and the saving add up, whatever their labels say.
+        around = price[np.abs(line - line[index]) <= _SAVING_REACH][:_MOST_AROUND]
+        lower = around[around < price[index]]
         candidate.evidence.update(
             order=(is_plain[:index] & (line[:index] >= 0)).sum(),
             repeats=repeats[price[index]],
@@ -225,9 +232,16 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
             to_highest_near=price[index] / peers.max(initial=price[index]),
             to_lowest_near=price[index] / peers.min(initial=price[index]),
             former_near=(is_near & is_former & (price > price[index])).any(),
+            is_before_saving=_has_sum(lower, lower, price[index]),
+            is_after_saving=_has_sum(around, -lower, price[index]),
             to_median=price[index] / median,
             to_first=price[index] / first,
         )
+
+
+def _has_sum(some: NDArray[np.float64], others: NDArray[np.float64], total: float) -> bool:
+    """Return whether two different amounts add up to *total*."""
+    return bool(((np.abs(some[:, None] + others - total) < 0.001) & (some[:, None] != others)).any())
 
 
 def _compare_templates(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
@@ -244,10 +258,7 @@ def _compare_templates(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
 
 def _compare_with_source(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
     """Shops repeat the price for their analytics scripts, and in the page's summary."""
-    scripts = (
-        node for node in tree.find("script")[:_MOST_SCRIPTS] if "ld+json" not in tree.attr(node, "type")
-    )
-    code = "\n".join(tree.raw_text(node)[:_LONGEST_SCRIPT] for node in scripts)
+    code = tree.once(script_code)
     stated = list(dict.fromkeys(filter(None, map(Decimal, _SCRIPT_PRICE.findall(code)[:_MOST_LINES]))))
     ranks = {price: rank for rank, price in enumerate(stated)}
     summary = " ".join([title_tag(tree), *tree.once(meta_tags).get("description", [])[:1]])
