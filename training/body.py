@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.35}
 _LEAST_SITES = 6
 _PRIOR_SITES = 6
+# Few real pages have these layouts, so each may only raise, or only lower, a line's chance.
+_RAISING, _LOWERING = ("in_update", "amid_text", "heads_text"), ("in_next_story", "in_ending")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +79,11 @@ def train_body(pages: list[LabelledPage], folds: Folds) -> None:
         rows.append(
             _rows(page, both, np.minimum(0.06 + 4 * np.maximum(chance, page.targets - chance), 1) * 0.6)
         )
-    folds.fit("body_second_pass", rows, 320, names=[*names, *context], learning_rate=0.07, **_OPTIONS)
+    names += context
+    signs = [(name in _RAISING) - (name in _LOWERING) for name in names]
+    folds.fit(
+        "body_second_pass", rows, 320, names=names, learning_rate=0.07, monotone_constraints=signs, **_OPTIONS
+    )
 
 
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}

@@ -16,7 +16,7 @@ from .body import labelled_page, train_body
 from .corpus import FOLDS
 from .fields import NOW, labelled_days, overlap, train_fields
 from .posts import post_pages, post_samples, train_posts
-from .samples import samples
+from .samples import byline_samples, samples
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -34,6 +34,7 @@ def train(corpus: Path, folds: Folds) -> None:
     train_body([labelled_page(sample, tree) for sample, tree in parsed], folds)
     further = [(sample, tree) for sample in post_samples(corpus) if (tree := sample.tree()).line_texts]
     train_posts(post_pages(parsed + further, folds), folds)
+    parsed += [(sample, tree) for sample in byline_samples(corpus) if (tree := sample.tree()).line_texts]
     train_fields(parsed, folds)
     for fold in FOLDS:
         with boosting.using(folds.folders[fold]):

@@ -38,7 +38,15 @@ if TYPE_CHECKING:
 # Fixed, so that a rebuild reads relative dates alike.
 NOW = datetime(2026, 3, 1)
 
-_SOURCE_WEIGHTS = {"news": 5.0, "chinese": 3.0, "sites": 0.7, "generated": 0.8, "mixed": 0.7, "snippets": 0.8}
+_SOURCE_WEIGHTS = {
+    "bylines": 3.0,
+    "news": 5.0,
+    "chinese": 3.0,
+    "sites": 0.7,
+    "generated": 0.8,
+    "mixed": 0.7,
+    "snippets": 0.8,
+}
 _OPTIONS: dict[str, Any] = {"min_sum_hessian_in_leaf": 1.5, "lambda_l2": 5.0, "learning_rate": 0.07}
 _TITLE_OPTIONS = _OPTIONS | {"feature_fraction": 0.35, "learning_rate": 0.08}
 _AUTHOR_OPTIONS = _OPTIONS | {"feature_fraction": 0.15, "learning_rate": 0.1}
@@ -49,10 +57,12 @@ Page = tuple["Sample", Reader]
 def train_fields(parsed: list[tuple[Sample, Tree]], folds: Folds) -> None:
     """Each model sees bodies and titles as they come out on sites that their models have not seen."""
     pages = list(_by_fold(parsed, folds, lambda sample, tree: (sample, Reader(tree, Context(now=NOW)))))
-    folds.fit("title", list(_by_fold(pages, folds, _title_rows)), 160, names=title.FEATURES, **_TITLE_OPTIONS)
-    folds.fit(
-        "published", list(_by_fold(pages, folds, _date_rows)), 140, names=published.FEATURES, **_OPTIONS
-    )
+    signs = [(name == "labelled") - (name == "rival_labelled") for name in title.FEATURES]
+    titles = list(_by_fold(pages, folds, _title_rows))
+    folds.fit("title", titles, 200, names=title.FEATURES, monotone_constraints=signs, **_TITLE_OPTIONS)
+    signs = [(name == "in_filed_month") - (name == "follows_byline") for name in published.FEATURES]
+    dates = list(_by_fold(pages, folds, _date_rows))
+    folds.fit("published", dates, 140, names=published.FEATURES, monotone_constraints=signs, **_OPTIONS)
     folds.fit(
         "authors", list(_by_fold(pages, folds, _author_rows)), 120, names=authors.FEATURES, **_AUTHOR_OPTIONS
     )
@@ -133,7 +143,7 @@ def _author_rows(sample: Sample, page: Reader) -> Rows | None:
 def _content_example(
     read: Callable[[Body], dict[str, float] | None], sample: Sample, page: Reader
 ) -> Example | None:
-    features = read(page.visible) if sample.source != "generated" else None
+    features = read(page.visible) if sample.source not in ("generated", "bylines") else None
     return Example(sample.fold, features) if features else None
 
 

@@ -83,6 +83,7 @@ _KINDS = (
         "Maintenance|Site under maintenance|Scheduled maintenance|Maintenance en cours|Sitio en mantenimiento"
         "|Технические работы|Underhåll pågår|Bakım çalışması|Technical problem|Ein Fehler ist aufgetreten",
         "Come back later.|The site is temporarily shut for maintenance.|Revenez plus tard, merci."
+        "|Sorry, please try again soon.|Sorry for the wait."
         "|We are working on it.|It will not take long.|Gracias por la espera.|Попробуйте позже.",
         "Reload|OK",
     ),
@@ -255,6 +256,8 @@ def _teaser(chance: Random, *, is_cut: bool) -> str:
     if not is_cut and chance.random() < 0.35:
         paragraphs = [*paragraphs[: chance.randint(0, 3)], chance.choice(_OWN_LAST_LINES.split("|"))]
         calls = []
+    if is_cut and not is_silent and chance.random() < 0.35:  # the call is set like a paragraph
+        paragraphs, calls = [*paragraphs[: chance.randint(1, 4)], calls[0]], []
     after = calls * (not is_silent) + chance.sample(_ASIDES.split("|"), chance.randint(0, 3))
     chance.shuffle(after)
     # Publishers also mark an article that they have served whole.

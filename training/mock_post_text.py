@@ -167,5 +167,6 @@ POST_CLASSES = {
     "when": "date|time|timestamp|text-muted|created|age",
     "text": "content|text|body|message-body|markup|txt|con|post-content|comment-content|wiki",
     "tools": "actions|footer|tools|buttons|ops|links",
+    "quote": "quote-head|cite|ref|reply-to|q",
     "signature": "signature|sig|sign",
 }

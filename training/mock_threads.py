@@ -15,21 +15,28 @@ from .mock_post_text import POST_CLASSES, POST_PHRASES
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from datetime import datetime
 
     from .corpus import Label
 
 
+# Layouts that the corpus lacks have a share of their own.
+_KINDS = ("any",) * 13 + ("ticket", "ticket", "anonymous", "anonymous", "folded")
+_NO_NAMES = ("Anonymous", "名無しさん", "風吹けば名無し", "无名氏", "ㅇㅇ", "Аноним", "Anonyme", "Guest")
+
+
 def generated_discussions(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
-        label, html = _DiscussionWriter(100_000 + number).discussion()
+        label, html = _DiscussionWriter(100_000 + number, _KINDS[number % len(_KINDS)]).discussion()
         yield label | {"id": f"discussion-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
 
 
 class _DiscussionWriter(Writer):
     """The template is drawn once for a page, and the values once for each post."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, kind: str) -> None:
         super().__init__(seed)
+        self.kind = kind
         pick = self.random.choice
         self.post_language = pick([self.language, pick(list(POST_PHRASES))])
         self.is_thread = self.maybe(0.45)
@@ -37,7 +44,10 @@ class _DiscussionWriter(Writer):
         self.entries = pick([""] * 8 + ["teasers", "updates"])
         """Dated entries that are not posts: a front page's articles, or a live report's updates."""
         self.is_thread &= not self.entries
+        if kind != "any":
+            self.is_thread, self.entries = kind != "folded", ""
         self.authors: list[str] = []
+        self.times: list[datetime] = []
         self.title_text = self.headline()
         self.draw_template()
 
@@ -47,15 +57,21 @@ class _DiscussionWriter(Writer):
             role: pick(["", f' class="c{role[::-1]}"']) if is_opaque else f' class="{pick(names.split("|"))}"'
             for role, names in POST_CLASSES.items()
         }
+        if self.kind != "any" and self.maybe(0.5):
+            self.classes = dict.fromkeys(self.classes, "")
         self.fixed = {kind: self.word(kind) for kind in POST_PHRASES[self.post_language]}
+        self.fixed["label"] = self.phrase("published")
         self.buttons = list(dict.fromkeys(self.word("tools") for _ in self.some(0, 4)))
-        self.shape = pick(["box"] * 6 + ["table", "row", "rows", "terms", "flat"])
+        self.shape = pick(["box"] * 6 + ["table", "row", "rows", "terms", "flat", "pair"])
+        self.shape = "pair" if self.kind == "ticket" else self.shape
         self.tag = pick(["div", "div", "li", "article"])
         self.anchor = pick(["", "", "p", "post-", "c", "note_", "comment-", "#"])
         self.who_form = pick(["profile", "profile", "site", "b", "span", "cite", "h4", "plain"])
         self.when_form = pick(["span", "span", "time", "link", "link", "ago", "titled", "plain"])
-        self.header = pick(["line", "line", "by", "says", "blocks", "blocks", "date_first", "below", "split"])
-        self.text_form = pick(["p", "p", "br", "bare"])
+        self.header = pick(
+            ["line", "line", "by", "says", "blocks", "blocks", "date_first", "below", "split", "date_below"]
+        )
+        self.text_form = pick(["p", "p", "br", "bare", "pre" if self.shape == "pair" else "br"])
         chances = {
             "side": 0.5,
             "subject": 0.25,
@@ -70,6 +86,37 @@ class _DiscussionWriter(Writer):
         self.has |= {"avatar": self.maybe(0.6), "rank": self.maybe(0.3), "side_last": self.maybe(0.25)}
         self.has |= {"nested": self.maybe(0.1 if self.is_thread else 0.5), "undated": self.maybe(0.03)}
         self.has |= {"header_button": self.maybe(0.15), "name_heading": self.maybe(0.25)}
+        self.has |= {"quotes": self.maybe(0.25), "caption": self.maybe(0.6)}
+        self.reference = pick(["#{}", "No.{}", "note{}", "c{} (link)", "Message {}", "r{}"])
+        self.quote_form = pick(["inside", "above", "above", "linked"])
+        if self.kind != "any" and self.maybe(0.6):
+            self.anchor, self.buttons = "", []
+            self.who_form, self.when_form = pick(["plain", "plain", "b"]), "plain"
+            self.has = dict.fromkeys(self.has, False) | {"caption": self.has["caption"]}
+        if self.kind == "anonymous":
+            self.draw_anonymous_board()
+        elif self.kind == "folded":
+            self.shape, self.tag, self.header = "box", pick(["details", "div"]), pick(["by", "date_first"])
+            self.has["subject"] = self.maybe(0.7)
+        if self.shape == "pair":
+            self.has |= {"side": False, "avatar": False}
+            self.header = pick(["cells", "cells", "line"])
+
+    def draw_anonymous_board(self) -> None:
+        """Nearly every post has one name, and its header is a number, that name, a time and an id."""
+        pick = self.random.choice
+        self.people = [pick(_NO_NAMES)] * 6 + self.people[:1]
+        self.header, self.shape = (
+            pick(["numbered", "numbered", "folded"]),
+            pick(["box", "box", "terms", "flat"]),
+        )
+        self.who_form, self.when_form = pick(["b", "span"]), pick(["span", "plain"])
+        self.text_form = "br"
+        self.fixed["formats"] = pick(
+            ["%Y/%m/%d(%a) %H:%M:%S.31", "%m/%d/%y(%a)%H:%M:%S", "%Y-%m-%d %H:%M:%S"]
+        )
+        self.has = dict.fromkeys(self.has, False)
+        self.buttons = self.buttons[:1]
 
     def word(self, kind: str) -> str:
         return self.random.choice(POST_PHRASES[self.post_language][kind])
@@ -81,7 +128,13 @@ class _DiscussionWriter(Writer):
             column = (
                 heading + self.byline(self.people[0], True) * self.maybe(0.3) + self.tools() * self.maybe(0.3)
             )
-            if count > 1 and self.maybe(0.25):
+            count = 1 if self.kind == "ticket" and self.maybe(0.15) else count
+            column = (
+                f"<h2>{self.phrase('menu')}</h2>" if self.kind == "ticket" and self.maybe(0.4) else column
+            )
+            is_ticket = self.shape == "pair" and self.maybe(0.7)
+            column += self.ticket_fields() if is_ticket else ""
+            if count > 1 and not is_ticket and self.maybe(0.25):
                 opening = self.posts(1)
                 inner = f"{opening.partition('>')[0]}>{column}{opening.partition('>')[2]}"
                 column = inner if self.shape == "box" and self.maybe(0.4) else column + opening
@@ -89,7 +142,7 @@ class _DiscussionWriter(Writer):
                 column += f"<h3>{self.word(self.random.choice(['heading', 'replies']))}</h3>" * self.maybe(
                     0.6
                 )
-            column += self.posts(count)
+            column += self.posts(count) + self.history(count) * (is_ticket and self.maybe(0.7))
         elif self.entries:
             column = heading + self.notice() * self.maybe(0.5) + self.posts(count + 1)
             self.authors.clear()
@@ -99,7 +152,9 @@ class _DiscussionWriter(Writer):
             article += self.article_footer() * self.maybe(0.3)
             article += self.closing() * self.maybe(0.4) + self.teasers("related") * self.maybe(0.3)
             count *= self.maybe(0.9)
-            comments = f"<h3>{self.word('heading')}</h3>" * self.maybe(0.8) + self.posts(count)
+            comments = f"<h3>{self.word('heading')}</h3>" * self.maybe(
+                0.3 if self.kind == "folded" else 0.8
+            ) + self.posts(count)
             comments = f"<div{self.classes['section']}>{comments}</div>" if self.maybe(0.8) else comments
             column = (
                 self.box("article", article + comments)
@@ -116,6 +171,7 @@ class _DiscussionWriter(Writer):
         section = self.word("forum") if self.maybe(0.6 if self.is_thread else 0.05) else self.phrase("menu")
         frame = self.top(site) + self.trail(section, self.title_text)
         frame += self.box("", self.box("", column) + side) + self.bottom(site)
+        frame = column if self.kind != "any" and self.maybe(0.3) else frame
         folders = (
             ["forum", "t", "issues", "view", "d", "bbs"] if self.is_thread else ["news", "blog", "p", "view"]
         )
@@ -128,6 +184,31 @@ class _DiscussionWriter(Writer):
             label,
             f'<html lang="{self.post_language}"><title>{self.title_text} - {site}</title><body>{frame}',
         )
+
+    def ticket_fields(self) -> str:
+        pairs = [(self.phrase("menu"), self.title_text)]
+        options = "".join(f"<option>{self.word('ranks')}</option>" for _ in self.some(3, 9))
+        is_editable = self.maybe(0.4)
+        for _ in self.some(1, 5):
+            pairs.append(
+                (self.phrase("menu"), f"<select>{options}</select>" if is_editable else self.word("ranks"))
+            )
+        rows = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in pairs)
+        when = self.when.strftime(self.fixed["formats"])
+        opened = f"<p>{self.phrase('published')}<b>{when}</b> {self.fixed['by']}<b>{self.people[0]}</b>.</p>"
+        return f"<table>{rows}</table>" + opened * self.maybe(0.6)
+
+    def history(self, count: int) -> str:
+        """Write a ticket's log of changes, whose rows have a date and a user, and are no posts."""
+        rows = "".join(f"<th>{self.phrase('menu')}</th>" for _ in range(3))
+        for _ in self.some(1, count + 1):
+            cells = (
+                self.when.strftime(self.fixed["formats"]),
+                self.random.choice(self.people),
+                self.word("tools"),
+            )
+            rows += "</tr><tr>" + "".join(map("<td>{}</td>".format, cells))
+        return f"<table><tr>{rows}</tr></table>"
 
     def article_footer(self) -> str:
         """Write the date, category and author in blocks of their own, which look much like a post's header."""
@@ -142,7 +223,10 @@ class _DiscussionWriter(Writer):
             if self.has["events"] and self.shape == "box" and self.maybe(0.4):
                 event = f"{self.link(self.people[0])} {self.fixed['tools']} {self.when.strftime(self.fixed['formats'])}"
                 items += f'<{self.tag} class="event" id="event-{len(items)}"><div>{event}</div></{self.tag}>'
-        wrapper = {"row": "table", "rows": "table", "terms": "dl"}.get(
+        if self.shape == "pair" and self.has["caption"] and count:
+            mark = f' data-post="{len(self.authors) - 1}"' * (count == 1)
+            items = f'<tr{mark}><th colspan="3">{self.word("replies")}</th></tr>{items}'
+        wrapper = {"row": "table", "rows": "table", "pair": "table", "terms": "dl"}.get(
             self.shape, "ol" if self.tag == "li" else "div"
         )
         return f"<{wrapper}>{items}</{wrapper}>"
@@ -151,6 +235,7 @@ class _DiscussionWriter(Writer):
         number, name = len(self.authors), self.random.choice(self.people)
         self.authors.append(name)
         self.when += timedelta(minutes=self.random.randrange(5, 4000))
+        self.times.append(self.when)
         anchor = f"{self.anchor.strip('#')}{7000 + number * 3}"
         who = self.who(number, name)
         above, below = self.head(who, "" if self.has["undated"] else self.time(number, anchor), number)
@@ -181,6 +266,10 @@ class _DiscussionWriter(Writer):
         if self.shape == "rows":
             rows = f"<tr{root}><td>{above}</td></tr><tr{mark}><td>{side}</td><td>{text}</td></tr>"
             return rows + f"<tr{mark}><td>{below}</td></tr>"
+        if self.shape == "pair":
+            cells = above if above.startswith("<th") else f"<td>{above}</td>"
+            start = root if self.has["number"] else mark
+            return f'<tr{start}>{cells}</tr><tr{mark}><td colspan="3"{self.classes["text"]}>{text}</td></tr>'
         if self.shape == "terms":
             return f"<dt{root}>{above}</dt><dd{mark}>{text}</dd><dd{self.classes['tools']}{mark}>{below}</dd>"
         if self.shape == "flat":
@@ -224,16 +313,27 @@ class _DiscussionWriter(Writer):
         badges = f"<div>{self.word('ranks')}</div>" * (self.has["rank"] and self.maybe(0.6))
         badges += f"<div>{self.link(f'#{number + 1}')}</div>" * self.has["number"]
         badges += f"<span>{self.link(fixed['tools'])}</span>" * self.has["header_button"]
+        if self.header == "cells":
+            reference = self.reference.format(number + len(self.title_text) % 3 * 70)
+            cells = self.link(reference), fixed["by"] + who, fixed["label"] + when
+            return "".join(map("<th>{}</th>".format, cells)), ""
+        if self.header in ("numbered", "folded"):
+            name = f"<span>{number + 1:0{len(self.title_text) % 5}}</span> {who}"
+            rest = f" {when} " + f"<span>ID:{self.random.getrandbits(36):x}</span>" * self.maybe(0.7)
+            folded = f"<details open><summary>{name}</summary>{rest}</details>"
+            return folded if self.header == "folded" else box(name + rest), ""
         above, below = {
             "line": (f"{who} {when}", ""),
             "by": (f"{fixed['by']}{who}{fixed['on']}{when}", ""),
+            "date_below": (who, f"{self.link(f'#{number + 700}')} - {fixed['label']}{when}"),
             "says": (f"<div>{who}{fixed['says']}</div><div>{when}</div>", ""),
             "blocks": (f"<div>{who}</div>{badges}<div>{when}</div>", ""),
             "date_first": (f"{when} {fixed['by']}{who}", ""),
             "below": ("", f"{fixed['by']}{who} | {when}"),
             "split": (who, when),
         }[self.header]
-        return subject + box(above + badges * (self.header != "blocks")), box(below)
+        above = subject + box(above + badges * (self.header != "blocks"))
+        return f"<summary>{above}</summary>" if self.tag == "details" else above, box(below)
 
     def side(self, who: str) -> str:
         joined = (self.when - timedelta(days=self.random.randrange(3, 3000))).strftime(self.fixed["formats"])
@@ -265,12 +365,23 @@ class _DiscussionWriter(Writer):
         if self.text_form == "bare":
             return "".join(f"<p{mark}>{part}</p>" for part in parts)
         html = "<br>".join(parts) if self.text_form == "br" else "".join(map("<p>{}</p>".format, parts))
-        if may_be_short and self.maybe(0.12):
-            credit = f"{self.word('people')}{self.fixed['says']} {self.when.strftime(self.fixed['formats'])}"
-            html = f"<blockquote><div>{credit}</div>{self.sentences(2)}</blockquote>{html}"
+        html = "<pre>{}</pre>".format("\n\n".join(parts)) if self.text_form == "pre" else html
+        if number and self.header in ("numbered", "folded"):
+            html = f"&gt;&gt;{number}<br>" * self.maybe(0.3) + html
+        elif number and may_be_short and self.maybe(0.6 if self.has["quotes"] else 0.05):
+            html = self.quotation(self.random.randrange(number)) + html
         html += "<pre>run --all\nexit 2</pre>" * self.maybe(0.05) + self.bullets() * self.maybe(0.04)
         source = f'<div class="raw hidden">{" ".join(parts)}</div>' * self.has["source"]
         return f"<div{self.classes['text']}{mark}>{html}</div>{source}"
+
+    def quotation(self, number: int) -> str:
+        name, when = self.authors[number], self.times[number].strftime(self.fixed["formats"])
+        name = f'<a href="/user/{name}">{name}</a>' if self.quote_form == "linked" else name
+        credit = f"{name}{self.fixed['on']}{when}{self.fixed['says'].rstrip(':：')}:"
+        credit = f"<div{self.classes['quote']}>{credit}</div>"
+        if self.quote_form == "inside":
+            return f"<blockquote>{credit}{self.sentences(2)}</blockquote>"
+        return f"{credit}<blockquote>{self.sentences(2)}</blockquote>"
 
     def extras(self) -> str:
         edited = (self.when + timedelta(days=1)).strftime(self.fixed["formats"])

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from .folds import Folds
     from .post_labels import PageLabel, PostLabel
 
-_GENERATED = 1400
+_GENERATED = 1900
 _SOURCE_WEIGHTS = {"threads": 3.0, "discussions": 0.4}
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 1.0, "lambda_l2": 5.0}
 # Each page is also shown with no class names, so that the models do not depend on English ones.

@@ -12,6 +12,7 @@ from scrapy_autoextract.extraction.document.page import parse
 
 from .corpus import FOLDS, Label, labels, page_bytes
 from .mock_articles import generated_pages
+from .mock_layouts import generated_layouts
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.document.tree import Tree
 
 _POSTS_PER_SITE = 20
-_GENERATED = 900
+_GENERATED, _LAYOUTS = 800, 560
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,15 @@ def samples(corpus: Path) -> list[Sample]:
         for label in labels(corpus, source)
     ]
     found += site_posts(corpus, _POSTS_PER_SITE)
-    return found + [Sample("generated", label, html.encode()) for label, html in generated_pages(_GENERATED)]
+    generated = *generated_pages(_GENERATED), *generated_layouts(_LAYOUTS)
+    return found + [Sample("generated", label, html.encode()) for label, html in generated]
+
+
+def byline_samples(corpus: Path) -> list[Sample]:
+    """Return the pages that are labelled only for their title, date or author."""
+    return [
+        Sample("bylines", label, page_bytes(corpus, "bylines", label)) for label in labels(corpus, "bylines")
+    ]
 
 
 def site_posts(corpus: Path, most: int) -> Iterator[Sample]:

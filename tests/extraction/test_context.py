@@ -98,3 +98,9 @@ def test_finding_names_its_lines_and_nodes():
     assert finding.body == [1, 2]
     assert finding.candidates["title"][0].node == tree.find("h1")[0]
     assert [candidate.node for candidate in finding.candidates["content"]] == tree.find("div", "footer")
+
+
+def test_entry_that_gives_the_date_of_a_reviewed_work_loses_to_the_byline():
+    html = f"<h1>The Salt Road</h1><p>17 November 2019</p><p>{STORY}</p><p>Released: 4 March 2019</p><p>{STORY}</p>"
+
+    assert found(html, entry=entry("The Salt Road", "2019-03-04")).detail["datetime"] == "2019-11-17"

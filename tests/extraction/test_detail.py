@@ -185,3 +185,10 @@ def test_time_named_as_that_of_publication_beats_an_unnamed_one():
     <script>var story = {"pubtime": "2020-07-05 19:02:26"};</script>"""
 
     assert extract_detail(page(head=head), URL)["datetime"] == "2020-07-05 19:02:26"
+
+
+def test_title_in_a_field_that_ends_the_page():
+    html = """<title>Ticket 12: Export drops a row</title><p>2024-05-02</p><p>Subject</p>
+    <input name="title" value="Export drops a row">"""
+
+    assert "Export drops a row" in extract_detail(html)["title"]

@@ -169,3 +169,11 @@ def test_admonition_is_a_quote():
     )
 
     assert written(note)[2] == "Cut.\n\n> **Warning**\n>\n> It is sharp."
+
+
+def test_text_that_a_style_strikes_out_is_marked_as_deleted():
+    _, _, markdown = written(
+        '<p>Open until <span style="text-decoration: line-through">nine</span> seven.</p>'
+    )
+
+    assert markdown == "Open until ~~nine~~ seven."

@@ -184,3 +184,17 @@ def test_article_that_ends_on_the_subject_of_logins_is_whole():
     text = "Parents can now log in with their password to read school reports, the head teacher said."
 
     assert extract_detail(framed("New portal", f"<h1>New portal</h1><p>{text}</p>"))["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("main", "status"),
+    [
+        (f"<div><h1>Pier shut</h1><p>Published 2020-07-05</p>{PROSE}</div><ul>{TEASERS}</ul>", "ok"),
+        (f"<div><h1>Pier shut</h1>{PROSE}<ul>{TEASERS}</ul></div>", "list"),
+    ],
+    ids=["own date and box", "introduction"],
+)
+def test_short_notice_beside_many_links_is_no_list(monkeypatch, main, status):
+    monkeypatch.setattr("scrapy_autoextract.extraction.details.finder.status_of", lambda *_, **__: "list")
+
+    assert extract_detail(framed("Pier shut", main), "https://gazette.example/town/41")["status"] == status

@@ -24,6 +24,7 @@ from .fields.title import find_titles
 from .fields.undisputed import undisputed_authors, undisputed_title
 from .formats import as_html, as_markdown, as_text, document_of, without_template
 from .posts import Discussion
+from .status.short_notices import is_short_notice
 from .status.verdict import confidence_of, is_garbled, status_of
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ _JSON_CONFIDENCE = 0.75  # no model rates a body from embedded JSON, so it is ne
 # Headline scores. Above the first, the markup names the line; above the second, it is at least a full h1.
 _PLAIN_HEADLINE, _LIKELY_HEADLINE = 1.0, 0.6
 _LONGEST_HEADLINE = 150  # in characters; a longer line is a paragraph
+_LONGEST_NOTICE = 600  # in characters; the kind models do not take a longer text for a list's frame
+_NEARLY_ALL = 0.8  # of the entries' lines
 _SCRAP_SHARE = 0.2  # of the entries' text; a list page's own introduction is longer
 
 
@@ -100,6 +103,8 @@ class Reader:
         if self.is_hinted and self.visible.length:
             return ("partial", 0.3) if self.tree.truncated else ("ok", 1.0)
         status = status_of(self.visible, self.discussion, is_as_listed=self._is_as_listed())
+        if status == "list" and self._is_short_notice():
+            status = "ok"
         return status, confidence_of(self.visible, self.discussion, status)
 
     def _is_as_listed(self) -> bool:
@@ -108,12 +113,22 @@ class Reader:
         line, sureness = self.tree.once(likely_headline)
         return bool(listed and sureness) and listed in letters(self.tree.line_texts[line])
 
+    def _is_short_notice(self) -> bool:
+        if not 0 < self.visible.length < _LONGEST_NOTICE or self.visible.sureness < _SURE_BODY:
+            return False
+        dates, published, _ = self.times
+        if not (published and self.titles):
+            return False
+        return is_short_notice(self.visible, self.titles[0].node, dates[0].node)
+
     def prefer_entries(self) -> None:
-        """Make a list page's entries its body, in place of a scrap from beside them."""
+        """Make a list page's entries its body, in place of a scrap from beside them or of most of them."""
         records = [found.record for found in find_list(self.tree, self.context).entries]
         entries = body_in_region(self.tree, records)
         if self.visible.length < _SCRAP_SHARE * entries.length:
             self.visible = entries
+        elif (self.visible.kept & entries.kept).sum() > _NEARLY_ALL * entries.kept.sum():
+            self.visible = replace(self.visible, kept=self.visible.kept | entries.kept)
 
     @cached_property
     def body(self) -> Body:
@@ -153,7 +168,8 @@ class Reader:
     def headline(self) -> int:
         """The line that shows the title; failing that, where the body starts."""
         if self.titles and (node := self.titles[0].node) is not None:
-            return int(self.tree.line_at[node])
+            # A title in a form's field may come after the last line.
+            return min(int(self.tree.line_at[node]), len(self.tree.line_texts) - 1)
         line, sureness = self.tree.once(likely_headline)
         return line if sureness > _LIKELY_HEADLINE else self.visible.span[0]
 

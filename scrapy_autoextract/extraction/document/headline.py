@@ -10,6 +10,7 @@ import numpy as np
 
 from ..kernels import strings
 from .markup import meta_tags
+from .names import in_dialogs
 
 if TYPE_CHECKING:
     from ..types.arrays import Ints
@@ -76,12 +77,15 @@ def likely_headline(tree: Tree) -> tuple[int, float]:
     joined = "\n".join(declared)
     measures, level = tree.lines.measures, tree.once(heading_levels)
     scores = np.where(level == 1, _H1 + np.minimum(measures.length, _H1_LONGEST) / _CHARACTERS_PER_POINT, 0.0)
-    for line in strings.found_in(joined, tree.line_texts, 0, _STEM, 2).nonzero()[0].tolist():
+    is_declared = strings.found_in(joined, tree.line_texts, 0, _STEM, 2)
+    for line in is_declared.nonzero()[0].tolist():
         text = tree.line_texts[line]
         title = next(title for title in declared if text[:_STEM] in title)
         likeness = min(len(text), len(title)) / max(len(text), len(title))
         weight = _AS_HEADING if level[line] < 4 else _AS_TEXT
         scores[line] += likeness * weight + _OPENS_TITLE * title.startswith(text[:_STEM])
+    if (undeclared := (level == 1) & ~is_declared).any():
+        scores[undeclared & tree.once(in_dialogs).take(tree.lines.node)] = 0
     scores *= 1 - _LINKED * measures.link_length / measures.length
     best = int(scores.argmax())
     if leads_home(tree, int(tree.lines.node[best])):

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .tree import Tree
 
 _NAME_LENGTH = 160
+_DIALOG_SHARE = 0.4  # of the page's text
 _WORD_GAP = re.compile(r"[^A-Za-z0-9\n]+|(?<=[a-z])(?=[A-Z])")
 
 
@@ -69,14 +70,6 @@ def called(tree: Tree, words: str) -> Mask:
     return matches.take(tree.once(names_of).of_node)
 
 
-def is_called(tree: Tree, node: int, words: str) -> bool:
-    """Return `called` for one element."""
-    names = tree.once(names_of)
-    return bool(
-        re.search(rf"\b(?:{words})\b", name_words(names.distinct[names.of_node[node]].replace("\n", " ")))
-    )
-
-
 def _worded_names(tree: Tree) -> tuple[str, Ints]:
     names = [name_words(name.replace("\n", " ")) for name in tree.once(names_of).distinct]
     return "\n".join(names), np.cumsum([len(name) + 1 for name in names])
@@ -85,3 +78,13 @@ def _worded_names(tree: Tree) -> tuple[str, Ints]:
 def asides(tree: Tree) -> Mask:
     """Return which nodes the template sets apart from the page's own content."""
     return in_named(tree, *_ASIDE_NAMES, share=0.4) | tree.inside(tree.tagged("aside", "nav"))
+
+
+def in_dialogs(tree: Tree) -> Mask:
+    """Return which nodes are in a dialog. A wrapper of the page may be named for one, or hidden while it loads."""
+    is_named, length = named(tree, "modal", "dialog", "popup") | tree.tagged("dialog"), tree.measures.length
+    is_small = length < _DIALOG_SHARE * length[0]
+    is_closed = tree.concealing | tree.mask(
+        node for node in tree.find("dialog") if "open" not in tree.attrs(node)
+    )
+    return tree.inside((is_named & is_closed) | ((is_named | is_closed) & is_small))

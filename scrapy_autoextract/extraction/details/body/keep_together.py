@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...document.headline import heading_levels
 from ...document.names import named
 from ...kernels import arrays
 from .outline import outline_of
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
-    from ...types.arrays import Mask
+    from ...types.arrays import Ints, Mask
     from .outline import Floats
 
-# The body has begun once a line is this long, in characters, and this likely. A heading above that is a headline.
-_PARAGRAPH, _SURE = 60, 0.8
-_BOX_TITLES = ("admonition-title", "callout-title", "alert-title")
+BOX_TITLES = ("admonition-title", "callout-title", "alert-title")
 
 
 def keep_together(tree: Tree, chance: Floats) -> Floats:
@@ -28,7 +25,8 @@ def keep_together(tree: Tree, chance: Floats) -> Floats:
         whole = tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(lines.node)
         mean = np.bincount(whole, chance * length).take(whole) / np.bincount(whole, length).take(whole)
         chance = np.where(whole > 0, mean, chance) * ~line_numbers(tree)
-    return _with_subheadings(tree, chance)
+        chance = _with_header_rows(tree, chance, whole)
+    return _with_box_titles(tree, chance)
 
 
 def data_rows(tree: Tree) -> Mask:
@@ -54,15 +52,22 @@ def line_numbers(tree: Tree) -> Mask:
     return is_number
 
 
-def _with_subheadings(tree: Tree, chance: Floats) -> Floats:
-    """Within the body, a plain heading or the title of a note goes with the text that it stands over."""
-    level, lines = tree.once(heading_levels), tree.lines
-    parent = tree.parent.take(lines.block)
-    is_over = (
-        (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == arrays.shifted(parent, 1))
+def _with_header_rows(tree: Tree, chance: Floats, row: Ints) -> Floats:
+    """The names of a table's columns go with the row of data below them. *row* is by line."""
+    if not tree.find("th"):
+        return chance
+    is_header = (tree.once(data_rows) & (tree.total(tree.tagged("td")) == 0)).take(row) & (row > 0)
+    below = np.minimum(tree.once(outline_of).stop.take(row), len(row) - 1)
+    table = tree.nearest(tree.tagged("table")).take(tree.lines.node)
+    is_header &= (table == table.take(below)) & (row.take(below) > 0)
+    return np.where(is_header, np.maximum(chance, chance.take(below)), chance)
+
+
+def _with_box_titles(tree: Tree, chance: Floats) -> Floats:
+    """The title of a note or a warning goes with the text that it stands over."""
+    is_title = named(tree, *BOX_TITLES).take(tree.lines.block)
+    return (
+        np.where(is_title, np.maximum(chance, arrays.shifted(chance, 1)), chance)
+        if is_title.any()
+        else chance
     )
-    is_over |= named(tree, *_BOX_TITLES).take(lines.block)
-    is_within = (
-        arrays.shifted(np.maximum.accumulate(chance * (lines.measures.length > _PARAGRAPH)), -1) > _SURE
-    )
-    return np.where(is_over & is_within, np.maximum(chance, arrays.shifted(chance, 1)), chance)

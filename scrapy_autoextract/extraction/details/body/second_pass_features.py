@@ -11,6 +11,7 @@ from ...document.markup import meta_tags
 from ...kernels import arrays, strings
 from ...models.forest import by_name
 from .outline import meeting_points, outline_of
+from .patterns import pattern_features
 from .structure import peer_groups
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def second_pass_features(tree: Tree, chance: Floats) -> Rows:
 
 def second_pass_parts(tree: Tree, chance: Floats) -> Iterator[Rows]:
     """Yield the `second_pass_features` a few at a time."""
-    return (part(tree, chance) for part in (_neighbours, _relatives, _main_container))
+    return (part(tree, chance) for part in (_neighbours, _relatives, _main_container, pattern_features))
 
 
 def container_fit(tree: Tree, chance: Floats) -> Floats:

@@ -85,6 +85,8 @@ def find_authors(
     chosen = (
         chosen or [candidate for candidate, chance in pairs if _is_credited_outlet(candidate, chance)][:1]
     )
+    # A teaser beside the article has a byline too.
+    chosen = [candidate for candidate in chosen if not _is_only_aside(candidate)] or chosen
     chosen = [candidate for candidate in chosen if not _repeats(candidate, chosen)]
     pairs.sort(key=lambda pair: -1.0 if pair[0] in chosen else -pair[1])
     found = [
@@ -115,6 +117,10 @@ def author_candidates(body: Body, headline: int) -> list[FieldCandidate[str]]:
 def _spelling(name: str) -> tuple[bool, bool]:
     """Rank the spellings of one name: "Ana Ruiz" is better than "ANA RUIZ" or the handle "AnaRuiz"."""
     return not name.isupper(), name.isascii() and " " in name
+
+
+def _is_only_aside(candidate: FieldCandidate[str]) -> bool:
+    return bool(candidate.evidence.get("aside")) and not {"json_ld", "meta"} & candidate.evidence.keys()
 
 
 def _is_outlet(candidate: FieldCandidate[str]) -> bool:

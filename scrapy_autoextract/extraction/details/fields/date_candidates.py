@@ -185,6 +185,7 @@ def _in_text(body: Body, headline: int, now: datetime | None, language: str | No
             evidence = place_of(body, node, headline) | label_role(label + after)
             evidence.update(text=1 + in_dated[line], order=order, rest=len(text) - moment.stop + moment.start)
             evidence.update(sentence=text.endswith(("。", ".")), line_links=measures.link_length[line])
+            evidence.update(in_body=body.kept[line])
             yield FieldCandidate(moment, node, evidence)
             previous, order = moment.stop, order + 1
 

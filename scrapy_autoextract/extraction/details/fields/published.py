@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import TYPE_CHECKING
 
 from ...models import forest
 from ...types.findings import Candidate
-from ...values.dates import Moment, machine_moment
+from ...values.dates import Moment, machine_moment, url_month
 from .candidates import PLACE, FieldCandidate, scores_of
 from .date_candidates import date_candidates
 
@@ -27,11 +27,12 @@ FEATURES = (
     "precision",
     *("yearless", "relative", "agreeing", "days", "published_agrees", "updated_agrees", "published_differs"),
     *("after_published", "closeness_rank", "closest_agrees", "url_differs", "has_markup"),
-    *("byline_agrees", "byline_differs"),
+    *("byline_agrees", "byline_differs", "in_body", "in_filed_month", "follows_byline"),
 )
 _LEAST_CHANCE = 0.2  # below it, no date is better than a guess
 _ENTRY_BONUS = 2.5  # in log-odds, for the day that the list gave; the model never sees a list
 _BYLINE_REACH = 10  # in lines from the headline
+_MONTH_AND_A_DAY = range(-1, 32)  # in days from the month's first; the address may go by another time zone
 _NEXT_TO_HEADLINE = 3  # in lines; a full date this close is seldom another article's
 
 
@@ -55,6 +56,7 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
         and o.evidence["from_headline"] <= _NEXT_TO_HEADLINE
         and not o.evidence.get("updated")
     }
+    month = url_month(body.tree.url or "")
     for candidate in candidates:
         moment, day = candidate.value, candidate.value.day
         candidate.evidence |= {f"{name}_agrees": day in found for name, found in said.items()}
@@ -71,8 +73,38 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
             has_markup=bool(said["meta"] or said["json_ld"]),
             byline_agrees=day in bylines,
             byline_differs=len(bylines - {day}),
+            in_filed_month=_in_month(moment, month),
+            follows_byline=any(_is_byline_above(other, candidate) for other in shown),
         )
     return candidates
+
+
+def _in_month(moment: Moment, month: date | None) -> int:
+    """Return 1 if *moment* is in *month*, -1 if it is not, and 0 if that cannot be told."""
+    if month is None or moment.form != "full":
+        return 0
+    return 1 if (moment.day - month).days in _MONTH_AND_A_DAY else -1
+
+
+def _is_byline_above(byline: FieldCandidate[Moment], other: FieldCandidate[Moment]) -> bool:
+    """Return whether *byline* gives another day next to the headline, in a line above that of *other*."""
+    evidence = byline.evidence
+    return (
+        byline.value.day != other.value.day
+        and -1 <= evidence["after_headline"] <= _NEXT_TO_HEADLINE
+        and evidence["after_headline"] < other.evidence.get("after_headline", -1)
+        and not any(evidence.get(name) for name in ("updated", "unrelated", "aside", "hidden", "sentence"))
+    )
+
+
+def _is_about_the_subject(candidate: FieldCandidate[Moment]) -> bool:
+    """A date in the body that the byline or the address contradicts is that of a film, a book or an event."""
+    evidence = candidate.evidence
+    is_declared = evidence["meta_agrees"] or evidence["json_ld_agrees"] or evidence["url_agrees"]
+    is_contradicted = evidence["in_filed_month"] < 0 or (
+        evidence["follows_byline"] and not evidence["in_filed_month"]
+    )
+    return bool(evidence.get("in_body") and is_contradicted and not is_declared)
 
 
 def find_times(
@@ -81,6 +113,11 @@ def find_times(
     """Return the candidates for the time of publication, the choice among them, and the time of the last change."""
     candidates = compared_dates(body, headline, context.now)
     listed = machine_moment((context.entry and context.entry["datetime"]) or "")
+    others = [each for each in candidates if _is_about_the_subject(each) and not each.evidence.get("updated")]
+    candidates = [each for each in candidates if each not in others]
+    # A list that shows whole posts may have given the same wrong date.
+    if listed and listed.day in {each.value.day for each in others} - {each.value.day for each in candidates}:
+        listed = None
     scores = scores_of("published", candidates, FEATURES)
     if listed:
         scores += [_ENTRY_BONUS * (candidate.value.day == listed.day) for candidate in candidates]

@@ -17,11 +17,12 @@ from ...document.headline import (
     title_tag,
 )
 from ...document.markup import articles, is_article, meta_tags, strings_of, types_of
-from ...document.names import named
+from ...document.names import in_dialogs, named
 from ...kernels import strings
 from ...models import forest
 from ...types.findings import Candidate
 from .candidates import PLACE, FieldCandidate, nearest_first, place_of, scores_of
+from .labelled_titles import labelled_values
 from .site import site_likeness
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ FEATURES = (
     *("slug", "in_body", "holds_heading", "in_heading", "h1_count", "rival_heading", "rival_sources"),
     *("logo", "home", "is_news", "opener", "in_footer", "above_date", "longest_above"),
     *("declared_lead", "in_body_lead", "slug_lead", "length_lead", "headings_below", "item_headline"),
+    *("labelled", "rival_labelled"),
 )
 _META_SOURCES = {"og:title": "og", "twitter:title": "twitter"} | dict.fromkeys(
     ("title", "headline", "articletitle", "dc.title", "citation_title", "parsely-title", "sailthru.title"),
@@ -57,6 +59,7 @@ _YEAR = re.compile(r"20[0-3]\d")
 _ANCHOR_MARKS = " #¶§\u200b"
 # In log-odds, for evidence that the model never sees: the list's title, and the largest type in a browser.
 _ENTRY_BONUS, _LARGEST_BONUS = 3.0, 4.0
+_LABELLED_BONUS = 2.0  # in log-odds; few real pages with a value labelled "Subject" are there to learn from
 _DOUBTFUL = 0.25  # a title with a lower chance loses to the one that the list gave
 # In log-odds. When the model likes no candidate, a heading above the body is the safest guess.
 _ALL_DOUBTFUL, _OPENER_BONUS = -1.1, 1.0
@@ -77,6 +80,7 @@ def find_titles(body: Body, context: Context) -> list[Candidate]:
     listed = plain((context.entry and context.entry["title"]) or "")
     candidates = title_candidates(body, letters(listed))
     scores = scores_of("title", candidates, FEATURES)
+    scores += [_LABELLED_BONUS * (candidate.evidence.get("labelled") == 2) for candidate in candidates]
     if (scores < _ALL_DOUBTFUL).all():
         scores += _OPENER_BONUS * np.array([_opens_body(candidate.evidence) for candidate in candidates])
     agrees = np.array([agrees_with_list(candidate.value, listed) for candidate in candidates], np.bool_)
@@ -103,13 +107,17 @@ def title_candidates(body: Body, listed: str = "") -> list[FieldCandidate[str]]:
             if key := letters(part):
                 candidates.setdefault(key, FieldCandidate(part)).evidence.update(evidence)
     for text, node, evidence in _shown(body, [title for _, title in declared], listed):
-        if key := letters(text):
+        key = letters(text)
+        # A dialog is the same on every page of a site, unless it holds the page that the markup names.
+        if key and (key in candidates or not tree.once(in_dialogs)[node]):
             candidate = candidates.setdefault(key, FieldCandidate(text))
             copies = candidate.evidence.get("copies", 0) + (candidate.node != node)
             if candidate.node is None or evidence["level"] > candidate.evidence["level"]:
                 candidate.value, candidate.node = text, node
                 candidate.evidence |= evidence | place_of(body, node)
             candidate.evidence["copies"] = copies
+            if "labelled" in evidence:
+                candidate.evidence["labelled"] = evidence["labelled"]
     _compare(body, candidates, [letters(title) for _, title in declared])
     return list(candidates.values())
 
@@ -177,6 +185,8 @@ def _shown(body: Body, declared: list[str], listed: str) -> Iterator[tuple[str, 
             node = int(tree.lines.node[line])
             text = texts[line].strip(_ANCHOR_MARKS) if tree.ends[node] > node + 1 else texts[line]
             yield text, node, evidence(node, int(levels[line]), False)
+    for text, node, is_called_title in labelled_values(tree, start):
+        yield text, node, evidence(node, 7, False) | {"labelled": 1 + is_called_title}
 
 
 def _lines_to_date(tree: Tree, line: int) -> int:
@@ -231,7 +241,9 @@ def _compare(body: Body, candidates: dict[str, FieldCandidate[str]], declared: l
     # A heading right above the body is a rival to any title that only the markup gives.
     opener = max((evidence["level"] for evidence in shown if _opens_body(evidence)), default=0)
     most = max((candidate.evidence["sources"] for candidate in candidates.values()), default=0)
+    labelled = max((candidate.evidence.get("labelled", 0) for candidate in candidates.values()), default=0)
     for candidate in candidates.values():
+        candidate.evidence["rival_labelled"] = labelled - candidate.evidence.get("labelled", 0)
         candidate.evidence.update(rival_heading=backed, rival_sources=most - candidate.evidence["sources"])
         candidate.evidence.update(is_news=is_news, opener=opener)
     _compare_with_headings([candidate.evidence for candidate in candidates.values()], shown)

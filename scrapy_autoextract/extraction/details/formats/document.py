@@ -31,6 +31,7 @@ TAGS = (
 _SYNONYMS = {"b": "strong", "i": "em", "s": "del", "strike": "del", "tt": "code", "kbd": "code"}
 _NUMBERED = {"ol": ["start"], "td": ["colspan", "rowspan"], "th": ["colspan", "rowspan"]}
 _CODE_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]{1,20})", re.ASCII)
+_STRUCK = re.compile(r"text-decoration[\w-]{0,5}\s{0,9}:[^;]{0,60}line-through", re.IGNORECASE)
 _SPACES = re.compile(r"\s+")
 _MAX_DEPTH = 24  # deeper tags are left out, which keeps the writers' recursion shallow
 
@@ -92,6 +93,8 @@ def _shown_slots(body: Body) -> Mask:
 def _element(body: Body, node: int, media: dict[int, str]) -> Element | None:
     tree = body.tree
     tag = _SYNONYMS.get(tree.tags[node], tree.tags[node])
+    if not tree.is_block[node] and tag not in TAGS and _STRUCK.search(tree.attr(node, "style")[:500]):
+        tag = "del"
     if tag == "img":
         return Element("img", {"src": media[node], "alt": " ".join(tree.attr(node, "alt").split())})
     if node in media:

@@ -11,7 +11,15 @@ from ...kernels import arrays
 from ..body.cues import cue_counts
 from ..body.declared import page_kind_signs
 from .plain_articles import may_have_posts
-from .signals import COMMENT_NAMES, chances_of, group_mean, profile_links, time_lines, user_named
+from .signals import (
+    COMMENT_NAMES,
+    chances_of,
+    group_mean,
+    has_thread_address,
+    profile_links,
+    time_lines,
+    user_named,
+)
 from .span_features import span_features, thread_features
 from .spans import Spans, peer_numbers, propose_spans
 
@@ -21,12 +29,13 @@ if TYPE_CHECKING:
     from ..body import Body
     from ..body.outline import Floats
 
-_LIKELY, _SURE = 0.4, 0.55
+_AS_SIBLING, _LIKELY, _SURE = 0.25, 0.4, 0.55
 _MOST_GROUPS = 12
 _SURE_BODY = 0.6
 _LEAST_OPENING = 20
 _LEAST_OPENING_CHANCE = 0.005
 _LEAST_LONE_CHANCE = 0.05
+_LEAST_TICKET_CHANCE = 0.2  # a word such as "issue" in the address says less than a forum's markup
 
 
 def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
@@ -45,6 +54,8 @@ def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
         # A thread with no replies looks like an article, so the page has to say that it is a forum's.
         if is_forum or is_forum_address:
             posts = _with_opening_post(body, posts, spans, chance * (chance > _LEAST_LONE_CHANCE))
+        elif not is_article and has_thread_address(body.tree):
+            posts = _with_opening_post(body, posts, spans, chance * (chance > _LEAST_TICKET_CHANCE))
         return posts, bool(len(posts))
     if not is_article and _is_thread(body, posts):
         return _with_opening_post(body, posts, spans, chance), True
@@ -104,7 +115,9 @@ def choose_spans(tree: Tree, spans: Spans, chance: Floats) -> Spans:
     first, stop, node_stop = spans.first, spans.stop.copy(), spans.node_stop.copy()
     chosen: list[int] = []
     for group in np.argsort(-merit, kind="stable")[:_MOST_GROUPS].tolist():
-        least = _SURE if chosen else _LIKELY
+        # Where several of the best group are likely posts, their doubtful siblings are posts too.
+        is_backed = (chance[spans.group == group] > _LIKELY).sum() > 1
+        least = _SURE if chosen else _AS_SIBLING if is_backed else _LIKELY
         for span in np.flatnonzero((spans.group == group) & (chance > least)).tolist():
             holder = owner[first[span]]
             if holder >= 0:

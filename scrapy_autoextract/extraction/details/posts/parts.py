@@ -9,7 +9,7 @@ import numpy as np
 
 from ...models import forest
 from ..fields.candidates import feature_table
-from .signals import group_mean
+from .signals import group_mean, quoting_lines
 from .text import hiding_elements
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 PLACE = (
     *("line", "from_text", "order", "hidden", "line_length", "rivals", "posts"),
-    *("path_share", "path_distinct", "value_share", "path_copies"),
+    *("path_share", "path_distinct", "value_share", "path_copies", "quoting"),
 )
 _REACH = 30
 _LEAST_CHANCE = 0.08
@@ -48,6 +48,7 @@ def place_in_post(
         "order": order,
         "hidden": tree.once(hiding_elements)[line] > layout.spans.node[post],
         "line_length": tree.lines.measures.length[line],
+        "quoting": tree.once(quoting_lines)[line],
         "path": layout.path[node],
     }
 

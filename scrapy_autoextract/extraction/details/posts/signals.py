@@ -88,6 +88,15 @@ def user_named(tree: Tree) -> Mask:
     return named(tree, *USER_NAMES) & (tree.measures.length < 250)
 
 
+def quoting_lines(tree: Tree) -> Mask:
+    """Return which lines are in a quotation, or introduce one as "Ana wrote on 5 July:" does."""
+    is_quoted = tree.inside(tree.tagged("blockquote")).take(tree.lines.node)
+    is_named = tree.inside(named(tree, "quot", "cite", "zitat") & ~tree.tagged("a", "button"))
+    introduces = np.append(is_quoted[1:], False) & [text.endswith((":", "：")) for text in tree.line_texts]
+    is_quoting: Mask = is_quoted | is_named.take(tree.lines.node) | introduces
+    return is_quoting
+
+
 def subject_lines(tree: Tree) -> Mask:
     """Return which lines end as the page's title does, as "Re: ..." does above each post of some forums."""
     return strings.found_in(title_tag(tree), tree.line_texts, -14, -2, 9)

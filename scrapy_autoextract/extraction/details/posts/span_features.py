@@ -197,12 +197,15 @@ def _markup(tree: Tree, spans: Spans) -> Features:
         "pictures": count(tree.tagged("img")),
         "fields": count(tree.tagged("textarea", "input")),
         "in_form": tree.inside(tree.tagged("form") & (tree.measures.length < 600)).take(node),
+        "heading_cells": count(tree.tagged("th", "dt", "summary")),
+        "wide_cells": count(tree.mask(tree.with_attr("colspan")) & tree.tagged("td")),
+        "preformatted": count(tree.tagged("pre")),
         "has_h1": count(tree.tagged("h1")),
         "in_aside": tree.inside(tree.tagged("aside", "footer", "header")).take(node),
         "in_quote": tree.inside(tree.tagged("blockquote", "figure")).take(node),
         "hidden": tree.inside(tree.concealing).take(node),
     }
-    for tags in ("li",), ("article",), ("tr", "td"), ("ul", "ol", "tbody", "section"):
+    for tags in ("li",), ("article",), ("table",), ("tr", "td"), ("ul", "ol", "tbody", "section"):
         features[f"is_{tags[0]}"] = tree.tagged(*tags).take(node)
     is_part = tree.measures.length < 0.9 * tree.measures.length[0]
     for kind, parts in _NAMES.items():

@@ -76,7 +76,11 @@ def propose_spans(tree: Tree) -> Spans:
     for node in np.flatnonzero(
         is_shared.take(tree.parent) & (count > 0) & tree.is_block & ~tree.tagged(*_NO_POST)
     ).tolist():
-        by_parent[tree.parents[node], markup_key(tree, node) + "+" * has_sign[node].item()].append(node)
+        # A post's heading row and its row of text often differ only in their cells.
+        cell = markup_key(tree, node + 1) if tree.tags[node] == "tr" and tree.ends[node] > node + 1 else ""
+        by_parent[tree.parents[node], markup_key(tree, node) + cell + "+" * has_sign[node].item()].append(
+            node
+        )
     for (parent, key), nodes in by_parent.items():
         if len(nodes) > 1:
             groups[parent, key] = list(_sibling_runs(tree, nodes, count > 0))

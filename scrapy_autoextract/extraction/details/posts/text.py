@@ -17,6 +17,7 @@ from .signals import (
     group_mean,
     lines_with,
     profile_links,
+    quoting_lines,
     subject_lines,
     time_lines,
     user_named,
@@ -95,6 +96,7 @@ def text_features(body: Body, layout: PostLayout) -> Features:
         "place": before / (before + after + 1),
         "heading": tree.once(heading_levels).take(lines),
         "in_title": tree.once(subject_lines).take(lines),
+        "quoting": tree.once(quoting_lines).take(lines),
         "echo": _echoes(texts, post),
         "colon": np.array([text.endswith((":", "：")) for text in texts]),
         "profile": lines_with(tree, tree.once(profile_links)).take(lines),
@@ -109,6 +111,8 @@ def text_features(body: Body, layout: PostLayout) -> Features:
         own[f"{name}_below"] = np.bincount(post, values).take(post) - own[f"{name}_above"] - values
     for tags in (
         ("p",),
+        ("pre",),
+        ("th", "summary"),
         ("blockquote",),
         ("li", "dd", "dt"),
         ("footer", "header"),

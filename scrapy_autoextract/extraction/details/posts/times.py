@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 FEATURES = (
     *PLACE,
     *("attribute", "precision", "yearless", "relative", "published", "updated", "unrelated", "labelled"),
-    *("linked", "rising", "newest", "name_user", "name_date"),
+    *("linked", "rising", "newest", "name_user", "name_date", "is_earlier_post"),
 )
 _MOST_LINES = 6
 
@@ -47,9 +47,16 @@ def time_candidates(
         path: abs(sum(1 if a <= b else -1 for a, b in pairwise(values))) / max(len(values) - 1, 1)
         for path, values in days.items()
     }
+    # A quotation repeats the time that an earlier post gives in another part of the template.
+    first_paths: dict[Moment, float] = {}
     for candidates in found:
         for candidate in candidates:
-            candidate.evidence["rising"] = rising[candidate.evidence["path"]]
+            path = candidate.evidence["path"]
+            candidate.evidence.update(
+                rising=rising[path], is_earlier_post=first_paths.get(candidate.value, path) != path
+            )
+        for candidate in candidates:
+            first_paths.setdefault(candidate.value, candidate.evidence["path"])
     return found
 
 

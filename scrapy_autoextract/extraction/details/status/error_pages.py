@@ -23,6 +23,7 @@ LONGEST_NOTICE = 1500  # in characters; a consent wall, the wordiest kind, has t
 
 LEAST_IDEAS = 2  # most short articles touch on one
 _LINES = 10  # how far from the headline or the body a notice's text and buttons may stand
+_SURE_BODY = 0.4  # a less likely body may be any line of the notice, such as its button
 _BARE_PAGE_LINKS = 15  # a page with no more has none of the site's menus
 
 
@@ -44,7 +45,7 @@ def notice_features(body: Body) -> dict[str, float] | None:
     start, end = body.span
     after = range(headline + bool(sureness), min(headline + _LINES, len(tree.line_texts)))
     plain = [tree.line_texts[line][:300] for line in after if not tree.lines.measures.link_length[line]]
-    text = body.opening_text(LONGEST_NOTICE) or " ".join(plain)
+    text = body.opening_text(LONGEST_NOTICE) if body.sureness > _SURE_BODY or not plain else " ".join(plain)
     controls = [
         node for node in tree.find("button", "input")[:200] if start - 2 <= tree.line_at[node] <= end + _LINES
     ]

@@ -3,6 +3,6 @@
 from __future__ import annotations
 
 from .moment import Moment
-from .reading import date_span, find_date, find_moments, machine_moment, url_day
+from .reading import date_span, find_date, find_moments, machine_moment, url_day, url_month
 
-__all__ = ["Moment", "date_span", "find_date", "find_moments", "machine_moment", "url_day"]
+__all__ = ["Moment", "date_span", "find_date", "find_moments", "machine_moment", "url_day", "url_month"]

@@ -26,6 +26,7 @@ _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?(\d\d):?(\d\d):?(\d\d)?(
 _URL_DAY = re.compile(
     r"(?<![\da-fA-F])((?:19|20)\d\d)([-/_]?)(\d\d)[-/_]?(\d\d)(?!\d)|/(20\d\d)/(\d\d?)/(\d\d?)/"
 )
+_URL_MONTH = re.compile(r"/((?:19|20)\d\d)[/-](0[1-9]|1[0-2])/")
 _LEAP_YEAR_END = datetime(2024, 12, 30)
 
 
@@ -91,6 +92,18 @@ def url_day(url: str) -> date | None:
         if found := Written(0, 0, year, month, day).resolve(date.min):
             return found
     return None
+
+
+def url_month(url: str) -> date | None:
+    """Return the first day of the month that an address is filed under.
+
+    >>> url_month("https://blog.example/2019/11/review.html")
+    datetime.date(2019, 11, 1)
+    """
+    if match := _URL_MONTH.search(url[:MAX_TEXT]):
+        return date(int(match[1]), int(match[2]), 1)
+    day = url_day(url)
+    return day and day.replace(day=1)
 
 
 def _common_moments(text: str, now: datetime, language: str | None) -> list[Moment]:
