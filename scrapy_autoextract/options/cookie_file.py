@@ -42,7 +42,7 @@ def read_cookies(path: Path) -> CookieFile:
             state = json.loads(text)
             origins = [] if isinstance(state, list) else list(state.get("origins", []))
             cookies = list(map(_from_json, state if isinstance(state, list) else state["cookies"]))
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        except (ValueError, TypeError, OverflowError, KeyError, AttributeError, RecursionError):
             raise ValueError(f"{_EXPECTED}, but its JSON has another form") from None
     else:
         lines = enumerate(text.splitlines(), 1)
@@ -56,7 +56,7 @@ def _from_json(cookie: dict[str, Any]) -> dict[str, Any]:
     return {
         **{name: str(cookie[name]) for name in ("name", "value", "domain")},
         "path": str(cookie.get("path") or "/"),
-        "expires": float(cookie.get("expires") or cookie.get("expirationDate") or -1),
+        "expires": int(float(cookie.get("expires") or cookie.get("expirationDate") or -1)),
         "secure": bool(cookie.get("secure")),
         "httpOnly": bool(cookie.get("httpOnly")),
     }
@@ -69,7 +69,11 @@ def _from_line(number: int, line: str) -> dict[str, Any] | None:
     line = line[len(_HTTP_ONLY) * is_http_only :]
     # An editor may have turned the tabs into spaces, or dropped the one before an empty value.
     cells = [cell.strip() for cell in (line.split("\t") if "\t" in line else line.split(None, 6))] + [""]
-    if len(cells) < 7 or not re.fullmatch(r"-?\d*(?:\.\d+)?", cells[4]):
+    if (
+        len(cells) < 7
+        or cells[1].lower() not in ("true", "false")
+        or not re.fullmatch(r"-?\d*(?:\.\d+)?", cells[4])
+    ):
         raise ValueError(f"{_EXPECTED}, but line {number} does not have the seven columns of a cookie")
     domain, has_subdomains, path, is_secure, expires, name, value = cells[:7]
     return {

@@ -27,7 +27,7 @@ _URL_HEADER = re.compile(r"(?:\w+[ _-])?(?:urls?|links?|address|web ?site|网址
 _MEANT_AS_URL = re.compile(r"://|^\W*(?:ht+ps?\W|www\W)|^\S*(?://|\w\.[a-z]{2,}[:/])", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"https?://", re.IGNORECASE)
 _NAMED_HOST = re.compile(r"[^/]*(?:\.[^\W\d]{2,}|\.xn--\w+|:\d{2,5}|(?:\.\d+){3})(?:[/?#].*)?")
-_COMMENT = re.compile(r"#(?:[\s#]|$)|//\s|sep=$")
+_COMMENT = re.compile(r"#(?:[\s#]|$)|//\s|sep=$|```")
 _SPACES = " \xa0\u3000\ufeff\u200b"
 _SETTINGS = {declared.name.replace("_", ""): declared.name for declared in DECLARED.values()}
 
@@ -63,7 +63,10 @@ def read_starts(path: Path) -> list[Start]:
             for url in (url for urls in found.values() for url in urls):
                 starts.setdefault(f"{url} {others}", Start(url, settings, labels, place))
         elif not (starts or any(map(_MEANT_AS_URL.search, cells))):
-            header = cells if len(cells) > 1 else []
+            if column is None or any(
+                map(_URL_HEADER.fullmatch, cells)
+            ):  # a row of notes may follow the header
+                header = cells if len(cells) > 1 else []
             if not any(map(_URL_HEADER.fullmatch, cells)):
                 logger.warning("%s holds no URL and is taken for a heading: %r", place, redacted(line)[:80])
         elif not any(map(_URL_HEADER.fullmatch, cells)):

@@ -127,9 +127,10 @@ def boolean(value: Any) -> bool:
 
 def whole_number(least: int) -> Callable[[Any], int]:
     def parse(value: Any) -> int:
-        if not str(value).strip().isdecimal() or int(value) < least:
+        written = re.sub(r"\.00?$", "", str(value).strip())  # pandas writes 20.0 in a column that has blanks
+        if not written.isdecimal() or int(written) < least:
             raise ValueError(f"a whole number, {least} or more")
-        return int(value)
+        return int(written)
 
     return parse
 

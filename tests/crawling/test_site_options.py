@@ -67,3 +67,9 @@ def test_relative_date_counts_from_the_download(serve, quick):
     past, today = (quick.crawl(site.url + "/news/", days_later=n).item("/1.html") for n in (-3, 0))
 
     assert past["datetime"] < today["datetime"] == past["fetched_at"][:10]
+
+
+def test_row_of_notes_under_the_header_and_a_number_as_pandas_writes_it(tmp_path):
+    (tmp_path / "sites.csv").write_text("url,Max items\n(required),(optional)\nhttps://a.example/,20.0\n")
+
+    assert read_starts(tmp_path / "sites.csv")[0].settings == {"max_items": 20}
