@@ -295,7 +295,9 @@ class Comparison:
         }
         both = (name for name in checks if name in self._old and name in self._new)
         differing = (name for name in both if self._old[name] != self._new[name])
-        return [one for name in differing for one in checks[name](name, self._old[name], self._new[name])]
+        found = [one for name in differing for one in checks[name](name, self._old[name], self._new[name])]
+        lines = [one for one in found if one.field == "content" and one.kinds][:_MOST_PAIRS]
+        return [one if one.field in ("content", "files") else _with_its_lines(one, lines) for one in found]
 
     def _was_and_is_shown(self, text: str) -> bool:
         """Return whether *text* stands in lines that the page had before and still has."""
@@ -456,6 +458,15 @@ def changes_of(edits: Iterable[Difference], received: Mapping[str, Any]) -> dict
             sides["old"][edit.key] = (received.get(edit.field) or {}).get(edit.key, edit.old)
             sides["new"][edit.key] = edit.new
     return changes
+
+
+def _with_its_lines(difference: Difference, lines: Sequence[Difference]) -> Difference:
+    """A value that was taken from a changed line, such as a name in an advert, is noise if that line is."""
+    old, new = _text(difference.old), _text(difference.new)
+    if difference.field not in ("authors", "attributes", "extra"):
+        return difference
+    holders = (line for line in lines if (new in line.new if new else old in line.old))
+    return replace(difference, kinds=(*difference.kinds, *(kind for line in holders for kind in line.kinds)))
 
 
 def _is_regrouped(before: Mapping[str, str], now: Mapping[str, str]) -> bool:

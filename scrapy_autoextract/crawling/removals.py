@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -50,11 +50,14 @@ def absent(
     for member in present:
         earlier_places[member.earlier[0]].append(member.earlier[1])
     spans = {earlier_run: (min(places), max(places)) for earlier_run, places in earlier_places.items()}
+    left_with = Counter(member.run for member in members.values())
     counted: dict[str, Member | None] = {}
     for key, member in missing.items():
         first, last = spans.get(member.run, (math.inf, -math.inf))
         is_inside, at = member.is_inside or first < member.place < last, member.pushed_off_at
-        is_at_far_end = member.place > last if grows_at_start else member.place < first
+        # A run that was cut short may have seen the members before it since, so `first` alone does not tell.
+        is_at_start = member.place < min(first, left_with[member.run])
+        is_at_far_end = member.place > last if grows_at_start else is_at_start
         if not (at or is_inside) and is_fixed and is_at_far_end and member.absences <= _ABSENCES:
             at = max(length, longest, 1)
         elif at and length > at and pushed_off <= _MOST_MISTAKEN and not collection.is_feed:
