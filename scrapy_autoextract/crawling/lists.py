@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from . import levels, removals
 from .classify import ListPage
+from .compare import is_most
 from .context import SECOND_LOOKS, members_of
 from .forms import has_relative_day
 from .identity import entry_mark, match_entries, telling_parameters
@@ -156,6 +158,7 @@ class ListVisit:
                 outcome.added.append(page)
                 self._new += 1
         self._inherit(matches)
+        self._note_columns([entry for _, entry in entries], matches)
         return [match.key for match in matches]
 
     def _revisit(self, known: Page, entry: Task, *, is_at_end: bool) -> None:
@@ -237,6 +240,18 @@ class ListVisit:
             )
             history = known.history if is_same_row else known.without_validators().history
             self._outcome.updated.append(Page(task, known.state, history))
+
+    def _note_columns(self, entries: Sequence[Entry], matches: Sequence[Match]) -> None:
+        """A column that comes or goes for most of a page's known entries is the list's change, and no entry's."""
+        pairs = [
+            (match.known.task.entry.get("attributes", {}).keys(), entry.get("attributes", {}).keys())
+            for entry, match in zip(entries, matches, strict=True)
+            if match.known and match.known.task.entry and match.known.task.collection == self._collection.id
+        ]
+        changed = Counter(f"{name} {name in new}" for old, new in pairs for name in old ^ new)
+        for kind, count in changed.items():
+            if is_most(count, len(pairs)):
+                self._outcome.entries["noise", f"{self._source.site} {kind}"] = json.dumps([self._run])
 
     def _is_its_list(self, entry: Task) -> bool:
         """An entry of several lists stays with the first that had it, while that one shows it."""

@@ -276,3 +276,12 @@ def test_edits_are_reported_after_a_site_has_moved_its_articles(serve, quick):
     site.pages["/article/3.html"] = article(3, lines=[*paragraphs(3), "The plan has since been withdrawn."])
 
     assert [told(moved), told(quick.crawl(*flags))] == [{}, {3: "edited"}]
+
+
+def test_column_that_a_list_gains_edits_none_of_its_entries(serve, quick):
+    site = serve(news(15))
+    flags = site.url + "/news/", "--state", "state.db", "--recheck", "all"
+    quick.crawl(*flags)
+    site.pages["/news/"] = site.pages["/news/"].replace("</time>", "</time><div>Ward: North</div>")
+
+    assert quick.crawl(*flags).items == []

@@ -98,3 +98,7 @@ def test_change_on_the_day_of_publication_keeps_its_own_time():
     detail = article("<div>2025-03-04 09:25 来源：港报</div><div>最后更新：2025-03-04 11:40</div>")
 
     assert (detail["datetime"], detail["modified"]) == ("2025-03-04 09:25:00", "2025-03-04 11:40:00")
+
+
+def test_place_after_by_in_a_sentence_is_no_author():
+    assert article("<p>Save 12 per cent at the shop by the footbridge in Alder Quay.</p>")["authors"] == []

@@ -61,7 +61,11 @@ def credited(text: str, *, kana: bool = False) -> tuple[list[str], int]:
     """Return the names that follow "By" or the like in a line of *text*, and where that word stands."""
     for match in _CREDIT.finditer(text):
         if not _NOT_WRITING.search(text, max(0, match.start() - 20), match.start()):
-            return names_in(text[match.end() :], kana=kana), match.start()
+            names = names_in(text[match.end() :], kana=kana)
+            # In "the shop by the old bridge", nobody is credited.
+            if match.start() and names and " " in names[0] and names[0].islower():
+                continue
+            return names, match.start()
     return _KOREAN_REPORTER.findall(text) if "기자" in text or "특파원" in text else [], 0
 
 
