@@ -7,7 +7,7 @@ import logging
 import warnings
 from pathlib import Path
 
-from . import accuracy, footprint, further, limits, speed, systems
+from . import accuracy, footprint, limits, speed, systems
 
 _PARTS = ("accuracy", "speed", "footprint", "limits")
 
@@ -31,7 +31,7 @@ def main() -> None:
     if "accuracy" in options.only:
         accuracy.report(options.corpus, names, options.pages, options.folds)
         if systems.OURS in names:
-            further.report(options.corpus, options.pages, options.folds)
+            accuracy.report_ours(options.corpus, options.pages, options.folds)
     if "speed" in options.only:
         speed.report(options.corpus, names, options.pages)
     if "footprint" in options.only:

@@ -11,9 +11,10 @@ from w3lib.url import canonicalize_url
 
 from training.alignment import key, tokens
 from training.fields import labelled_days, overlap
+from training.figures import measure
+from training.held_out import unseen_pages
 
 from . import systems
-from .pages import unseen_pages
 from .tables import print_row, start_table
 
 if TYPE_CHECKING:
@@ -41,6 +42,13 @@ def report(folder: Path, names: list[str], most: int | None, folds: Path | None)
         shown = f"{name}, trained on these pages" if name == systems.OURS and not folds else name
         cells = (f"{mean(figures[column]):.3f}" if any(figures[column]) else None for column in columns)
         print_row(shown, *cells, len(figures["raised"]))
+
+
+def report_ours(folder: Path, most: int | None, folds: Path | None) -> None:
+    """Print all our figures, most of which no peer has."""
+    start_table("All figures" if folds else "All figures, trained on these pages", "figure", "ours")
+    for name, value in measure(folder, folds, most).items():
+        print_row(name, f"{value:.3f}")
 
 
 def _figures(

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy_autoextract.extraction.document.limits import MAX_LINES, MAX_LINKS
+from training.held_out import labelled_pages
 
 from . import systems
-from .pages import labelled_pages
 from .tables import print_row, start_table
 
 if TYPE_CHECKING:

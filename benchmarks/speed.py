@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import lxml.html
 
+from training.held_out import labelled_pages
+
 from . import systems
-from .pages import labelled_pages
 from .tables import print_row, start_table
 
 if TYPE_CHECKING:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 NO_FOLD = -1
 """Of pages that every model trains on."""
 
+LIST_SETS = ("lists", "boards")
+
 _KIND_OF_TYPE = {"collection": True, "listing": True, "service": None}
 _LINKS_FROM_ONE_IN = 7
 
@@ -61,15 +63,15 @@ def canonical(url: str | None) -> str:
 
 
 def list_pages(corpus: Path) -> Iterator[Example]:
-    labels = sets.labels(corpus, "lists")
-    hosts = [label["url"].split("/")[2] for label in labels]
-    for (label, tree), host in zip(sets.pages(corpus, "lists"), hosts, strict=True):
-        if entries := frozenset(canonical(link["url"]) for link in label["links"]):
-            optional = frozenset(map(canonical, label["optional"]))
-            titles = _titles(label["links"]) if label["titles"] else {}
-            yield Example(
-                "lists", label["fold"], tree, True, entries, optional, hosts.count(host) ** -0.6, titles
-            )
+    for name in LIST_SETS:
+        hosts = [label["url"].split("/")[2] for label in sets.labels(corpus, name)]
+        for (label, tree), host in zip(sets.pages(corpus, name), hosts, strict=True):
+            if entries := frozenset(canonical(link["url"]) for link in label["links"]):
+                optional = frozenset(map(canonical, label["optional"]))
+                titles = _titles(label["links"]) if label["titles"] else {}
+                yield Example(
+                    name, label["fold"], tree, True, entries, optional, hosts.count(host) ** -0.6, titles
+                )
 
 
 def notice_pages(corpus: Path) -> Iterator[Example]:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _LINKS_OF_A_GROUP = 6
 _NO_LIST_WEIGHT = 0.3
-_GENERATED_WEIGHT = 0.35  # any more, and the models grow worse on real pages
+_GENERATED_WEIGHT = 0.16  # any more, and the model grows worse on real pages
+_SOURCE_WEIGHTS = {"lists": 1.5, "sites": 0.6}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ def label_links(example: Example, table: LinkTable) -> LinkLabels:
     sample = (is_known & ((place - alike.min(place)) % stride == 0)).nonzero()[0]
     # Each page counts about the same, so a wrong link costs more where there are few entries.
     page_weight = example.weight * (20 / (min(len(entries), 100) + 5) if entries else _NO_LIST_WEIGHT)
-    page_weight *= _GENERATED_WEIGHT if example.fold == NO_FOLD else 1
+    page_weight *= _GENERATED_WEIGHT if example.fold == NO_FOLD else _SOURCE_WEIGHTS.get(example.source, 1)
     weight = np.where(
         is_entry, stride / np.sqrt(table.same_target.size), np.minimum(stride, 2 + len(entries) / 10)
     )

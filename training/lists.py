@@ -1,4 +1,4 @@
-"""Trains the two list models and the two page-kind models, which build on each other."""
+"""Trains the link model, and the models of the page's kind that build on it."""
 
 from __future__ import annotations
 
@@ -16,8 +16,7 @@ from scrapy_autoextract.extraction.lists.kind.presence import presence_features
 from scrapy_autoextract.extraction.lists.links.choice import choose, stands_out
 from scrapy_autoextract.extraction.lists.links.features import as_matrix, link_features
 from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
-from scrapy_autoextract.extraction.lists.links.scoring import FirstPass, second_pass, second_pass_links
-from scrapy_autoextract.extraction.lists.links.second_pass_features import second_pass_features
+from scrapy_autoextract.extraction.lists.links.scoring import ScoredLinks
 from scrapy_autoextract.extraction.models.forest import as_table
 
 from . import boosting, rows, titles
@@ -39,12 +38,11 @@ if TYPE_CHECKING:
 
     from .folds import Folds
 
-_GENERATED_PAGES = 2000
+_GENERATED_PAGES = 2200
 _LIST_PAGE_WEIGHT = 2  # against all detail pages: a list that is missed loses everything behind it
 # Random thresholds carry over to new sites better than the best ones do.
 _SHARED: dict[str, Any] = {"extra_trees": True, "feature_fraction": 0.25, "lambda_l2": 20}
-_FIRST = _SHARED | {"trees": 160, "learning_rate": 0.14, "max_bin": 31}
-_SECOND = _FIRST | {"trees": 280, "learning_rate": 0.06, "feature_fraction": 0.2, "min_data_in_leaf": 40}
+_LINKS = _SHARED | {"trees": 320, "learning_rate": 0.085, "max_bin": 31}
 _KIND: dict[str, Any] = _SHARED | {
     "trees": 300,
     "learning_rate": 0.06,
@@ -108,66 +106,50 @@ def prepare(examples: list[Example]) -> list[Prepared]:
 
 
 class Trainer:
-    """The later models learn from first scores of pages that the first model did not see, as in use."""
+    """The later models learn from the scores of pages that the link model did not see, as in use."""
 
     def __init__(self, pages: list[Prepared]) -> None:
         self._pages = pages
-        self._firsts: dict[frozenset[int | None], Forest] = {}
+        self._link_models: dict[frozenset[int | None], Forest] = {}
 
     def fit(self, held_out: int | None) -> Models:
         pages = [page for page in self._pages if page.example.fold != held_out]
-        passes = [first_pass_of(self._first(held_out, page.part), page) for page in pages]
+        scores = [scored_by(self._link_model(held_out, page.part), page) for page in pages]
         # A list whose rows have no link must get past the first kind model, but is not for the second to judge.
         known = [page for page in pages if page.example.is_list is not None or page.example.rows]
-        linked = [pair for pair in zip(pages, passes, strict=True) if pair[0].example.is_list is not None]
+        linked = [pair for pair in zip(pages, scores, strict=True) if pair[0].example.is_list is not None]
         return {
-            "list_first": self._first(held_out),
-            "list_second": _fit_second(pages, passes),
-            "list_present": _fit_presence(pages, passes),
+            "list_links": self._link_model(held_out),
+            "list_present": _fit_presence(pages, scores),
             "kind_glance": _fit_kind(known, [page.page_features for page in known]),
             "kind_close": _fit_kind(
                 [page for page, _ in linked], [_close_features(*pair) for pair in linked]
             ),
         }
 
-    def _first(self, *parts: int | None) -> Forest:
+    def _link_model(self, *parts: int | None) -> Forest:
         left_out = frozenset(parts) - {None}
-        if left_out not in self._firsts:
+        if left_out not in self._link_models:
             samples = [
                 (page.link_features[:, labels.sample], labels.is_entry[labels.sample], labels.weight)
                 for page in self._pages
                 if (labels := page.labels) and page.part not in left_out
             ]
-            self._firsts[left_out] = _fit_samples(samples, _FIRST | {"names": self._pages[0].feature_names})
-        return self._firsts[left_out]
+            self._link_models[left_out] = _fit_samples(
+                samples, _LINKS | {"names": self._pages[0].feature_names}
+            )
+        return self._link_models[left_out]
 
 
-def first_pass_of(first: Forest, page: Prepared) -> FirstPass:
-    return FirstPass(
-        page.table, [page.link_features], first.probability(page.link_features), page.feature_names
+def scored_by(model: Forest, page: Prepared) -> ScoredLinks:
+    return ScoredLinks(
+        page.table, [page.link_features], model.probability(page.link_features), page.feature_names
     )
 
 
-def _fit_second(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
+def _fit_presence(pages: list[Prepared], scores: list[ScoredLinks]) -> Forest:
     samples = []
-    for page, scored in zip(pages, passes, strict=True):
-        if labels := page.labels:
-            kept = second_pass_links(scored)[labels.sample]
-            sample = labels.sample[kept]
-            context = second_pass_features(page.example.tree, page.table, scored.probability)
-            samples.append(
-                (
-                    np.vstack((*scored.features, as_matrix(context)))[:, sample],
-                    labels.is_entry[sample],
-                    labels.weight[kept],
-                )
-            )
-    return _fit_samples(samples, _SECOND | {"names": [*scored.names, *context]})
-
-
-def _fit_presence(pages: list[Prepared], passes: list[FirstPass]) -> Forest:
-    samples = []
-    for page, scored in zip(pages, passes, strict=True):
+    for page, scored in zip(pages, scores, strict=True):
         if page.example.entries or page.example.is_list is None:
             features = presence_features(page.example.tree, scored)
             weight = page.example.weight * (_LIST_PAGE_WEIGHT if page.example.entries else 1)
@@ -182,7 +164,7 @@ def _fit_samples(samples: list[Any], options: dict[str, Any]) -> Forest:
     return boosting.fit(features, targets.astype(np.float32), weights, **options)
 
 
-def _close_features(page: Prepared, scored: FirstPass) -> dict[str, float]:
+def _close_features(page: Prepared, scored: ScoredLinks) -> dict[str, float]:
     return page.page_features | list_features(page.example.tree, scored)
 
 
@@ -197,7 +179,7 @@ def _fit_kind(pages: list[Prepared], features: list[dict[str, float]]) -> Forest
 def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
     values: dict[str, list[float]] = {}
     for page in pages:
-        example, scored = page.example, first_pass_of(models["list_first"], page)
+        example, scored = page.example, scored_by(models["list_links"], page)
         quick = models["kind_glance"].probability(as_table(page.page_features)[:, None])[0]
         close = models["kind_close"].probability(as_table(_close_features(page, scored))[:, None])[0]
         kind = f"{example.source}_{'list' if example.is_list else 'detail'}_kind"
@@ -205,7 +187,7 @@ def evaluate(models: Models, pages: list[Prepared]) -> dict[str, float]:
         if example.is_list is not None:
             values.setdefault(kind, []).append(float(is_list == example.is_list))
         if example.entries:
-            probability = second_pass(example.tree, scored, models["list_second"])
+            probability = scored.probability
             has_list = stands_out(probability) or is_list
             f1 = _f1(example, choose(example.tree, page.table, probability * has_list))
             values.setdefault(f"{example.source}_f1", []).append(f1)

@@ -16,7 +16,7 @@ from scrapy_autoextract.extraction.lists.pager.page_numbers import Address, step
 
 from . import boosting
 from . import corpus as sets
-from .examples import PagerExample, canonical
+from .examples import LIST_SETS, PagerExample, canonical
 from .folds import Rows
 from .generated.pagers import generated_pagers
 from .site_examples import site_pagers
@@ -55,7 +55,7 @@ def train(corpus: Path, folds: Folds) -> None:
     names: list[str] = []
     examples = [*real_pagers(corpus)]
     for fold, folder in folds.folders.items():
-        with boosting.using(folder) if (folder / "list_first.npz").exists() else nullcontext():
+        with boosting.using(folder) if (folder / "list_links.npz").exists() else nullcontext():
             own = (
                 generated_pagers(_GENERATED_PAGES)
                 if fold is None
@@ -65,7 +65,7 @@ def train(corpus: Path, folds: Folds) -> None:
                 ways = find_ways(example.tree, example.tree.once(find_pager_links))
                 names = list(ways[0].features) if ways else names
                 rows += rows_of(example, ways)
-                if example.source == "lists":
+                if example.source in LIST_SETS:
                     tests.append((example, ways))
     models = fit(folds, rows, names)
     right = []
@@ -84,9 +84,10 @@ def fit(folds: Folds, rows: list[Rows], names: list[str]) -> dict[int | None, Fo
 
 
 def real_pagers(corpus: Path) -> Iterator[PagerExample]:
-    for label, tree in sets.pages(corpus, "lists"):
-        if label["next"] not in ("script", "unsure"):
-            yield PagerExample("lists", label["fold"], tree, canonical(label["next"]) or None)
+    for name in LIST_SETS:
+        for label, tree in sets.pages(corpus, name):
+            if label["next"] not in ("script", "unsure"):
+                yield PagerExample(name, label["fold"], tree, canonical(label["next"]) or None)
     yield from site_pagers(corpus)
     for name in "news", "snippets":
         for label in sets.labels(corpus, name)[::_ARTICLES_ONE_IN]:

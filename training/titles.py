@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from .examples import Example
     from .folds import Folds
 
-_OPTIONS: dict[str, Any] = {"trees": 200, "extra_trees": True, "min_data_in_leaf": 30, "lambda_l2": 3}
+_OPTIONS: dict[str, Any] = {"trees": 350, "extra_trees": True, "min_data_in_leaf": 30, "lambda_l2": 3}
 _ROWS_OF_A_PAGE = 12
-_GENERATED_WEIGHT = 0.15
+_GENERATED_WEIGHT = 0.25
 _UNLINKED_WEIGHT = 0.5
 
 

@@ -1,4 +1,4 @@
-"""Rewrites a labelled list page as a short list, an empty list, or a list whose rows have no link."""
+"""Rewrites a labelled list page as a short list, an empty list, or a list whose rows have other links or none."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lxml.html import fragment_fromstring
+
 from scrapy_autoextract.extraction.document.tree import Tree
 from scrapy_autoextract.extraction.lists.links.anchors import without_anchor
 from scrapy_autoextract.extraction.lists.links.link_table import page_link_table
 
 from .examples import canonical
+from .generated.writer import Writer
 from .link_labels import label_links
 
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 _SHORT_WEIGHT = 0.4
 _EMPTY_WEIGHT = 0.7
+_RELINKED_WEIGHT = 0.3
 
 
 def variants(example: Example, chance: Random) -> Iterator[Example]:
@@ -40,6 +44,16 @@ def variants(example: Example, chance: Random) -> Iterator[Example]:
             entries=frozenset(kept),
             optional=optional,
             weight=example.weight * _SHORT_WEIGHT,
+        )
+    if not is_generated and example.source != "notices" and len(records) > 2:
+        writer = Writer(chance.randrange(10**6))
+        rewrite = chance.choice([_with_buttons, _with_parties])
+        yield replace(
+            example,
+            source="relinked",
+            tree=rewrite(example.tree, records, writer),
+            weight=example.weight * _RELINKED_WEIGHT,
+            titles={},
         )
     # The links that are left, to entries that are gone, would be hard to call wrong.
     emptied = replace(example, entries=frozenset(), optional=example.optional.union(records), is_list=None)
@@ -81,6 +95,31 @@ def _without(tree: Tree, records: list[list[int]]) -> Tree:
         parent = elements[node].getparent()
         assert parent is not None
         parent.remove(elements[node])
+    return Tree(root, tree.url)
+
+
+def _with_buttons(tree: Tree, records: dict[str, list[int]], writer: Writer) -> Tree:
+    """Leave each entry one link, which says only "Read more" or the like."""
+    bare = _unlinked(tree, [node for nodes in records.values() for node in nodes], records.keys())
+    elements, call = bare.lxml_elements(), writer.call()
+    wrapper = writer.choice(["<p>{}</p>", "<div>{}</div>"])
+    button = wrapper.format(f"<a{writer.name('btn more link')}>{call}</a>")
+    for url, nodes in records.items():
+        added = fragment_fromstring(button)
+        added[0].set("href", url)
+        elements[nodes[-1]].append(added)
+    return Tree(elements[0], tree.url)
+
+
+def _with_parties(tree: Tree, records: dict[str, list[int]], writer: Writer) -> Tree:
+    """Give each entry a link to a company or a person."""
+    root = deepcopy(tree.lxml_elements()[0])
+    elements, name = list(root.iter()), writer.name("company by info")
+    for nodes in records.values():
+        holder = elements[nodes[-1]]
+        tag = "td" if holder.tag == "tr" else "span"
+        if holder.tag != "a":
+            holder.append(fragment_fromstring(f"<{tag}{name}>{writer.party()}</{tag}>"))
     return Tree(root, tree.url)
 
 

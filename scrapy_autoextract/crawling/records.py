@@ -246,7 +246,11 @@ class Rows:
 
 
 def _row_fields(row: Row, row_id: str, listed: ListPage) -> dict[str, Any]:
-    product = dict.fromkeys(Product.__annotations__) | {"name": row["title"], "price": row["price"]}
+    product = dict.fromkeys(Product.__annotations__) | {
+        "name": row["title"],
+        "price": row["price"],
+        "currency": row["currency"],
+    }
     return {
         **blank_detail("ok"),
         **{name: row.get(name) for name in ("url", "title", "datetime", "modified", "image", "attributes")},

@@ -114,7 +114,7 @@ class PageExtractor:
             found = values_by_record(self.tree, records, rule, name, self.context.now)
             for row, texts in zip(rows, found, strict=True):
                 if texts:
-                    fill(row, name, rule, texts)
+                    fill(self.tree, row, name, rule, texts)
             if not any(found) and (stale := _written(f"entry.{name}", rule.css)) not in self.stale_for_list:
                 self.stale_for_list.append(stale)
         if self._zone:

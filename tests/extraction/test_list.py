@@ -70,6 +70,7 @@ def test_card_gives_its_picture_summary_and_current_price():
         "attributes": {"column 3": "$30.00 $21.50"},
         "image": SITE + "/1.jpg",
         "price": "21.50",
+        "currency": "USD",
     }
 
 

@@ -251,7 +251,7 @@ def test_column_settles_order_and_century(days, language, first):
 
 
 def test_attributes_are_not_read_unless_wanted(monkeypatch):
-    monkeypatch.delattr(fields, "row_attributes")
+    monkeypatch.delattr(fields, "AttributeReader")
     extractor = PageExtractor(
         parse(page(f"<table>{HEAD}{rows(ROW)}</table>"), URL), Context(with_attributes=False), None
     )

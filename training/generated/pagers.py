@@ -115,7 +115,7 @@ class _Pager:
     def markup(self) -> str:
         w, page, pages = self._w, self.page, self.pages
         name = w.name("pagination pager pages paging page-nav")
-        if self.mode == "address" and w.chance(0.1):
+        if self.mode == "address" and w.chance(0.16):
             return self._declared() if w.chance(0.6) else self._select()
         if w.chance(0.13):
             more = self._link(w.choice(MORE.split("|")), page + 1, "load-more") if page < pages else ""
@@ -152,7 +152,7 @@ class _Pager:
         labels = zip((10, 50, 100), w.choice([("10", "50", "100"), ("fewer", "more", "all")]), strict=True)
         sizes = "".join(f'<a href="?{query.format(count)}">{label}</a> ' for count, label in labels)
         pager = (
-            w.maybe(0.3, f"<span>{info}</span> ") + self._wrapped("".join(parts), name) + w.maybe(0.15, sizes)
+            w.maybe(0.3, f"<span>{info}</span> ") + self._wrapped("".join(parts), name) + w.maybe(0.3, sizes)
         )
         pager = f"<div>{pager}</div>"
         return f'<form method="post">{pager}</form>' if self.mode == "submit" else pager

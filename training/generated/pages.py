@@ -8,7 +8,7 @@ from scrapy_autoextract.extraction.document.page import parse
 
 from ..examples import NO_FOLD, Example, canonical
 from ..mock_threads import generated_discussions
-from .records import LAYOUTS, body, cards, fill, rows, table, teasers
+from .records import LAYOUTS, body, cards, fill, names, rows, table, teasers
 from .writer import Writer
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def generated_threads(count: int) -> Iterator[Example]:
         name = w.choice(["{author}", "{author}", "{word}"]) + w.maybe(0.4, f"<br>{w.words(1, 1)}: {{n}}")
         cell = w.pick("div div td")
         parts = (("author user", name), ("date meta", "{date}"), ("post-text content message", "{summary}"))
-        post = "".join(f"<{cell}{w.name(names)}>{text}</{cell}>" for names, text in parts)
+        post = "".join(f"<{cell}{w.name(classes)}>{text}</{cell}>" for classes, text in parts)
         post += w.maybe(0.5, f'<a href="#">{w.words(1, 1)}</a>')
         post = (
             f"<tr>{post}</tr>" if cell == "td" else f"<div{w.name('post message comment reply')}>{post}</div>"
@@ -97,12 +97,16 @@ def generated_threads(count: int) -> Iterator[Example]:
 
 
 def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
+    if w.chance(0.05):
+        return _front_page(w, headline)
     layout = w.choice(LAYOUTS)
     wrapper, template = layout(w)
     sizes = [w.choice([1, 1, 1, 2, 3, 4, 5, 6, 8, 10, 10, 10, 12, 15, 20])]
     is_split = layout in (rows, cards) and w.chance(0.3)
     if is_split:
         sizes = [w.randint(1, 14) for _ in range(w.randint(1, 6))]
+    if layout is names:
+        is_split, sizes = True, [w.randint(3, 30) for _ in range(w.randint(2, 12))]
     urls, blocks, level = [], [], w.pick("h2 h3 div")
     block = w.choice(["{}", f"<section{w.name('year group')}>{{}}</section>"])
     if w.chance(0.12) and sizes[0] > 3:
@@ -115,23 +119,41 @@ def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
         urls += [w.entry_url() for _ in range(w.randint(2, 4))]
         blocks.append(top_wrapper.format("".join(fill(w, top, url) for url in urls)))
         is_split, sizes = False, [w.randint(3, 9) for _ in range(w.randint(1, 3))]
+    if layout is teasers and not urls and sizes[0] > 3 and w.chance(0.1):
+        urls.append(w.entry_url())
+        blocks.append(f"<aside{w.name('featured pinned')}>{fill(w, template, urls[0])}</aside>")
     is_clippings = layout is not table and w.chance(0.05)
     for year, size in enumerate(sizes):
         blocks.append(w.maybe(0.2 * bool(blocks), _advert(w)))
         fresh = [w.foreign_url() if is_clippings else w.entry_url() for _ in range(size)]
         urls += fresh
-        caption = f"<{level}>{2025 - year}</{level}>" * is_split
+        caption = f"<{level}>{chr(65 + year) if layout is names else 2025 - year}</{level}>" * is_split
         blocks.append(
             block.format(caption + wrapper.format("".join(fill(w, template, url) for url in fresh)))
         )
     return _framed(w, headline, "".join(blocks), len(urls)), urls
 
 
+def _front_page(w: Writer, headline: str) -> tuple[str, list[str]]:
+    """Return sections that each have a layout of their own, and whose stories are all entries."""
+    urls, sections = [], []
+    for size in [1] * w.chance(0.7) + [w.randint(2, 8) for _ in range(w.randint(3, 6))]:
+        wrapper, template = w.choice([cards, cards, teasers, rows])(w)
+        fresh = [w.entry_url() for _ in range(size)]
+        caption = w.maybe(0.6, f"<h2>{w.words(1, 2)}</h2>")
+        sections.append(
+            f"<section>{caption}{wrapper.format(''.join(fill(w, template, url) for url in fresh))}</section>"
+        )
+        urls += fresh
+    return w.maybe(0.6, f"<h1>{headline}</h1>") + "".join(sections), urls
+
+
 def _framed(w: Writer, headline: str, entries: str, count: int) -> str:
     """Return the entries with the title above them and what follows them."""
     level = w.pick("h1 h1 h2 div")
     head = w.maybe(0.65, f"<{level}>{headline}</{level}>") + w.maybe(0.12, f"<p>{w.prose(2)}</p>")
-    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + entries
+    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + w.maybe(0.05, _archive(w)) + entries
+    main += w.maybe(0.08, _archive(w))
     main += w.maybe(0.08, f"<div><h2>{w.title()}</h2>{body(w, 4)}</div>")
     if w.chance(0.15):
         main = f"<article{w.name('post page archive')}>{main}</article>"
@@ -185,14 +207,14 @@ def _pager(w: Writer) -> str:
     return f"<{tag}{w.name('pagination pager pages')}><span>1</span> {links}</{tag}>"
 
 
-def _menu(w: Writer, names: str, longest: int = 2) -> str:
+def _menu(w: Writer, classes: str, longest: int = 2) -> str:
     item = w.choice(["<li>{}</li>", "<li>{}</li>", "{} "])
     links = (
         f'<a href="{w.section_url()}">{w.words(1 + longest // 3, longest)}</a>'
         for _ in range(w.randint(3, 12))
     )
     tag = "ul" if "li" in item else "div"
-    return f"<{tag}{w.name(names)}>{''.join(map(item.format, links))}</{tag}>"
+    return f"<{tag}{w.name(classes)}>{''.join(map(item.format, links))}</{tag}>"
 
 
 def _box(w: Writer) -> str:
@@ -208,15 +230,25 @@ def _box(w: Writer) -> str:
     )
 
 
-def _side(w: Writer) -> str:
-    months = "".join(
-        f'<li><a href="/2021/{month:02}/">2021-{month:02}</a></li>' for month in range(1, w.randint(3, 13))
+def _archive(w: Writer) -> str:
+    """Return links to the lists of other months or years."""
+    address = w.pick(
+        "/{y}/{m:02}/ /news/{y}/{m:02}/index.html ?m={y}{m:02} list_{y}_{m}.html /archive/{y}-{m:02}"
     )
+    label = w.choice(["{y}-{m:02}", "{y}年{m}月", "March {y}", "{y}/{m:02} ({m})"])
+    days = [(2021, month) for month in range(12, w.randint(0, 9), -1)]
+    if w.chance(0.3):
+        days, label = [(year, 1) for year in range(2024, w.randint(1990, 2020), -1)], "{y}"
+    links = "".join(f'<li><a href="{address}">{label}</a></li>'.format(y=y, m=m) for y, m in days)
+    return f"<div><ul{w.name('archive list')}>{links}</ul></div>"
+
+
+def _side(w: Writer) -> str:
     boxes = [
         w.maybe(0.55, _box(w)),
         w.maybe(0.7, f"<div><h3>{w.words(1, 2)}</h3>{_menu(w, 'categories menu tagcloud list')}</div>"),
         w.maybe(0.25, f"<div><h3>{w.words(1, 2)}</h3>{_menu(w, 'links list', 7)}</div>"),
-        w.maybe(0.3, f"<div><ul>{months}</ul></div>"),
+        w.maybe(0.3, _archive(w)),
         w.maybe(0.3, f"<p>{w.prose(1)}</p>"),
     ]
     w.shuffle(boxes)

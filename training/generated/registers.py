@@ -87,3 +87,14 @@ def _lines(w: Writer, cells: list[tuple[str, str]]) -> Layout:
         cell if "<a" in cell else f"<span>{cell}</span>" for _, cell in cells
     )
     return w.choice([("<ul>{}</ul>", f"<li>{line}</li>"), ("<div>{}</div>", f"<p>{line}</p>")])
+
+
+def title_above(w: Writer) -> Layout:
+    """The title stands in a heading or a table row above the link, which may be a few words of a sentence."""
+    link = f'<a href="{{url}}">{w.call()}{w.maybe(0.4, " {code}")}</a>'
+    text = w.choice([link, f"{{summary}} {{issuer}} {link}"])
+    if w.chance(0.5):
+        level = w.pick("h2 h3 h4")
+        return "<div>{}</div>", f"<{level}>{{title}}</{level}>{w.maybe(0.7, '<p>{date}</p>')}<p>{text}</p>"
+    above = f'<tr><td class="{w.slug()}">{{code}}</td><td class="{w.slug()}">{{title}}</td></tr>'
+    return "<table>{}</table>", f"{above}<tr><td></td><td>{text}</td></tr>"

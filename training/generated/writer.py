@@ -4,37 +4,20 @@ from __future__ import annotations
 
 from random import Random
 
-_LATIN = [
-    "ba",
-    "ce",
-    "di",
-    "fo",
-    "gu",
-    "han",
-    "jel",
-    "kir",
-    "lom",
-    "mun",
-    "na",
-    "pe",
-    "qui",
-    "ro",
-    "sta",
-    "ter",
-    "ul",
-    "ven",
-    "wi",
-    "or",
-    "an",
-    "in",
-    "est",
-]
+_LATIN = "ba ce di fo gu han jel kir lom mun na pe qui ro sta ter ul ven wi or an in est".split()  # noqa: SIM905
 _SYLLABLES = {
     "en": _LATIN,
     "ru": "ба ве го ду же зи ка ло ми но пра ст ру те фи че ов ен".split(),  # noqa: SIM905
     "zh": list("市政工程项目建设发展会议通知关于开展年度管理服务企业教育文化技术安全生产学习记录"),
     "ja": list("のをにはがとでしたするお知らせ開催情報市民会議技術記録イベントサービス"),
     "ko": list("시정공사안내모집결과발표교육문화기술지원사업"),
+}
+_CALLS = {
+    "en": "Read more|Read More »|View|Details|Learn more",
+    "ru": "Подробнее|Читать далее",
+    "zh": "查看详情|阅读全文|更多",
+    "ja": "詳しく見る|続きを読む",
+    "ko": "자세히 보기",
 }
 _MONTHS = "January March April June August October December".split()  # noqa: SIM905
 _DATES = (
@@ -71,6 +54,13 @@ class Writer(Random):
         self._code = self.pick("{n} {y}-{n:04} RC/{n} T-{y}-{n} 〔{y}〕{n}号 No.{n}/{y} ZFCG{y}{m:02}{n}")
         longest = self.choice([2, 3, 6])
         self._issuers = [self.words(1 + longest // 3, longest) for _ in range(self.choice([2, 4, 30]))]
+        self._party = self.pick(
+            "/company/{n} /co/{n}.html https://firms.example/c{n}.html /{slug}/ /find?by={slug}"
+        )
+        self._party_words = self.choice([(2, 2), (2, 4), (4, 8)])
+        self.part_names = self.pick("name brand product-name a"), self.pick("description type variant b")
+        self.kinds = [self.words(1, 1) for _ in range(3)]
+        self._parties: list[str] = []
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -97,6 +87,18 @@ class Writer(Random):
 
     def issuer(self) -> str:
         return self.choice(self._issuers)
+
+    def party(self) -> str:
+        """Return a link to a company or a person. Some come back in several entries."""
+        if self._parties and self.chance(0.15):
+            return self.choice(self._parties)
+        url = self._party.format(n=self.randint(1000, 9999999), slug=self.slug(2))
+        self._parties.append(f'<a href="{url}">{self.words(*self._party_words)}</a>')
+        return self._parties[-1]
+
+    def call(self) -> str:
+        """Return a button's words, which may be of a language that no word list has."""
+        return self.choice(_CALLS[self.language].split("|")) if self.chance(0.7) else self.words(1, 2)
 
     def slug(self, most: int = 1) -> str:
         return "-".join("".join(self.choices(_LATIN, k=3)) for _ in range(self.randint(1, most)))

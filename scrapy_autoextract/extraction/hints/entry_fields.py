@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import TYPE_CHECKING, Any
 
-from ..values.prices import decimal_string, find_price
+from ..values.prices import amounts, decimal_string, find_price, page_currency
 from .fields import values
 from .model import ENTRY_FIELDS
 
@@ -45,11 +45,13 @@ def values_by_record(
     return [[each.value for each in found] for found in matches_by_record(tree, records, rule, name, now)]
 
 
-def fill(row: dict[str, Any], name: str, rule: Rule, found: list[str]) -> None:
+def fill(tree: Tree, row: dict[str, Any], name: str, rule: Rule, found: list[str]) -> None:
     """Put a hint's values into an entry: in its own field of that name, or else among its attributes."""
     text = ", ".join(dict.fromkeys(found)) if rule.many else found[0]
     if name == "price":
         row[name] = find_price(text) or decimal_string(text) or row[name]
+        if amount := next(amounts(text), None):
+            row["currency"] = page_currency(tree, amount.sign)
     elif name in ENTRY_FIELDS:
         row[name] = text
     else:

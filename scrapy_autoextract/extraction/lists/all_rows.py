@@ -12,6 +12,8 @@ from .rows.columns import is_header_row
 from .rows.fields import read_rows
 from .rows.regions import element_region, shape_of, width_of
 from .rows.row_groups import LIKELY_ROWS, best_row_group
+from .tables.grid import table_parts
+from .tables.shape import record_columns
 
 if TYPE_CHECKING:
     from ..document.context import Context
@@ -42,12 +44,14 @@ def _unlinked_list(tree: Tree) -> dict[int, float]:
     if best is None or best[1] < LIKELY_ROWS:
         return {}
     nodes: list[int] = best[0].nodes.tolist()
-    if tree.tags[nodes[0]] == "tr":
+    parts = tree.once(table_parts)
+    if parts.is_row[nodes[0]]:
+        if columns := record_columns(tree, int(parts.table[nodes[0]])):
+            return {column[0]: best[1] for column in columns[1:]}
         # Headings of groups, totals and the pager span the columns.
         width = Counter(width_of(tree, node) for node in nodes).most_common(1)[0][0]
-        nodes = [node for node in nodes if 2 * width_of(tree, node) > width]
-    has_figures = (tree.measures.digits[nodes[1:]] > 0).all() and len(nodes) > 1
-    if has_figures and not tree.measures.digits[nodes[0]] and _is_header(tree, nodes[0]):
+        nodes = [node for node in nodes if 2 * width_of(tree, node) > width and not is_header_row(tree, node)]
+    elif len(nodes) > 1 and (tree.measures.digits[nodes[1:]] > 0).all() and _is_grid_header(tree, nodes[0]):
         del nodes[0]
     return dict.fromkeys(nodes, best[1])
 
@@ -69,22 +73,17 @@ def _unlinked_siblings(tree: Tree, listing: ListFinding) -> dict[int, float]:
             is_taken = place > 0 and records[place - 1].stop > tree.opening[node]
             if is_taken or not tree.measures.length[node] or shape_of(tree, node) not in shapes:
                 continue
-            if (
-                place == 0
-                and not tree.measures.digits[node]
-                and (has_figures or tree.tags[node] == "tr")
-                and _is_header(tree, node)
-            ):
-                continue
+            if tree.once(table_parts).is_row[node]:
+                is_header = is_header_row(tree, node)
+            else:
+                is_header = place == 0 and has_figures and _is_grid_header(tree, node)
             # A row whose only text is links was left out by the list model, which saw them.
-            if tree.once(link_lengths)[node] * 2 < tree.measures.length[node] and not (
-                tree.tags[node] == "tr" and is_header_row(tree, node, is_first=False)
-            ):
+            if not is_header and tree.once(link_lengths)[node] * 2 < tree.measures.length[node]:
                 found[node] = score
     return found
 
 
-def _is_header(tree: Tree, node: int) -> bool:
-    if tree.tags[node] == "tr":
-        return is_header_row(tree, node, is_first=True)
-    return width_of(tree, node) > 1 and tree.measures.length[node] < 15 * width_of(tree, node)
+def _is_grid_header(tree: Tree, node: int) -> bool:
+    """Return whether an element that is no table's row has only a few short words, as a header has."""
+    width = width_of(tree, node)
+    return bool(width > 1 and not tree.measures.digits[node] and tree.measures.length[node] < 15 * width)

@@ -15,7 +15,7 @@ from .links.boxes import adjusted
 from .links.choice import choose, resolve, runner_up_groups, stands_out
 from .links.indexes import folder_links, index_links
 from .links.link_table import LinkTable
-from .links.scoring import entry_probabilities, first_pass
+from .links.scoring import scored_links
 from .pager.labels import LabelKind, label_kind
 from .rows.fields import bare_row, default_title, read_rows
 from .rows.regions import linked_records
@@ -39,12 +39,12 @@ def find_list(
     links = (tree.once(folder_links) or None) if links is None else links
     if links is not None:
         return _given_list(tree, context, links)
-    scored = tree.once(first_pass)
+    scored = tree.once(scored_links)
     if scored is None:
         return ListFinding()
-    table, probability = scored.table, tree.once(entry_probabilities)
+    table, probability = scored.table, scored.probability
     if context.layout is not None:
-        probability = adjusted(probability, scored, context.layout)
+        probability = adjusted(probability, table, context.layout)
     has_list = stands_out(probability) or list_probability(tree) > 0.5
     has_list = has_list and not _is_bare_frame(tree) and has_linked_list(tree, scored, probability)
     chosen = choose(tree, table, probability * has_list)

@@ -216,5 +216,6 @@ def _row(
         "summary": summary or None,
         "image": image,
         "price": None,
+        "currency": None,
         "attributes": {},
     }

@@ -66,5 +66,5 @@ def link_places(tree: Tree, entries: Sequence[FoundEntry]) -> LinkPlaces:
 
 
 def _entry(url: str, title: str) -> Entry:
-    blank = {"datetime": None, "summary": None, "image": None, "price": None}
+    blank = {"datetime": None, "summary": None, "image": None, "price": None, "currency": None}
     return {"title": title or None, "url": url, "attributes": {}, **blank}  # type: ignore[typeddict-item]

@@ -14,6 +14,7 @@ class Entry(TypedDict):
     summary: str | None
     image: str | None
     price: str | None
+    currency: str | None
     attributes: dict[str, str]
 
 
@@ -26,4 +27,5 @@ class Row(TypedDict):
     summary: str | None
     image: str | None
     price: str | None
+    currency: str | None
     attributes: dict[str, str]

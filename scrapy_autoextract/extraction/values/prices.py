@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..document.language import country_of, page_language
+
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+
+    from ..document.tree import Tree
 
 MAX_TEXT = 1000
 
@@ -118,5 +122,14 @@ def currency_code(sign: str, *places: str) -> str | None:
     ('AUD', 'JPY')
     """
     if shared := _SHARED.get(sign):
-        return next((shared[place] for place in (*places, "") if place in shared), None)
+        return next((shared[place] for place in (*filter(None, places), "") if place in shared), None)
     return _CURRENCIES.get(sign) or (sign.upper() if re.fullmatch("[A-Za-z]{3}", sign) else None)
+
+
+def page_currency(tree: Tree, sign: str) -> str | None:
+    """Return the ISO 4217 code of *sign*, as the page's country or language uses it."""
+    if sign not in _SHARED:
+        return currency_code(sign)
+    return currency_code(
+        sign, country_of(tree.url), *reversed((page_language(tree) or "").lower().split("-")[:2])
+    )

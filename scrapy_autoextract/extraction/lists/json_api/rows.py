@@ -60,6 +60,7 @@ class RowLayout:
             "summary": as_text(row.get(self.summary or "")) or None,
             "image": absolute_url(as_string(row.get(self.image or "")), base_url),
             "price": None,
+            "currency": None,
             "attributes": {
                 name: text for name, path in self.columns.items() if (text := as_text(row.get(path)))
             },

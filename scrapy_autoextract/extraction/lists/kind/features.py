@@ -17,7 +17,7 @@ from ..links.value_slots import count_between, value_slots
 if TYPE_CHECKING:
     from ...document.tree import Tree
     from ...types.arrays import Ints, Mask
-    from ..links.scoring import FirstPass
+    from ..links.scoring import ScoredLinks
 
 _URL_KINDS = {
     "url_section": re.compile(
@@ -163,7 +163,7 @@ def _repeats(depths: Ints, name: str) -> dict[str, float]:
     return {f"alike_{name}": most, f"alike_{name}_share": most / (len(depths) + 1)}
 
 
-def list_features(tree: Tree, scored: FirstPass) -> dict[str, float]:
+def list_features(tree: Tree, scored: ScoredLinks) -> dict[str, float]:
     """Return how much of the page its likeliest list takes up, and what is left outside it."""
     table, probability, lines = scored.table, scored.probability, tree.lines
     best = float(probability.max())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...models import forest
 from ..links.indexes import folder_links
-from ..links.scoring import first_pass
+from ..links.scoring import scored_links
 from ..rows.row_groups import LIKELY_ROWS, best_row_group
 from .features import list_features, page_features
 
@@ -32,7 +32,7 @@ def _list_probability(tree: Tree) -> float:
     quick = forest.probability_of("kind_glance", features)
     if quick < SURE:
         return quick
-    scored = tree.once(first_pass)
+    scored = tree.once(scored_links)
     linked = forest.probability_of("kind_close", features | list_features(tree, scored)) if scored else 0.0
     return linked if linked > 0.5 else max(linked, _of_unlinked_rows(tree, features))
 

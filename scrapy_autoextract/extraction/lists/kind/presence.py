@@ -16,18 +16,18 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ...document.tree import Tree
-    from ..links.scoring import FirstPass
+    from ..links.scoring import ScoredLinks
 
 _SURE = 0.9
 # Missing a list is worse than mistaking a box of links for one, so this threshold is low.
 _LEAST = 0.05
-_LEAST_FOR_MENU = 0.5
+_LEAST_FOR_MENU = 0.3
 _MENU_ROLES = ROLES["menu"] | ROLES["footer"] | ROLES["side"]
 _NOTHING_HERE = re.compile(vocabulary.pattern("stock_phrases.empty_list"), re.IGNORECASE)
 
 
-def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float32]) -> bool:
-    """*probability* is the second pass's, for each link."""
+def has_linked_list(tree: Tree, scored: ScoredLinks, probability: NDArray[np.float32]) -> bool:
+    """*probability* is each link's, after the browser's boxes have adjusted it."""
     if probability.max() > _SURE or not tree.measures.length[0]:
         return True
     link = int(scored.table.node[probability.argmax()])
@@ -41,13 +41,15 @@ def has_linked_list(tree: Tree, scored: FirstPass, probability: NDArray[np.float
     return bool(nodes[0] <= link < tree.end[nodes[-1]])
 
 
-def _is_in_menu(tree: Tree, scored: FirstPass, link: int) -> bool:
+def _is_in_menu(tree: Tree, scored: ScoredLinks, link: int) -> bool:
+    if link < min(tree.find("h1", "main"), default=0):
+        return True
     # An element that contains the page's own heading is not a menu, whatever its class says.
     is_wrapper = (tree.total(tree.tagged("h1", "main")) > 0) | tree.tagged("body")
     return bool(tree.inside((scored.table.ancestors.roles & _MENU_ROLES > 0) & ~is_wrapper)[link])
 
 
-def presence_features(tree: Tree, scored: FirstPass) -> dict[str, float]:
+def presence_features(tree: Tree, scored: ScoredLinks) -> dict[str, float]:
     """Describe the page, its likeliest link, and any sign of a list that holds nothing."""
     lines, length = tree.lines, tree.measures.length
     short = np.flatnonzero((lines.measures.length < 70) & (lines.measures.link_length == 0))[:300]

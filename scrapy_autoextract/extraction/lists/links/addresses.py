@@ -22,7 +22,9 @@ _KINDS = {
         r"/(?:tags?|categor(?:y|ies)|topics|label|collections|brands?"
         r"|c)/[^/\n]*/?(?:index.html)?(?=\n)|\?(?:cat|tag|m)="
     ),
-    "url_person": r"/(?:authors?|users?|members?|profile|people|u|space)[/.-]",
+    "url_person": (
+        r"/(?:authors?|users?|members?|profile|people|u|space|compan(?:y|ies)|employers?|venues?)[/.-]|[?&=]author\b"
+    ),
     "url_paged": r"[/?&_](?:paged?|start|offset|sort|order|orderby|limit|filter)[/=_-]?[\d=]",
     "url_action": (
         r"/(?:login|signin|register|account|cart|search|share|feed|rss|about|contact|privacy"
@@ -30,10 +32,10 @@ _KINDS = {
     ),
     "url_entry": (
         r"/(?:posts?|articles?|news|blog|products?|p|dp|items?|t|threads?|story|node|content|info"
-        r"|art)/[^\n]|/(?:view|show|detail|thread)"
+        r"|art|jobs?|events?)/[^\n]|/(?:view|show|detail|thread)"
     ),
     "url_dated": r"/t?20[0-3]\d[/-]?[01]\d[^\n]{5}",
-    "url_month": r"/20[0-3]\d(?:/\d\d){0,2}/?(?:index.html)?(?=\n)",
+    "url_month": r"[/=]20[0-3]\d(?:[/-]?[01]\d(?:/\d\d)?)?(?:/[a-z][^/\n-]{0,14}\.[a-z]{2,4}|/)?(?=\n)",
     "url_document": r"\.(?:pdf|docx?|rtf|odt|xlsx?|hwp|mp3)(?=[\n?&])",
     "url_pdf": r"pdf(?![a-z])",
     "url_picture": r"\.(?:jpe?g|png|gif|webp|svg)(?=\n)",

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from ...document.layout import Layout
     from .link_table import LinkTable
-    from .scoring import FirstPass
 
 _SIDE_COLUMN_WIDTH = 0.33  # of the page
 _FULL_WIDTH = 0.9
@@ -24,26 +23,24 @@ _PROMOTED = 0.8
 _PIXELS = 4  # boxes that differ by less are of one size
 
 
-def adjusted(probability: NDArray[np.float32], scored: FirstPass, layout: Layout) -> NDArray[np.float32]:
+def adjusted(probability: NDArray[np.float32], table: LinkTable, layout: Layout) -> NDArray[np.float32]:
     """Prefer the wide central column to a narrow one beside it, and join aligned boxes of one size."""
-    return _with_aligned(_centre_over_side(probability, scored, layout), scored.table, layout)
+    return _with_aligned(_centre_over_side(probability, table, layout), table, layout)
 
 
 def _centre_over_side(
-    probability: NDArray[np.float32], scored: FirstPass, layout: Layout
+    probability: NDArray[np.float32], table: LinkTable, layout: Layout
 ) -> NDArray[np.float32]:
-    record, style = scored.table.records.node, scored.table.same_style
+    record, style = table.records.node, table.same_style
     left, width = layout.left[record] / layout.page_width, layout.width[record] / layout.page_width
     is_drawn = width > 0
     start, stop = style.min(np.where(is_drawn, left, 1)), style.max(np.where(is_drawn, left + width, 0))
     top = style.min(np.where(is_drawn, layout.top[record], np.inf))
     bottom = style.max(layout.top[record] + layout.height[record])
-    # This uses the first model, because the second has already lowered the links that lost to a side column.
-    promise = np.maximum(scored.probability, probability)
-    is_central = is_drawn & (start < 0.45) & (stop > 0.55) & (style.mean(promise) > _PLAUSIBLE)
+    is_central = is_drawn & (start < 0.45) & (stop > 0.55) & (style.mean(probability) > _PLAUSIBLE)
     if not is_central.any():
         return probability
-    leader = int(np.where(is_central, style.sum(promise), -1).argmax())
+    leader = int(np.where(is_central, style.sum(probability), -1).argmax())
     is_beside = (
         is_drawn & (stop - start < _SIDE_COLUMN_WIDTH) & (bottom > top[leader]) & (top < bottom[leader])
     )

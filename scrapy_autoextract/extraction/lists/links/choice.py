@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _FAINT = 0.08
 _LEAST_BEST = 0.02
-_SHARE_OF_BEST = 0.4
+_SHARE_OF_BEST, _LEAST_BESIDE_SURE = 0.2, 0.7
 _MOST_LINKS_OF_ROW = 6
 _SHORTEST_TITLE = 12
 _LONGEST_STRAY, _FEWEST_ALIKE = 20, 3
@@ -44,9 +44,12 @@ def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> di
     probability = (probability + table.same_run.mean(probability)) / 2
     probability = np.where(table.addresses.features["url_is_own"], 0, probability)
     best = float(probability.max())
-    is_chosen = (probability >= _SHARE_OF_BEST * best) & (best >= _LEAST_BEST)
+    # Beside a list of which the model is sure, a likely second group is more often a side box.
+    least = max(_SHARE_OF_BEST * best, _LEAST_BESIDE_SURE * best**3)
+    is_chosen = (probability >= least) & (best >= _LEAST_BEST)
     is_chosen &= ~_is_outranked(tree, table, probability, is_chosen)
     is_chosen &= ~_is_second_of_row(tree, table, probability, is_chosen)
+    is_chosen &= ~_is_companion(tree, table, is_chosen)
     is_chosen &= ~_is_stray(tree, table, is_chosen)
     is_featured = _is_featured(tree, table, is_chosen)
     # Of the links to one page, those in a sidebar must not decide its place in the order.
@@ -122,6 +125,23 @@ def _is_outranked(tree: Tree, table: LinkTable, probability: NDArray[np.float32]
         is_weaker = ~is_headline & (probability < probability[is_holder].mean())
         is_outranked |= is_weaker & records.cover(tree, is_holder)[opening]
     return is_outranked
+
+
+def _is_companion(tree: Tree, table: LinkTable, is_chosen: Mask) -> Mask:
+    """Return the links that follow the title in nearly every record and lead to another kind of page: its company."""
+    if len(np.unique(table.addresses.shape[is_chosen])) < 2:
+        return np.zeros_like(is_chosen)
+    same_record, here = Groups(table.records.node), np.arange(len(is_chosen))
+    is_titled = is_chosen & (tree.measures.length[table.node] >= _SHORTEST_TITLE / 2)
+    first = same_record.min(np.where(is_titled, here, len(here) - 1))
+    is_headline = table.same_target.max(table.headed)
+    follows = is_chosen & (first < here) & (table.addresses.target != table.addresses.target[first])
+    follows &= (table.addresses.shape != table.addresses.shape[first]) & (is_headline <= is_headline[first])
+    follows &= (table.same_style.number != table.same_style.number[first]) & (
+        table.same_style.size > _FEWEST_ALIKE
+    )
+    is_companion: Mask = follows & (table.same_style.mean(follows * 1.0) > 0.7)
+    return is_companion
 
 
 def _is_second_of_row(

@@ -1,4 +1,4 @@
-"""What the first model sees of each link: itself, its record, its place, and the links that resemble it."""
+"""What the model sees of each link: itself, its record, its place, and the links that resemble it."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ...models import vocabulary
 from ...models.forest import as_table
 from .roles import ROLES
 from .value_slots import count_between, value_slots
+from .wording import is_call_to_action
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -24,12 +25,13 @@ if TYPE_CHECKING:
 Features: TypeAlias = dict[str, NDArray[Any]]
 
 _WRAPPER_SHARE = 0.8
+_LONGEST_DATE, _LONGEST_CALL, _SHORTEST_TITLE = 16, 24, 8
 _ASIDE_HEADING = re.compile(vocabulary.pattern("lists.aside_heading"))
 _AVERAGED = """length digit_share headed images block_share block_length url_length url_dashes url_digits
 url_external url_taxon url_entry url_dated url_in_section anchored target_links target_length target_headed
 target_images record_length record_plain record_links record_images record_headings record_dated record_priced
 record_nodes record_lead record_repeats is_longest shape_size url_document record_cells record_place
-record_documents""".split()  # noqa: SIM905
+record_documents is_date url_picture url_person titles_before record_titles""".split()  # noqa: SIM905
 _MEAN_NAMES = [f"mean_{name}" for name in _AVERAGED]
 _RANKED = ("title_mass", "record_mass", "dated_mass", "priced_mass", "pictured_mass", "headed_mass", "count")
 
@@ -58,13 +60,17 @@ def as_matrix(features: Features) -> NDArray[np.float32]:
 def _own(tree: Tree, table: LinkTable) -> Features:
     node, measures = table.node, tree.measures
     length = measures.length[node]
-    block = tree.nearest(tree.is_block)[node]
+    block, start, stop = tree.nearest(tree.is_block)[node], tree.opening[node], tree.closing[node]
     return {
         "length": length,
         "digit_share": measures.digits[node] / (length + 1),
         "stops": measures.stops[node],
+        "symbol_share": measures.symbols[node] / (length + 1),
+        "is_date": (length <= _LONGEST_DATE) & (count_between(tree.once(value_slots).dates, start, stop) > 0),
+        "says_more": _says_more(tree, table, length),
+        "in_article": tree.inside(tree.tagged("article"))[node],
         "nodes": tree.end[node] - node,
-        "images": count_between(tree.once(_pictures), tree.opening[node], tree.closing[node]),
+        "images": count_between(tree.once(_pictures), start, stop),
         "headed": table.headed,
         "heading_level": table.heading_level,
         "anchored": np.array(table.links.anchored),
@@ -76,6 +82,16 @@ def _own(tree: Tree, table: LinkTable) -> Features:
         "in_item": tree.tagged("li")[block],
         "in_cell": tree.tagged("td")[block],
     }
+
+
+def _says_more(tree: Tree, table: LinkTable, length: Ints) -> Mask:
+    """Return the links of each style whose every link says "Read more" or the like."""
+    style = table.same_style
+    is_alike = (style.max(length) == style.min(length)) & (length <= _LONGEST_CALL) & (length > 0)
+    is_first = is_alike & (style.size > 1) & (table.node == style.min(table.node))
+    is_first[is_first] = [is_call_to_action(tree.short_text(node)) for node in table.node[is_first].tolist()]
+    says_more: Mask = style.max(is_first)
+    return says_more
 
 
 def _of_target(table: LinkTable, own: Features) -> Features:
@@ -95,7 +111,14 @@ def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
     measures = tree.measure(start, stop)
     same_record = table.same_target.split(records.node)
     first, last = opening.searchsorted(start), opening.searchsorted(stop)
+    is_titled = (own["length"] >= _SHORTEST_TITLE) & ~own["is_date"] & ~own["says_more"]
+    plain_headings = table.headings[(table.ancestors.link_count + tree.in_link)[table.headings] == 0]
+    longest = _longest_between(own["length"], first, last)
     return {
+        "titles_before": count_between(opening[is_titled], start, opening),
+        "record_titles": count_between(opening[is_titled], start, stop),
+        "record_plain_headings": count_between(tree.opening[plain_headings], start, stop),
+        "length_to_longest": (own["length"] + 1) / (longest + 1),
         "record_length": measures.length,
         "record_plain": measures.length - measures.link_length,
         "record_share": (own["length"] + 1) / (measures.length + 1),
@@ -117,7 +140,7 @@ def _of_record(tree: Tree, table: LinkTable, own: Features) -> Features:
         "record_is_spread": stop > tree.closing[records.node] + 1,
         "record_is_named": table.ancestors.roles[records.node] & ROLES["item"] > 0,
         "record_length_to_page": measures.length / (tree.measures.length[0] + 1),
-        "is_longest": own["length"] >= _longest_between(own["length"], first, last),
+        "is_longest": own["length"] >= longest,
     }
 
 
@@ -225,9 +248,10 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
     once = 1 / style.split(table.addresses.target).size
     is_chrome = own["in_menu_role"] + own["in_footer_role"] + own["in_side_role"] > 0
     # In a register, the title may stand beside a link that says only "PDF".
-    beside = np.where(own["url_document"] | (own["record_cells"] > 2), own["record_plain"], 0)
+    is_beside = own["url_document"] | (own["record_cells"] > 2) | own["says_more"]
+    beside = np.where(is_beside | (own["record_plain_headings"] > 0), own["record_plain"], 0)
     title_length = np.maximum(own["target_length"], beside)
-    is_titled = (title_length > 8) & ~own["url_taxon"]
+    is_titled = (title_length > 8) & ~own["url_taxon"] & ~own["url_month"] & ~own["url_picture"]
     masses = once * np.array(
         [
             np.minimum(np.maximum(title_length - 10, 0), 80),
@@ -259,6 +283,7 @@ def _of_groups(tree: Tree, table: LinkTable, own: Features) -> Features:
         "length_to_mean": (own["length"] + 1) / (own["mean_length"] + 1),
         "record_to_mean": (own["record_length"] + 1) / (own["mean_record_length"] + 1),
         "style_variety": style.mean(once),
+        "style_is_own": style.mean(table.same_target.split(table.records.node).size / table.same_target.size),
         "same_length_share": style.split(own["length"]).size / style.size,
         "shape_in_run": table.same_shape.max(table.same_run.size),
         "shape_headed": table.same_shape.mean(own["target_headed"] * 1.0),

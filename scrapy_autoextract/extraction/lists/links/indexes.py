@@ -48,7 +48,9 @@ def index_links(tree: Tree, table: LinkTable) -> list[int]:
     in_menu = tree.inside(
         is_menu & ~is_never_menu & ((tree.total(tree.tagged("h1", "main")) == 0) | tree.tagged("header"))
     )
-    length = tree.measures.length[table.node] * ~in_menu[table.node]
+    # What stands above the page's heading is its frame, whatever it is called.
+    heading = min(tree.find("h1", "main"), default=0)
+    length = tree.measures.length[table.node] * (~in_menu[table.node] & (table.node > heading))
     sizes = np.bincount(table.same_style.number, length)
     is_chosen = (table.same_style.number == sizes.argmax()) & (length > 0)
     own_text = tree.lines.measures.length[~in_menu[tree.lines.block]].sum()

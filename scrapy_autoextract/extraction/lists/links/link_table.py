@@ -37,9 +37,11 @@ class LinkTable:
         self.same_target = Groups(self.addresses.target)
         self.same_shape = Groups(self.addresses.shape)
         self.same_tags = self.ancestors.by_tags(tree)
-        self.same_column = self.ancestors.by_column(tree)
         self.same_local_style = self.ancestors.by_local_style(tree)
-        self.same_style = self.ancestors.by_style(tree) if one_list is None else Groups(one_list)
+        # Links to the archives of months, or to an entry's company, may be written just as the entries are.
+        parents, address = tree.parent[self.node], self.addresses.features
+        kind = address["url_month"] + 2 * (address["url_person"] & (parents == np.roll(parents, 1)))
+        self.same_style = self.ancestors.by_style(tree).split(kind) if one_list is None else Groups(one_list)
         self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
         """Links of one style whose records are siblings."""

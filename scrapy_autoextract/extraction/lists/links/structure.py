@@ -83,11 +83,6 @@ class Ancestors:
         parents = tree.parent[self.links]
         return Groups(styles[self.links] + 3 * styles[parents] + 7 * styles[tree.parent[parents]])
 
-    def by_column(self, tree: Tree) -> Groups:
-        """Group the links in one column of a table, or in the items of one list, whatever is round them there."""
-        holder = tree.nearest(tree.tagged("table", "ul", "ol", "dl"))[self.links]
-        return Groups(np.where(holder, holder, -tree.parent[self.links])).split(self._columns)
-
     def _path(self, tree: Tree, codes: Ints) -> Ints:
         steps = np.zeros(2 * tree.size, np.int64)
         codes = codes * _SCRAMBLE

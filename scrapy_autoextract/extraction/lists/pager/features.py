@@ -118,7 +118,9 @@ class _PageFacts:
         self._rows = {link.node: row for row in rows_of(tree, links) for link in row}
         self._of_rows: dict[int, Features] = {}
         self._links = tree.once(page_links).node
-        self._entry_probability = tree.once(entry_probabilities)
+        probability = tree.once(entry_probabilities)
+        # The list is chosen by how a link compares with the best one.
+        self._entry_probability = probability / max(probability.max(initial=0), 0.5)
         self._entries = self._links[self._entry_probability > 0.5]
         self._concealed = tree.inside(tree.concealing)
         self._in_chrome = tree.inside(tree.tagged("aside", "header", "footer"))

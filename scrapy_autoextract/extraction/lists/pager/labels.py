@@ -85,12 +85,11 @@ def numbers_of(label: str) -> tuple[int, int] | None:
     """
     if found := _RANGE.fullmatch(label):
         first, last = int(found[1]), int(found[2])
-        # A range of entries starts just after a round number.
-        return (
-            (first, last)
-            if first % 5 <= 1 and first <= last and not (first > 1900 and last - first < 4)
-            else None
-        )
+        if first > last or (first > 1900 and last - first < 4):
+            return None
+        # A range of entries starts just after a round number, or after some pages of its own size.
+        size = last - first + 1
+        return (first, last) if first % 5 <= 1 or (size > 2 and first % size <= 1) else None
     number = page_number(label)
     return None if number is None else (number, number)
 

@@ -52,7 +52,8 @@ def _said_in_words(rated: list[tuple[float, Way]]) -> str | None:
     worded = [
         (score, way)
         for score, way in rated
-        if any(
+        if way.features["entry_probability"] <= _LIKELY
+        and any(
             link.kind is LabelKind.NEXT_PAGE and link.is_worded and not link.is_disabled for link in way.links
         )
     ]

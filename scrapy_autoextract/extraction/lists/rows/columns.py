@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..tables.cells import picture_label
+from ..tables.grid import MOST_COLUMNS, layout, table_parts
+from ..tables.shape import header_rows, record_columns
+
 if TYPE_CHECKING:
     from ...document.tree import Tree
     from ...types.arrays import Ints
 
-_MOST_COLUMNS = 60
 _LONGEST_HEADER = 60
 _SORT_MARKS = " :：▲▼△▽↑↓↕⇅"
 _LABEL_ATTRIBUTES = ("data-label", "data-th", "data-title")
@@ -30,6 +33,7 @@ class Columns:
         self._tree, self._rows = tree, set(rows)
         self._of_tables: dict[int, dict[int, list[Cell]]] = {}
         self._of_grids: dict[int, list[str]] = {}
+        self._has_cells = bool(tree.once(table_parts).is_cell.any())
         self._first_rows = {tree.parents[row]: row for row in reversed(rows)}
 
     def cells(self, row: int) -> list[Cell]:
@@ -37,40 +41,49 @@ class Columns:
         tree = self._tree
         if tree.tags[row] in ("table", "tbody") and len(inner := tree.find("tr", within=row)) == 1:
             row = inner[0]
-        if tree.tags[row] == "tr":
-            table = int(tree.once(_tables)[row])
+        parts = tree.once(table_parts)
+        table = int(parts.table[row])
+        if parts.is_cell[row] and (turned := self._column_of(table, row)):
+            return turned
+        if parts.is_row[row]:
             if table not in self._of_tables:
                 self._of_tables[table] = self._read_table(table)
             cells = self._of_tables[table].get(row, [])
             return cells if len(cells) > 1 else []
-        children, parent = _branches(tree, row), tree.parents[row]
+        parent = tree.parents[row]
         if parent not in self._of_grids:
             self._of_grids[parent] = self._grid_headers(self._first_rows.get(parent, row))
         headers = self._of_grids[parent]
+        children = _branches(tree, row) if headers or self._has_cells else []
         if len(children) != len(headers):
-            is_row = all(tree.tags[node] == "td" or "cell" in tree.attr(node, "role") for node in children)
-            headers = [""] * len(children) if is_row else []
+            headers = [""] * len(children) if all(map(parts.is_cell.item, children)) else []
         return [
             Cell(node, column, header or None)
             for column, (node, header) in enumerate(zip(children, headers, strict=False))
         ]
 
+    def _column_of(self, table: int, cell: int) -> list[Cell]:
+        """Return the cells above and below *cell*, if the table has a record in each column."""
+        labels, *columns = record_columns(self._tree, table) or [[]]
+        own = next((column for column in columns if cell in column), [])
+        return [Cell(node, at, _header_text(self._tree, labels[at]) or None) for at, node in enumerate(own)]
+
     def _read_table(self, table: int) -> dict[int, list[Cell]]:
         tree, found = self._tree, {}
-        header_rows: list[list[int]] = []
+        headers = header_rows(tree, table) - self._rows
+        stacked: list[list[int]] = []
         names: list[str] = []
         has_data = False
-        for row, placed in _layout(tree, table).items():
+        for row, placed in layout(tree, table).items():
             cells = list(dict.fromkeys(placed))
-            if (
-                len(cells) > 1
-                and row not in self._rows
-                and is_header_row(tree, row, is_first=not (has_data or names))
-            ):
-                header_rows.append(placed)
+            if row in headers:
+                stacked.append(placed)
                 continue
-            if header_rows:
-                names, header_rows = _names(tree, header_rows), []
+            if stacked:
+                # A header that comes again may lack its upper row.
+                lowest, fresh = _names(tree, stacked[-1:]), _names(tree, stacked)
+                is_repeat = len(lowest) == len(names) and all(map(str.endswith, names, lowest))
+                names, stacked = names if is_repeat and len(stacked) == 1 else fresh, []
             elif not has_data and not names and len(cells) > 1:
                 names = self._separate_headers(table, len(placed))
             has_data |= len(cells) > 1
@@ -84,13 +97,13 @@ class Columns:
     def _separate_headers(self, table: int, width: int) -> list[str]:
         """Component libraries put the header in a table of its own, so that it stays while the rows scroll."""
         tree = self._tree
-        before = int(tree.once(_tables)[tree.once(_last_cell_before)[table]])
+        before = int(tree.once(table_parts).table[tree.once(_last_cell_before)[table]])
         if not before or tree.ends[before] > table or _length_between(tree, before, table):
             return []
-        layout = _layout(tree, before)
-        if not all(is_header_row(tree, row, is_first=True) for row in layout):
+        rows = layout(tree, before)
+        if rows.keys() - header_rows(tree, before):
             return []
-        names = _names(tree, list(layout.values()))
+        names = _names(tree, list(rows.values()))
         # The header may have one more cell, above the scroll bar.
         return names if len(names) - width in (0, 1) else []
 
@@ -102,9 +115,9 @@ class Columns:
             slot -= 1
         node = int(tree.slot_node[max(slot, 0)])
         for _ in range(6):
-            if not 1 < width <= _MOST_COLUMNS or tree.ends[node] > first or node in self._rows:
+            if not 1 < width <= MOST_COLUMNS or tree.ends[node] > first or node in self._rows:
                 break
-            children = tree.children(node) if tree.ends[node] - node < 10 * _MOST_COLUMNS else []
+            children = tree.children(node) if tree.ends[node] - node < 10 * MOST_COLUMNS else []
             if len(children) == width and _is_wording(tree, node, children) and not _is_menu(tree, node):
                 names = [_header_text(tree, child) for child in children]
                 return names if sum(map(bool, names)) > 1 else []
@@ -112,27 +125,9 @@ class Columns:
         return []
 
 
-def is_header_row(tree: Tree, row: int, *, is_first: bool) -> bool:
-    """The first row of a table may be its header even with no markup that says so."""
-    cells = _cells(tree, row)
-    if tree.tags[tree.parents[row]] == "thead" or all(
-        tree.tags[cell] == "th" or not tree.measures.length[cell] for cell in cells
-    ):
-        return bool(tree.measures.length[row])
-    return is_first and (_is_wording(tree, row, cells) or _heads_figures(tree, row, cells))
-
-
-def _heads_figures(tree: Tree, row: int, cells: list[int]) -> bool:
-    """A row with no digit or link that stands over columns of figures is their header, even with a long cell."""
-    measures, below = tree.measures, tree.ends[row]
-    if measures.digits[row] or measures.link_length[row] or below >= tree.size or tree.tags[below] != "tr":
-        return False
-    pairs = zip(cells, _cells(tree, below), strict=False)
-    headed = sum(
-        measures.length[cell] > 0 and 2 * measures.digits[under] > measures.length[under]
-        for cell, under in pairs
-    )
-    return bool(headed > 1 and measures.length[cells].max() <= _LONGEST_HEADER)
+def is_header_row(tree: Tree, row: int) -> bool:
+    parts = tree.once(table_parts)
+    return bool(parts.is_row[row]) and row in header_rows(tree, int(parts.table[row]))
 
 
 def _is_wording(tree: Tree, row: int, cells: list[int]) -> bool:
@@ -144,48 +139,11 @@ def _is_menu(tree: Tree, node: int) -> bool:
     return bool(tree.measures.link_length[node] == tree.measures.length[node])
 
 
-def _cells(tree: Tree, row: int) -> list[int]:
-    cells = []
-    for child in tree.children(row):
-        # Old pages put a form or a font between a row and its cells.
-        cells += (
-            [child]
-            if tree.tags[child] in ("td", "th")
-            else [each for each in tree.children(child) if tree.tags[each] == "td"]
-        )
-    return [cell for cell in cells if not tree.unread[cell]][:_MOST_COLUMNS]
-
-
-def _layout(tree: Tree, table: int) -> dict[int, list[int]]:
-    """Return, for each row, the cell in each column. A spanning cell stands in each place that it covers."""
-    layout = {}
-    reaching: dict[int, tuple[int, int]] = {}
-    for row in tree.once(_rows_by_table).get(table, []):
-        placed = {column: cell for column, (cell, _) in reaching.items()}
-        reaching = {column: (cell, left - 1) for column, (cell, left) in reaching.items() if left > 1}
-        column = 0
-        for cell in _cells(tree, row):
-            while column in placed:
-                column += 1
-            rows = _span(tree, cell, "rowspan")
-            for covered in range(column, min(column + _span(tree, cell, "colspan"), _MOST_COLUMNS)):
-                placed[covered] = cell
-                if rows > 1:
-                    reaching[covered] = cell, rows - 1
-        layout[row] = [placed[column] for column in sorted(placed)]
-    return layout
-
-
-def _span(tree: Tree, cell: int, name: str) -> int:
-    value = tree.attr(cell, name).strip()
-    return max(int(value), 1) if value.isdecimal() and len(value) < 5 else 1
-
-
-def _names(tree: Tree, header_rows: list[list[int]]) -> list[str]:
+def _names(tree: Tree, rows: list[list[int]]) -> list[str]:
     """Name each column by its lowest header, and add the ones above where that is not enough."""
     stacks = []
-    for column in range(max(map(len, header_rows), default=0)):
-        cells = dict.fromkeys(row[column] for row in header_rows[-3:] if column < len(row))
+    for column in range(max(map(len, rows), default=0)):
+        cells = dict.fromkeys(row[column] for row in rows[-3:] if column < len(row))
         stacks.append(tuple(filter(None, (_header_text(tree, cell) for cell in cells))))
     uses = Counter(stack[-1:] for stack in set(stacks))
     return [" ".join(stack if uses[stack[-1:]] > 1 else stack[-1:]) for stack in stacks]
@@ -195,7 +153,8 @@ def _header_text(tree: Tree, cell: int) -> str:
     # A header with a filter in it holds the filter's options too.
     stop = min([tree.closing[cell], *tree.opening[tree.find("select", within=cell)[:1]]])
     is_short = tree.ends[cell] - cell < 2000
-    return tree.span_text(tree.opening[cell], stop)[:_LONGEST_HEADER].strip(_SORT_MARKS) if is_short else ""
+    text = tree.span_text(tree.opening[cell], stop) if is_short else ""
+    return (text or picture_label(tree, cell))[:_LONGEST_HEADER].strip(_SORT_MARKS)
 
 
 def _own_label(tree: Tree, cell: int) -> str | None:
@@ -209,23 +168,12 @@ def _branches(tree: Tree, node: int) -> list[int]:
     for _ in range(4):
         if len(children) == 1:
             children = tree.children(children[0])
-    return children[: _MOST_COLUMNS + 1]
+    return children[: MOST_COLUMNS + 1]
 
 
 def _length_between(tree: Tree, one: int, other: int) -> int:
     return int(tree.length_before[tree.opening[other]] - tree.length_before[tree.closing[one]])
 
 
-def _tables(tree: Tree) -> Ints:
-    return tree.nearest(tree.tagged("table"))
-
-
 def _last_cell_before(tree: Tree) -> Ints:
-    return np.maximum.accumulate(np.where(tree.tagged("td", "th"), np.arange(tree.size), 0))
-
-
-def _rows_by_table(tree: Tree) -> dict[int, list[int]]:
-    rows: dict[int, list[int]] = {}
-    for row, table in zip(tree.find("tr"), tree.once(_tables)[tree.find("tr")].tolist(), strict=True):
-        rows.setdefault(table, []).append(row)
-    return rows
+    return np.maximum.accumulate(np.where(tree.once(table_parts).is_cell, np.arange(tree.size), 0))

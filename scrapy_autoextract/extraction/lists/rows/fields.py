@@ -10,11 +10,13 @@ import numpy as np
 
 from ...values.dates import date_span
 from ...values.images import image_url, is_icon
-from ...values.prices import find_price
+from ...values.prices import Amount, amounts, decimal_string, page_currency
 from ..links.element_attrs import class_of
 from ..links.structure import HEADINGS
 from ..links.value_slots import value_slots
-from .attributes import row_attributes
+from ..tables.cells import hidden_keys
+from ..tables.grid import table_parts
+from .attributes import AttributeReader
 from .parts import PartReader
 from .row_dates import LONGEST_STAMP, row_dates
 from .title_choice import choose_titles
@@ -43,16 +45,24 @@ def read_rows(tree: Tree, context: Context, records: list[RowRegion]) -> list[tu
     """Return each record's values, and the element that holds its title."""
     if not records:
         return []
+    first, last = min(record.node for record in records), max(record.node for record in records)
+    if tree.once(table_parts).row[first] and (keys := hidden_keys(tree, first, tree.ends[last])):
+        tree = tree.without(keys)
     parts, reader = PartReader(tree, records), _FieldReader(tree)
     titles = choose_titles(tree, parts, records, [default_title(tree, record) for record in records])
     dates = row_dates(tree, parts, records, [title for title, _ in titles], context.now)
     rows = []
     for record, (title, node), date in zip(records, titles, dates, strict=True):
-        row = reader.read(record, title)
+        row = reader.read(parts.spans(record), record.url, title)
         row["datetime"] = date
-        if context.with_attributes and not record.is_link_only:
-            row["attributes"] = row_attributes(tree, parts.of(record), title, row["summary"])
         rows.append((row, node))
+    described = [
+        (record, row) for record, (row, _) in zip(records, rows, strict=True) if not record.is_link_only
+    ]
+    if context.with_attributes and described:
+        attributes = AttributeReader(tree, parts, described)
+        for record, row in described:
+            row["attributes"] = attributes.of(record, row)
     return rows
 
 
@@ -72,6 +82,7 @@ def bare_row(title: str | None, url: str | None) -> Row:
         "summary": None,
         "image": None,
         "price": None,
+        "currency": None,
         "attributes": {},
     }
 
@@ -92,23 +103,27 @@ class _FieldReader:
         prose = (is_prose & ((plain >= _SHORTEST_SUMMARY) | is_card)).nonzero()[0]
         self._prose = _Places(lines.start[prose], prose)
 
-    def read(self, record: RowRegion, title: str | None) -> Row:
-        row, start, stop = bare_row(title, record.url), record.start, record.stop
-        if slots := self._prices.between(start, stop):
-            row["price"] = self._price(slots, title or "")
-        if lines := self._prose.between(start, stop):
-            row["summary"] = self._summary(lines, title or "")
-        row["image"] = self._image(start, stop)
+    def read(self, spans: list[tuple[int, int]], url: str | None, title: str | None) -> Row:
+        row = bare_row(title, url)
+        for start, stop in reversed(spans):
+            if (slots := self._prices.between(start, stop)) and (amount := self._price(slots, title or "")):
+                row["price"], row["currency"] = (
+                    decimal_string(amount.number),
+                    page_currency(self._tree, amount.sign),
+                )
+            if lines := self._prose.between(start, stop):
+                row["summary"] = self._summary(lines, title or "") or row["summary"]
+            row["image"] = self._image(start, stop) or row["image"]
         return row
 
-    def _price(self, slots: list[int], title: str) -> str | None:
+    def _price(self, slots: list[int], title: str) -> Amount | None:
         tree, old = self._tree, None
         for slot in slots:
             node = int(tree.slot_node[slot])
             text = tree.slots[slot].strip()
             if len(text) > 12 and text in title:
                 continue
-            if not (price := find_price(text) or _price_around(tree, node)):
+            if not (price := next(amounts(text), None) or _price_around(tree, node)):
                 continue
             if not _is_old_price(tree, node):
                 return price
@@ -169,12 +184,12 @@ def _is_byline(text: str) -> bool:
     )
 
 
-def _price_around(tree: Tree, node: int) -> str | None:
+def _price_around(tree: Tree, node: int) -> Amount | None:
     """Return a price whose sign and digits are in separate elements."""
     for _ in range(3):
         if tree.measures.length[node] > 40 or tree.ends[node] - node > 40:
             break
-        if price := find_price(tree.text(node)):
+        if price := next(amounts(tree.text(node)), None):
             return price
         node = tree.parents[node]
     return None

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ...kernels import strings
+from ..links.element_attrs import class_of
+from ..links.roles import ROLE_BITS, describe
 from .columns import Cell, Columns
 
 if TYPE_CHECKING:
@@ -29,6 +31,8 @@ _LABEL = re.compile(r"([^\W\d_][^\d:：]{0,29}?) ?(?:：|:(?!//|\d\d)) ?")
 _HAN_LABEL_AHEAD = re.compile(r" (?=[\u4e00-\u9fff]{2,6}[:：])")
 _NOT_AT_END, _NOT_AT_START = SEPARATORS + "([（【", SEPARATORS + ")]）】"
 
+Place = tuple[object, ...]
+
 
 class Part(NamedTuple):
     """A run of text that no line break, link or other marked element divides."""
@@ -47,12 +51,39 @@ class PartReader:
     def __init__(self, tree: Tree, records: list[RowRegion]) -> None:
         self._tree, self._records = tree, records
         self._columns = Columns(tree, [record.node for record in records])
+        self._cells: dict[int, list[Cell]] = {}
         self._raw: dict[int, list[Part]] = {}
         self._labelled: dict[int, list[Part]] = {}
 
     def cells(self, record: RowRegion) -> list[Cell]:
-        is_whole = record.start <= self._tree.opening[record.node] and not record.is_link_only
-        return self._columns.cells(record.node) if is_whole else []
+        if (cells := self._cells.get(record.start)) is None:
+            is_whole = record.start <= self._tree.opening[record.node] and not record.is_link_only
+            cells = self._cells[record.start] = self._columns.cells(record.node) if is_whole else []
+        return cells
+
+    def spans(self, record: RowRegion) -> list[tuple[int, int]]:
+        """Return the record's slots. In a table that has a record in each column, they are not one run."""
+        tree = self._tree
+        cells = self.cells(record) if tree.tags[record.node] in ("td", "th") else []
+        if any(cell.node == record.node for cell in cells):
+            return [(tree.opening[cell.node], tree.closing[cell.node]) for cell in cells]
+        return [(record.start, record.stop)]
+
+    def place_of(self, record: RowRegion, slot: int) -> Place:
+        """Return what is equal for the slots that have the same place in their rows."""
+        tree = self._tree
+        node = tree.slot_node.item(slot)
+        if tree.tags[record.node] in ("tr", "td", "th"):
+            for cell in self.cells(record):
+                if cell.node <= node < tree.ends[cell.node]:
+                    return (cell.column,)
+        depth = tree.depth.item(node) - tree.depth.item(record.node)
+        return (
+            depth,
+            tree.tags[node],
+            describe(class_of(tree, node)) >> ROLE_BITS,
+            tree.tags[tree.parents[node]],
+        )
 
     def of(self, record: RowRegion) -> list[Part]:
         if (parts := self._labelled.get(record.start)) is None:
@@ -125,6 +156,13 @@ class PartReader:
         tree = self._tree
         if part.text not in constants or tree.in_link[part.node] or any(map(str.isdecimal, part.text)):
             return False
+        if (
+            part.cell
+            and part.cell.header
+            and tree.tags[part.node] == tree.tags[value.node]
+            and class_of(tree, part.node) == class_of(tree, value.node)
+        ):
+            return False  # the lines of one value
         pair, length = part.node, tree.measures.length
         for _ in range(3):
             if pair <= value.node < tree.ends[pair]:

@@ -10,6 +10,7 @@ from ...types.findings import RowRegion
 from ..links.anchors import scripted_links
 from ..links.element_attrs import class_of
 from ..links.roles import ROLE_BITS, describe
+from .leads import with_leads
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
@@ -47,6 +48,8 @@ def linked_records(tree: Tree, table: LinkTable, chosen: dict[str, int]) -> list
     )
     if not crowded:
         spans = _grown(tree, sorted(links[position] for position in positions), spans)
+        spans = [(node, start, _before_next_row(tree, node, stop)) for node, start, stop in spans]
+        spans = with_leads(tree, spans, is_titled=2 * table.headed[positions].sum() > len(positions))
     records = []
     for (url, position), (node, start, stop) in zip(chosen.items(), spans, strict=True):
         link = links[position]
@@ -54,7 +57,7 @@ def linked_records(tree: Tree, table: LinkTable, chosen: dict[str, int]) -> list
             stop = min([int(tree.closing[link]), *openings[position + 1 : position + 2]])
             records.append(RowRegion(node, openings[position], stop, url, (link,), is_link_only=True))
             continue
-        stop = _before_next_row(tree, node, stop)
+        stop = _before_next_row(tree, node, stop) if crowded else stop
         first = bisect_left(openings, start)
         held = range(first, min(bisect_left(openings, stop, first), first + _MOST_LINKS))
         own = tuple(links[other] for other in held if targets[other] == targets[position])
@@ -84,7 +87,7 @@ def shape_of(tree: Tree, node: int) -> tuple[str, int, int]:
 
 def width_of(tree: Tree, node: int) -> int:
     """Return the number of cells of a table's row, or of separate texts in any other element."""
-    if tree.tags[node] == "tr":
+    if tree.tags[node] == "tr" or tree.attr(node, "role") == "row":
         return len(tree.children(node))
     texts = tree.slots[tree.opening[node] : min(tree.closing[node], tree.opening[node] + 200)]
     return sum(any(map(str.isalnum, text)) for text in texts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from ...document.language import date_locale
 from ...models import vocabulary
 from ...values.dates import date_span, find_date, find_moments
 from ...values.dates.column import spelled_out
+from ..links.element_attrs import class_of
 from ..links.structure import HEADINGS
 from ..links.value_slots import value_slots
 
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
     from ...document.tree import Tree
     from ...types.findings import RowRegion
-    from .parts import PartReader
+    from .parts import PartReader, Place
 
 LONGEST_STAMP = 100
 
@@ -30,6 +32,8 @@ _LONGEST_HEADING = 90
 _FARTHEST_HEADING = 700  # characters above the first row
 _LEAST_FOR_FORMAT = 3
 _LEADING_TEXT = 300
+_SHORTEST_SENTENCE = 40
+_TIME_ONLY = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)?(?: ?[aApP]\.?[mM]\.?)?")
 _YEAR_DIGITS = re.compile(r"(?:19|20)\d\d")
 _PLAIN_DAY = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])")
 _YEAR = re.compile(r"\W{0,2}((?:19|20)\d\d)(?: ?年)?(?:\W{1,3}\d{1,4}\W{0,2})?")
@@ -42,11 +46,16 @@ def row_dates(
     tree: Tree, reader: PartReader, records: list[RowRegion], titles: list[str | None], now: datetime | None
 ) -> list[str | None]:
     slots: list[int] = tree.once(value_slots).dates.tolist()
+    own = [_date_slots(tree, reader, record, slots) for record in records]
+    if any(len(found) > 1 for found in own):
+        own = _ranked(tree, reader, records, own)
     texts = [
-        list(_date_texts(tree, _date_slots(tree, reader, record, slots), title or "", record.start))
-        for record, title in zip(records, titles, strict=True)
+        list(_date_texts(tree, found, title or "", record.start))
+        for found, record, title in zip(own, records, titles, strict=True)
     ]
     dates = _first_dates(tree, texts, now)
+    if None in dates:
+        dates = _with_todays(tree, reader, records, own, dates, now)
     if dates.count(None) * 2 <= len(dates):
         return dates
     others = _first_dates(tree, _headings_above(tree, records, slots), now) if slots else []
@@ -91,25 +100,96 @@ def _first_dates(tree: Tree, texts: list[list[str]], now: datetime | None) -> li
 
 
 def _date_slots(tree: Tree, reader: PartReader, record: RowRegion, slots: list[int]) -> list[int]:
-    """Return the record's slots that look like dates, with the day of publication first."""
+    """Return the record's slots that look like dates."""
 
     def between(start: int, stop: int) -> list[int]:
-        first = bisect_left(slots, start)
-        return slots[first : min(bisect_left(slots, stop, first), first + _MOST_TRIES)]
+        first, last = bisect_left(slots, start), bisect_left(slots, stop)
+        # A whole post has its own date above its text or below it.
+        return (
+            slots[first : min(first + _MOST_TRIES, last)] + slots[max(first + _MOST_TRIES, last - 2) : last]
+        )
 
-    found = between(record.start, record.stop)
+    found = [slot for span in reader.spans(record) for slot in between(*span)]
     if not found and tree.tags[record.node] == "tr":
         spanning = (cell.node for cell in reader.cells(record) if cell.node < record.node)
         return [slot for node in spanning for slot in between(tree.opening[node], tree.closing[node])]
-    if len(found) < 2 or record.is_link_only:
-        return found
+    return found
 
-    def rank(slot: int) -> int:
+
+def _ranked(
+    tree: Tree, reader: PartReader, records: list[RowRegion], own: list[list[int]]
+) -> list[list[int]]:
+    """Put each row's day of publication first. It has the same place in most rows, and stands outside their text."""
+    places = [
+        {slot: reader.place_of(record, slot) for slot in found}
+        for record, found in zip(records, own, strict=True)
+    ]
+    uses = Counter(place for row in places for place in set(row.values()))
+    most = max(uses.values())
+
+    def rank(record: RowRegion, slot: int, place: Place) -> tuple[bool, bool, bool, bool]:
         part = next((part for part in reader.of(record) if part.start <= slot < part.stop), None)
         name = (part and (part.label or (part.cell and part.cell.header))) or ""
-        return 2 if _OTHER_DAY.search(name) else 0 if _PUBLISHED.search(name) else 1
+        node = int(tree.slot_node[slot])
+        is_text = not (part and part.cell) and _is_in_text(tree, record, node)
+        return bool(_OTHER_DAY.search(name)), 2 * uses[place] <= most, is_text, not _PUBLISHED.search(name)
 
-    return sorted(found, key=rank)
+    return [
+        sorted(row, key=lambda slot: rank(record, slot, row[slot]))
+        if len(row) > 1 and not record.is_link_only
+        else list(row)
+        for record, row in zip(records, places, strict=True)
+    ]
+
+
+def _is_in_text(tree: Tree, record: RowRegion, node: int) -> bool:
+    """Return whether *node* is in a sentence, or among the paragraphs of a post's body."""
+    lines = tree.lines
+    line = min(int(tree.line_at[node]), len(lines.block) - 1)
+    block = int(lines.block[line])
+    length, digits = lines.measures.length[line], lines.measures.digits[line]
+    if tree.tags[node] == "time":
+        return False
+    if length > 4 * digits and tree.line_text(line).endswith((".", "。", "…", "!", "?")):
+        return True
+    body = tree.parents[tree.parents[block] if tree.tags[block] == "li" else block]
+    is_in_body = body > record.node and tree.measures.length[body] > _LEADING_TEXT
+    return bool(is_in_body or length > _SHORTEST_SENTENCE) and not (
+        class_of(tree, node) or class_of(tree, block)
+    )
+
+
+def _with_todays(
+    tree: Tree,
+    reader: PartReader,
+    records: list[RowRegion],
+    own: list[list[int]],
+    dates: list[str | None],
+    now: datetime | None,
+) -> list[str | None]:
+    """Date the rows that show only a time, where other rows show a day in that place or its header asks for one."""
+    times = {
+        number: (slot, text)
+        for number, found in enumerate(own)
+        for slot in (reversed(found) if dates[number] is None else ())
+        if _TIME_ONLY.fullmatch(text := tree.slots[slot].strip())
+    }
+    rows = zip(records, own, dates, strict=True) if times else ()
+    dated = {
+        reader.place_of(record, slot)
+        for record, found, date in rows
+        for slot in found
+        if date and not _TIME_ONLY.fullmatch(tree.slots[slot].strip())
+    }
+    dates = dates.copy()
+    for number, (slot, text) in times.items():
+        record = records[number]
+        header = next(
+            (cell.header for cell in reader.cells(record) if cell.node == tree.slot_node[slot]), None
+        )
+        if reader.place_of(record, slot) in dated or _PUBLISHED.search(header or ""):
+            dates[number] = find_date(f"today {text}", now, "en")
+    return dates
 
 
 def _date_texts(tree: Tree, slots: list[int], title: str, start: int) -> Iterator[str]:
@@ -117,7 +197,7 @@ def _date_texts(tree: Tree, slots: list[int], title: str, start: int) -> Iterato
     yield from (stamp[:LONGEST_STAMP] for node in holders if (stamp := tree.attr(node, "datetime")))
     for slot, node in zip(slots, holders, strict=True):
         text = " ".join(tree.slots[slot].split(None, 20))[:LONGEST_STAMP].strip()
-        if text and text in title:
+        if text and text in title and not _is_stamp(text):
             continue  # a date that the title speaks of
         # Day and month may be in elements of their own.
         whole = tree.parents[node] if tree.measures.length[tree.parents[node]] < 20 else node
@@ -127,6 +207,12 @@ def _date_texts(tree: Tree, slots: list[int], title: str, start: int) -> Iterato
                 tree, _day_last(" ".join(word for part in parts for word in part[:1000].split())), start
             )
         yield _with_year(tree, text, start)
+
+
+def _is_stamp(text: str) -> bool:
+    """Return whether *text* is a date and little else, such as a weekday."""
+    span = date_span(text) if len(text) <= _SHORTEST_SENTENCE else None
+    return span is not None and len(text) - (span[1] - span[0]) <= 6 and bool(_YEAR_DIGITS.search(text))
 
 
 def _with_year(tree: Tree, text: str, start: int) -> str:

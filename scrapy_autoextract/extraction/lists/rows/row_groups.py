@@ -14,6 +14,7 @@ from ..links.groups import Groups
 from ..links.roles import ROLE_BITS, ROLES, TAG_ROLES, describe
 from ..links.structure import HEADINGS
 from ..links.value_slots import count_between, value_slots
+from ..tables.grid import table_parts
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -68,10 +69,15 @@ def as_matrix(groups: list[RowGroup]) -> NDArray[np.float32]:
 def propose_row_groups(tree: Tree) -> list[RowGroup]:
     """Return the groups of like elements that hold the most text outside links."""
     length, plain = tree.measures.length, tree.measures.length - tree.once(link_lengths)
-    is_row = tree.tagged("tr")
+    is_row = tree.once(table_parts).is_row
     custom = tree.tagged(*{tag for tag in set(tree.tags) if "-" in tag})
     # Of elements nested round the same text, the outermost is the row.
-    is_candidate = (tree.tagged(*_ROW_TAGS) | custom) & (length >= _SHORTEST_ROW) & (plain > 0)
+    is_candidate = (
+        (tree.tagged(*_ROW_TAGS) | custom)
+        & ~tree.once(table_parts).is_cell
+        & (length >= _SHORTEST_ROW)
+        & (plain > 0)
+    )
     is_candidate &= (is_row | (length < length[tree.parent])) & ~_is_header_row(tree)
     nodes = np.flatnonzero(is_candidate)
     if not len(nodes):
@@ -93,14 +99,16 @@ def propose_row_groups(tree: Tree) -> list[RowGroup]:
 
 
 def _is_header_row(tree: Tree) -> Mask:
-    has_cells = tree.total(tree.tagged("td")) > 0
-    return tree.inside(tree.tagged("thead", "tfoot")) | (tree.tagged("tr") & ~has_cells)
+    parts = tree.once(table_parts)
+    has_cells = tree.total(parts.is_cell & ~parts.is_header) > 0
+    return tree.inside(tree.tagged("thead", "tfoot")) | (parts.is_row & ~has_cells)
 
 
 def _key(tree: Tree, node: int) -> int:
     parent = tree.parents[node]
-    if tree.tags[node] == "tr":
-        return -(parent if tree.tags[parent] == "table" else tree.parents[parent])
+    parts = tree.once(table_parts)
+    if parts.is_row[node]:
+        return -int(parts.table[node] or parent)
     # Cards are often spread over the rows of a grid, so elements with the same grandparent are grouped.
     styles = [describe(tree.attr(each, "class")) >> ROLE_BITS for each in (node, parent)]
     key = (styles[0] * 31 + styles[1] * 7 + len(tree.tags[node]) + 16 * len(tree.tags[parent])) % (1 << 40)
@@ -124,13 +132,14 @@ class _PageFacts:
                 ("images", ["img"]),
                 ("headings", HEADINGS),
                 ("paragraphs", ["p"]),
-                ("cells", ["td"]),
-                ("header_cells", ["th"]),
                 ("inputs", ["input", "select", "textarea"]),
                 ("buttons", ["button"]),
                 ("items", ["li", "tr"]),
             )
         }
+        parts = tree.once(table_parts)
+        self._counts["cells"] = tree.total(parts.is_cell & ~parts.is_header)
+        self._counts["header_cells"] = tree.total(parts.is_header)
 
     def of_group(self, nodes: Ints) -> dict[str, float]:
         tree, measures = self._tree, self._tree.measures
@@ -145,7 +154,7 @@ class _PageFacts:
         features: dict[str, Any] = {
             "count": len(nodes),
             "parents": len(np.unique(tree.parent[nodes])),
-            "is_table_row": tree.tags[first] == "tr",
+            "is_table_row": tree.once(table_parts).is_row[first],
             "is_item": tree.tags[first] == "li",
             "length": np.median(length),
             "length_spread": length.std() / length.mean(),
@@ -171,10 +180,9 @@ class _PageFacts:
         return features | self._of_place(nodes) | self._of_names(first) | self._of_nesting(nodes)
 
     def _has_header(self, first: int) -> bool:
-        tree = self._tree
-        cells = tree.find("th")
+        cells = np.flatnonzero(self._tree.once(table_parts).is_header)
         place = int(np.searchsorted(cells, first)) - 1
-        return place >= 1 and first - cells[place] < 30
+        return bool(place >= 1 and first - cells[place] < 30)
 
     def _of_place(self, nodes: Ints) -> dict[str, Any]:
         tree, lines, plain = self._tree, self._tree.lines, self._line_plain

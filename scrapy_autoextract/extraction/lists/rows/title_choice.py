@@ -15,14 +15,15 @@ from ...kernels import arrays, strings
 from ...models import forest, vocabulary
 from ..links.element_attrs import class_of
 from ..links.structure import HEADINGS
+from ..links.wording import is_call_to_action
 from .parts import joined, trimmed
-from .titles import LONGEST_TITLE, is_call_to_action, is_named_extra, is_named_title
+from .titles import LONGEST_TITLE, is_named_extra, is_named_title
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from ...document.tree import Tree
-    from ...types.arrays import Mask
+    from ...types.arrays import Ints, Mask
     from ...types.findings import RowRegion
     from .parts import Part, PartReader
 
@@ -30,6 +31,8 @@ _SAMPLE = 8
 _BATCH = 50
 _MOST_OPTIONS = 16
 _MOST_SLOTS = 200
+_LONGEST_PIECE = 60
+_WHOLE_HEADING = 0.4
 # Links are plainly the titles if they are longer than a button or a name, shorter than a summary,
 # made of words and not of reference numbers, and nearly all different.
 _HEADLINE_LENGTHS, _SHORTEST_HEADLINE = range(16, 120), 5
@@ -121,6 +124,12 @@ def _best(rows: list[list[TitleOption]]) -> list[TitleOption | None]:
     for option in options:
         if option.features["title_header"] and not option.features["row_has_link"]:
             merit[id(option)] += 1
+        # Where the model is sure of nothing, a whole heading that differs from row to row is the safest answer.
+        if (
+            option.features["share_of_heading"] > 0.9
+            and option.features["column_variety"] > _HEADLINE_VARIETY
+        ):
+            merit[id(option)] += _WHOLE_HEADING
     return [max(row, key=lambda option: merit[id(option)], default=None) for row in rows]
 
 
@@ -174,7 +183,14 @@ def _of_record(tree: Tree, record: RowRegion, parts: list[Part], default: str | 
     for _, group in groupby(parts, lambda part: (part.cell or part.line, part.label)):
         together = list(group)
         lines = [list(line) for _, line in groupby(together, lambda part: part.line)]
-        for run in (*([part] for part in together), *lines, together):
+        pieces = (
+            []
+            if not record.url and _is_one_value(tree, together)
+            else [*([part] for part in together), *lines]
+        )
+        if not pieces and default in [part.text for part in together]:
+            default = joined(tree, together)[:LONGEST_TITLE]
+        for run in (*pieces, together):
             text = run[0].text if len(run) == 1 else joined(tree, run)
             runs.setdefault(text[:LONGEST_TITLE], run)
     kept = dict(
@@ -184,12 +200,26 @@ def _of_record(tree: Tree, record: RowRegion, parts: list[Part], default: str | 
     )
     if default and default not in kept:
         # The default is a tidier form of one of the values, or comes from an attribute.
-        same = min((text for text in runs if trimmed(default) in text), key=len, default=None)
-        same = same or max((text for text in runs if text.rstrip(".…") in default), key=len, default=None)
+        squeezed = trimmed(default).replace(" ", "")
+        same = min((text for text in runs if squeezed in text.replace(" ", "")), key=len, default=None)
+        same = same or max(
+            (text for text in runs if default.startswith(text.rstrip(".…"))), key=len, default=None
+        )
         kept = {default if text == same else text: run for text, run in kept.items()}
         kept.setdefault(default, runs[same] if same else [])
     letters = sorted((sum(map(str.isalpha, text)) for text in kept), reverse=True)
     return [_option(tree, record, parts, text, run, text == default, letters) for text, run in kept.items()]
+
+
+def _is_one_value(tree: Tree, parts: list[Part]) -> bool:
+    """Return whether *parts* are the lines of a cell that are all short and written alike."""
+    if len(parts) < 2 or not parts[0].cell or any(len(part.text) > _LONGEST_PIECE for part in parts):
+        return False
+    holders = [int(tree.slot_node[part.start]) for part in parts]
+    looks = {
+        (class_of(tree, node), tree.tags[node] == "small", tree.once(_in_bold)[node]) for node in holders
+    }
+    return len(looks) == 1
 
 
 def _option(
@@ -210,6 +240,8 @@ def _option(
     place_in_cell = sum(part.cell == cell for part in parts[: max(place, 0)]) if cell else -1
     wide, count = len(_WIDE.findall(text)), sum(map(str.isalpha, text))
     links = [link for link in record.links if run and tree.opening[link] <= run[0].start < tree.closing[link]]
+    size = tree.length_before[run[-1].stop] - tree.length_before[run[0].start] if run else 0
+    heading = tree.once(_headings)[node]
     features: dict[str, float] = {
         "is_default": is_default,
         "length": len(text) + wide,
@@ -223,6 +255,13 @@ def _option(
         "rank_by_letters": letters.index(count),
         "options": len(letters),
         "parts": len(run),
+        "share_of_cell": size / (tree.measures.length[cell.node] + 0.1) if cell else -1,
+        "share_of_heading": size / (tree.measures.length[heading] + 0.1) if heading else -1,
+        "share_of_link": size / (tree.measures.length[links[0]] + 0.1) if links else -1,
+        "is_lower_case": text[0].islower(),
+        "holds_date": len(run) > 1 and any(_is_date(part.text) for part in run),
+        "holds_call": len(run) > 1 and any(is_call_to_action(part.text) for part in run),
+        "before_link": bool(record.links) and bool(run) and run[-1].stop <= tree.opening[record.links[0]],
         "lines": len({part.line for part in run}),
         "rest_of_line": sum(
             len(part.text) for part in parts if first and part.line == first.line and part not in run
@@ -234,7 +273,7 @@ def _option(
         "other_link": bool(tree.in_link[node]) and not links,
         "row_has_link": bool(record.links),
         "after_link": bool(record.links) and node > record.links[0],
-        "heading": bool(tree.once(_in_heading)[node]),
+        "heading": bool(heading),
         "bold": bool(first and tree.once(_in_bold)[tree.slot_node[first.start]]),
         "title_class": any(is_named_title(class_of(tree, each)) for each in around),
         "extra_class": any(is_named_extra(class_of(tree, each)) for each in around),
@@ -255,8 +294,12 @@ def _option(
     return TitleOption(text, node, (*spot, first and first.label, len(run) > 1), features)
 
 
-def _in_heading(tree: Tree) -> Mask:
-    return tree.inside(tree.tagged(*HEADINGS))
+def _is_date(text: str) -> bool:
+    return len(text) < 20 and 2 * len(_DIGIT.findall(text)) > len(text)
+
+
+def _headings(tree: Tree) -> Ints:
+    return tree.nearest(tree.tagged(*HEADINGS))
 
 
 def _in_bold(tree: Tree) -> Mask:

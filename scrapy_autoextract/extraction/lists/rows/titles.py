@@ -7,10 +7,10 @@ from bisect import bisect_left
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ...models import vocabulary
 from ...values.dates import date_span
 from ...values.prices import price_span
 from ..links.element_attrs import class_of
+from ..links.wording import is_call_to_action
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -26,9 +26,7 @@ _EXTRA_NAME = re.compile(
     r"|hits|views|sale|screen-reader-text|visually-?hidden)(?![a-z])",
     re.IGNORECASE,
 )
-_CALL_TO_ACTION = re.compile(
-    rf"\W{{0,4}}(?:{vocabulary.pattern('lists.call_to_action')})\W{{0,6}}", re.IGNORECASE
-)
+_BLOCK_NAME = re.compile(r"(?<!\S)\S{1,60}?__")
 _CUT = re.compile(r"\s?(?:\.{2,6}|…{1,2}|。{3})$")
 _BADGE = re.compile(r"[\[【(（]?(?:new|hot|置顶|置頂|最新|新着|热|新|顶|精|荐)!?[\]】)）]?", re.IGNORECASE)
 _HASHTAGS = re.compile(r"#[^\s#]+(?: ?#|$)")
@@ -45,7 +43,7 @@ def find_title(tree: Tree, links: Sequence[int], headings: list[int], start: int
     """
     holder = _linked_heading(tree, links, headings)
     for node in [holder] if holder else _by_promise(tree, links):
-        title = _without_extras(tree, _title_part(tree, node))
+        title = _without_extras(tree, _title_part(tree, _one_copy(tree, node)))
         if title and (holder or not _is_filler(title)):
             return _in_full(tree, title, links)
     return next((title for title in _unlinked(tree, links, headings, start, stop) if title), None)
@@ -75,6 +73,23 @@ def _by_promise(tree: Tree, links: Sequence[int]) -> Sequence[int]:
         return not _TITLE_NAME.search(names), -min(length[link], 20), has_picture
 
     return sorted((link for link in links if length[link]), key=promise)
+
+
+def _one_copy(tree: Tree, node: int) -> int:
+    """Return the fuller child, where *node* has its text twice: for wide screens, and perhaps cut for narrow ones."""
+    length, inner = tree.measures.length, node
+    while 2 < tree.ends[inner] - inner <= _MOST_PARTS:
+        children = [child for child in tree.children(inner) if length[child]]
+        if not 0 < len(children) <= 2 or sum(map(length.item, children)) < length[inner]:
+            break
+        if len(children) == 2:
+            short, full = sorted(children, key=length.__getitem__)
+            is_copy = 3 * length[short] > length[full] and tree.text(full).startswith(
+                _CUT.sub("", tree.text(short))
+            )
+            return full if is_copy else node
+        inner = children[0]
+    return node
 
 
 def _title_part(tree: Tree, node: int) -> int:
@@ -109,17 +124,8 @@ def is_named_title(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_named_extra(name: str) -> bool:
-    return bool(_EXTRA_NAME.search(name)) and not is_named_title(name)
-
-
-def is_call_to_action(text: str) -> bool:
-    """Return whether *text* says only to click, or what kind of file a link opens."""
-    return len(text) <= 40 and _is_call_to_action(text)
-
-
-@lru_cache(maxsize=1024)
-def _is_call_to_action(text: str) -> bool:
-    return bool(_CALL_TO_ACTION.fullmatch(text))
+    # In "date-index__text", the words before the underscores name the list and not this element.
+    return bool(_EXTRA_NAME.search(_BLOCK_NAME.sub("", name))) and not is_named_title(name)
 
 
 def _without_extras(tree: Tree, node: int) -> str:
@@ -183,8 +189,9 @@ def _is_filler(text: str) -> bool:
     return bool(span and len((text[: span[0]] + text[span[1] :]).strip(_BRACKETS)) <= 1)
 
 
-_STAMP = r"[\[(（【]?(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?: \d\d:\d\d(?::\d\d)?)?[\])）】]?"
-_EDGE_STAMP = re.compile(rf"^{_STAMP} | {_STAMP}$|(?=[\[(（【]){_STAMP}$")
+_STAMP = r"(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?(?: \d\d:\d\d(?::\d\d)?)?"
+_BRACKETED = rf"[\[(（【]{_STAMP}[\])）】]"
+_EDGE_STAMP = re.compile(rf"^(?:{_STAMP}|{_BRACKETED}) |(?: {_STAMP}|{_BRACKETED})$")
 
 
 def _without_stamp(text: str) -> str:
@@ -209,7 +216,10 @@ def _in_full(tree: Tree, title: str, links: Sequence[int]) -> str:
 
 def _unlinked(tree: Tree, links: Sequence[int], headings: list[int], start: int, stop: int) -> Iterator[str]:
     """Yield possible titles, best first, for a link that is a picture, a button or a cover."""
-    yield from (_without_extras(tree, heading) for heading in sorted(headings, key=tree.tags.__getitem__))
+    yield from (
+        _without_extras(tree, _one_copy(tree, heading))
+        for heading in sorted(headings, key=tree.tags.__getitem__)
+    )
     first = bisect_left(tree.opening, start)
     nodes = range(first, min(bisect_left(tree.opening, stop), first + _MOST_PARTS))
     named = (node for node in nodes if is_named_title(tree.attr(node, "class")[:200]))

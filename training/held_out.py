@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from w3lib.encoding import html_to_unicode
 
-from training import corpus
+from . import corpus
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -28,7 +28,7 @@ def unseen_pages(
     folder: Path, name: str, most: int | None, folds: Path | None
 ) -> Iterator[tuple[corpus.Label, str]]:
     """Yield each page while extraction runs on the weights in *folds* that have not seen its site."""
-    from training.boosting import using  # loads LightGBM, which the other measures do without
+    from .boosting import using  # loads LightGBM, which the other measures do without
 
     for fold, pages in groupby(labelled_pages(folder, name, most), lambda page: page[0]["fold"]):
         with using(folds / str(fold)) if folds else nullcontext():
