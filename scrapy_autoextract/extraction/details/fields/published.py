@@ -56,9 +56,11 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
         and o.evidence["from_headline"] <= _NEXT_TO_HEADLINE
         and not o.evidence.get("updated")
     }
+    by_headline = {(o.value.day, o.evidence["after_headline"]) for o in shown if _may_be_byline(o.evidence)}
     month = url_month(body.tree.url or "")
     for candidate in candidates:
         moment, day = candidate.value, candidate.value.day
+        below = candidate.evidence.get("after_headline", -1)
         candidate.evidence |= {f"{name}_agrees": day in found for name, found in said.items()}
         candidate.evidence.update(
             precision=moment.precision,
@@ -74,7 +76,7 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
             byline_agrees=day in bylines,
             byline_differs=len(bylines - {day}),
             in_filed_month=_in_month(moment, month),
-            follows_byline=any(_is_byline_above(other, candidate) for other in shown),
+            follows_byline=any(other != day and line < below for other, line in by_headline),
         )
     return candidates
 
@@ -86,14 +88,9 @@ def _in_month(moment: Moment, month: date | None) -> int:
     return 1 if (moment.day - month).days in _MONTH_AND_A_DAY else -1
 
 
-def _is_byline_above(byline: FieldCandidate[Moment], other: FieldCandidate[Moment]) -> bool:
-    """Return whether *byline* gives another day next to the headline, in a line above that of *other*."""
-    evidence = byline.evidence
-    return (
-        byline.value.day != other.value.day
-        and -1 <= evidence["after_headline"] <= _NEXT_TO_HEADLINE
-        and evidence["after_headline"] < other.evidence.get("after_headline", -1)
-        and not any(evidence.get(name) for name in ("updated", "unrelated", "aside", "hidden", "sentence"))
+def _may_be_byline(evidence: dict[str, float]) -> bool:
+    return -1 <= evidence["after_headline"] <= _NEXT_TO_HEADLINE and not any(
+        map(evidence.get, ("updated", "unrelated", "aside", "hidden", "sentence"))
     )
 
 
