@@ -123,3 +123,9 @@ def test_value_keeps_its_name_when_another_is_missing():
     )
 
     assert [entry["attributes"] for entry in found] == [{"column 2": f"Ward {n}"} for n in range(6)]
+
+
+def test_entry_whose_number_looks_like_a_year_is_no_archive():
+    found = entries('<li><b>{title}</b> {day} <a href="/notice/{id}">PDF</a></li>', id=range(2002, 1996, -1))
+
+    assert [entry["title"] for entry in found] == TITLES

@@ -127,3 +127,15 @@ def test_price_has_its_currency(price, currency):
     rows = extract_rows(page(f"<table>{table}</table>"), "https://town.example.ca/allotments/")
 
     assert {(each["price"], each["currency"]) for each in rows} == {("20.50", currency)}
+
+
+def test_linked_entries_in_the_columns_of_a_table():
+    linked = [
+        [f'<a href="/allotments/{700 + n}">{first}</a>', *rest] for n, (first, *rest) in enumerate(BODY)
+    ]
+    table = "".join(
+        row(cells, wrapper=f"<tr><th>{name}</th>{{}}</tr>")
+        for name, *cells in zip(HEADER, *linked, strict=True)
+    )
+
+    assert values(f"<table>{table}</table>", read=extract_list) == EXPECTED

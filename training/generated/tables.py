@@ -56,7 +56,7 @@ def generated_content(seed: int) -> Content:
     width, is_figures = w.randint(2, 8), w.chance(0.25)
     makers = [figure()] * width if is_figures else [column() for _ in range(width)]
     if is_figures or w.chance(0.5):
-        makers[0] = w.choice([w.title, lambda: w.words(1, 2)])
+        makers[0] = w.choice([w.title, lambda: w.words(1, 2), lambda: f'<a href="/x">{w.title()}</a>'])
     known = w.choice([0, 0, 0.4, 0.8])
     header = [
         w.pick(_NAMES[w.language]) if w.chance(known) else w.words(1, w.choice([1, 1, 2, 3])) for _ in makers
@@ -89,9 +89,10 @@ def upright(content: Content, chance: Random) -> tuple[str, set[int]]:
         head.append(_row([chance.choice(content.body)[0], *totals], form, form))
     elif chance.random() < 0.04:
         head.append(_row(["<input>"] * len(header), form, form))
-    if len(rows) > 4 and form == _MARKED and chance.random() < 0.2:
-        places.add(len(head) + 4)
-        rows.insert(4, _row(header[::-1], form, form))
+    if len(rows) > 2 and chance.random() < 0.2:
+        place = chance.randint(2, min(len(rows) - 1, 8))
+        places.add(len(head) + place)
+        rows.insert(place, _row(header[:: chance.choice([1, -1]) if form == _MARKED else 1], form, form))
     if any(totals) and len(rows) > 4 and chance.random() < 0.15:
         rows.append(_row([header[0], *totals], _MARKED, _MARKED))
     top = f"<thead>{''.join(head)}</thead>" if chance.random() < 0.35 else "".join(head)

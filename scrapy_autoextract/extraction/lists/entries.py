@@ -19,6 +19,8 @@ from .links.scoring import scored_links
 from .pager.labels import LabelKind, label_kind
 from .rows.fields import bare_row, default_title, read_rows
 from .rows.regions import linked_records
+from .tables.grid import table_parts
+from .tables.shape import record_columns
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -55,6 +57,8 @@ def find_list(
         chosen = {}
     is_settled = chosen or list_probability(tree) <= 0.5 or has_unlinked_rows(tree)
     if not is_settled and (nodes := index_links(tree, table)):
+        return _given_list(tree, context, nodes)
+    if nodes := _links_across(tree, table.node[list(chosen.values())].tolist()):
         return _given_list(tree, context, nodes)
     listing = _listing(tree, context, table, chosen, probability)
     if not with_runner_ups:
@@ -94,6 +98,17 @@ def _briefly(
         )
         found.append(FoundEntry(entry, float(probability[position]), link, record.node, link))
     return found
+
+
+def _links_across(tree: Tree, chosen: list[int]) -> list[int]:
+    """Return a link for each column, if *chosen* are in one row of a table that has a record in each column."""
+    parts = tree.once(table_parts)
+    rows = set(parts.row[chosen].tolist())
+    if len(rows) != 1 or not (row := rows.pop()):
+        return []
+    columns = record_columns(tree, int(parts.table[row]))[1:]
+    cells = (cell for column in columns for cell in column if parts.row[cell] == row)
+    return [link for cell in cells for link in tree.find("a", within=cell)[:1]]
 
 
 def _is_bare_frame(tree: Tree) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...models import forest, vocabulary
 from ..links.roles import ROLES
-from ..rows.row_groups import best_row_group
+from ..rows.row_groups import LIKELY_ROWS, best_row_group
 from .features import list_features, page_features
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def has_linked_list(tree: Tree, scored: ScoredLinks, probability: NDArray[np.flo
     if forest.probability_of("list_present", presence_features(tree, scored)) < least:
         return False
     rows = tree.once(best_row_group) if probability.max() < 0.5 else None
-    if rows is None or rows[1] < 0.5:
+    if rows is None or rows[1] < np.clip(2 * probability.max(), LIKELY_ROWS, 0.5):
         return True
     nodes = rows[0].nodes
     return bool(nodes[0] <= link < tree.end[nodes[-1]])

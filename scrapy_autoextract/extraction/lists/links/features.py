@@ -62,6 +62,7 @@ def _own(tree: Tree, table: LinkTable) -> Features:
     length = measures.length[node]
     block, start, stop = tree.nearest(tree.is_block)[node], tree.opening[node], tree.closing[node]
     return {
+        "url_month": table.is_archive,
         "length": length,
         "digit_share": measures.digits[node] / (length + 1),
         "stops": measures.stops[node],

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ...types.arrays import Ints, Mask
     from .anchors import Links
 
+_LONGEST_MONTH = 24
+
 
 class LinkTable:
     """Arrays have one value for each link. There must be a link.
@@ -38,10 +40,15 @@ class LinkTable:
         self.same_shape = Groups(self.addresses.shape)
         self.same_tags = self.ancestors.by_tags(tree)
         self.same_local_style = self.ancestors.by_local_style(tree)
-        # Links to the archives of months, or to an entry's company, may be written just as the entries are.
+        style = self.ancestors.by_style(tree)
         parents, address = tree.parent[self.node], self.addresses.features
-        kind = address["url_month"] + 2 * (address["url_person"] & (parents == np.roll(parents, 1)))
-        self.same_style = self.ancestors.by_style(tree).split(kind) if one_list is None else Groups(one_list)
+        # An entry's number may look like a year, but then its text is long or its neighbours' numbers do not.
+        is_dated = address["url_month"] & (tree.measures.length[self.node] <= _LONGEST_MONTH)
+        self.is_archive: Mask = is_dated & (style.split(self.addresses.shape).mean(is_dated * 1.0) > 0.8)
+        """Whether it leads to the list of a month or a year."""
+        # Links to archives, or to an entry's company, may be written just as the entries are.
+        kind = self.is_archive + 2 * (address["url_person"] & (parents == np.roll(parents, 1)))
+        self.same_style = style.split(kind) if one_list is None else Groups(one_list)
         self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
         """Links of one style whose records are siblings."""
