@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _FAINT = 0.08
 _LEAST_BEST = 0.02
 _SHARE_OF_BEST, _LEAST_BESIDE_SURE = 0.2, 0.7
+_SHARE_FOR_KIN = 0.25
 _MOST_LINKS_OF_ROW = 6
 _SHORTEST_TITLE = 12
 _LONGEST_STRAY, _FEWEST_ALIKE = 20, 3
@@ -41,12 +42,14 @@ def stands_out(probability: NDArray[np.float32]) -> bool:
 def choose(tree: Tree, table: LinkTable, probability: NDArray[np.float32]) -> dict[str, int]:
     """Return each entry's URL and the position of its link."""
     # Averaging with a link's siblings keeps or drops them together, unless the model is sure that they differ.
-    probability = (probability + table.same_run.mean(probability)) / 2
+    probability = (probability + 3 * table.same_run.mean(probability)) / 4
     probability = np.where(table.addresses.features["url_is_own"], 0, probability)
     best = float(probability.max())
     # Beside a list of which the model is sure, a likely second group is more often a side box.
     least = max(_SHARE_OF_BEST * best, _LEAST_BESIDE_SURE * best**3)
-    is_chosen = (probability >= least) & (best >= _LEAST_BEST)
+    # A link needs less if most of those that look like it, and lead to pages of its kind, are entries.
+    is_kin = table.same_local_style.split(table.addresses.shape).mean((probability >= least) * 1.0) >= 0.5
+    is_chosen = (probability >= least * np.where(is_kin, _SHARE_FOR_KIN, 1)) & (best >= _LEAST_BEST)
     is_chosen &= ~_is_outranked(tree, table, probability, is_chosen)
     is_chosen &= ~_is_second_of_row(tree, table, probability, is_chosen)
     is_chosen &= ~_is_companion(tree, table, is_chosen)
