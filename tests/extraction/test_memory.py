@@ -3,9 +3,12 @@ import gc
 import pytest
 
 import scrapy_autoextract as auto
+from scrapy_autoextract.extraction.details.body import choice
 from scrapy_autoextract.extraction.document import limits
+from scrapy_autoextract.extraction.document.page import parse
 from scrapy_autoextract.extraction.document.tree import Tree
 from tests.extraction.test_any_input import PAGES, everything
+from tests.sites import article, teasers
 
 
 def test_page_is_freed_without_the_garbage_collector():
@@ -47,3 +50,11 @@ def test_very_long_page_may_have_half_as_many_elements(monkeypatch):
 
     monkeypatch.setattr(limits, "MAX_BYTES", len(page) + 1)
     assert auto.extract_detail(page)["status"] == "too_large"
+
+
+def test_huge_pages_way_of_scoring_gives_the_same_chances(monkeypatch):
+    page = article(1, after=teasers(range(9)))
+    usual = choice.find_body(parse(page, None), None).chance
+    monkeypatch.setattr(choice, "_MANY_LINES", 0)
+
+    assert choice.find_body(parse(page, None), None).chance.tolist() == usual.tolist()

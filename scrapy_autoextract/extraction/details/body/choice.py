@@ -10,6 +10,7 @@ import numpy as np
 
 from ...document.headline import likely_headline
 from ...models import forest
+from ...models.narrow_table import NarrowTable
 from ...types.findings import Candidate
 from .column import with_layout
 from .keep_together import keep_together, line_numbers
@@ -31,6 +32,7 @@ _LEAST_CHANCE = 0.03  # on a page with no body, even the best lines are below it
 # Adding a line raises the expected F1 when its probability is above F1 / 2. The expected F1 overstates the real
 # one most where it is low, so the share of it that a line needs grows with it, from the first value to the second.
 _LEAST_SHARE, _FULL_SHARE = 0.33, 0.55
+_MANY_LINES = 30_000
 _CANDIDATES = 4  # as many containers as the explain view shows
 
 
@@ -117,6 +119,8 @@ def body_in_region(tree: Tree, region: Sequence[int]) -> Body:
 
 
 def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
+    if len(tree.lines.start) > _MANY_LINES:
+        return _chances_of_many_lines(tree, layout)
     names, structure = forest.as_tables(structure_parts(tree, load_lexicon()))
     scores = forest.load("body_structure").require(names).score(*structure)
     first = forest.sigmoid(with_layout(tree, layout, scores))
@@ -124,6 +128,18 @@ def _line_chances(tree: Tree, layout: Layout | None) -> Floats:
     more_names, context = forest.as_tables(second_pass_parts(tree, first))
     model = forest.load("body_second_pass").require(names + more_names)
     scores[hopeful] = model.score(*structure, *context, only=hopeful)
+    return forest.sigmoid(with_layout(tree, layout, scores))
+
+
+def _chances_of_many_lines(tree: Tree, layout: Layout | None) -> Floats:
+    """Give the same chances in less memory and more time."""
+    table = NarrowTable(len(tree.lines.start))
+    table.add(structure_parts(tree, load_lexicon()))
+    scores = table.score(forest.load("body_structure"), np.arange(len(tree.lines.start)))
+    first = forest.sigmoid(with_layout(tree, layout, scores))
+    hopeful = np.flatnonzero(first > _UNLIKELY * first.max())
+    table.add(second_pass_parts(tree, first))
+    scores[hopeful] = table.score(forest.load("body_second_pass"), hopeful)
     return forest.sigmoid(with_layout(tree, layout, scores))
 
 

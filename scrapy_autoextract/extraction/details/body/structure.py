@@ -56,6 +56,7 @@ def structure_parts(tree: Tree, lexicon: Lexicon) -> Iterator[Rows]:
     """Yield the `structure_features` a few at a time."""
     yield _own(tree)
     yield _wording(tree, lexicon)
+    yield _surroundings(tree)
     yield _naming(tree, lexicon)
     yield _groups(tree)
     yield _place(tree)
@@ -124,6 +125,16 @@ def _wording(tree: Tree, lexicon: Lexicon) -> Rows:
     }
 
 
+def _surroundings(tree: Tree) -> Rows:
+    outline = tree.once(outline_of)
+    prose = outline.total(outline.prose)
+    share, table = prose / prose[0], np.full((len(_SURROUNDINGS), tree.size), 2, np.float32)
+    for row, tags in enumerate(_SURROUNDINGS):
+        np.copyto(table[row], share, where=tree.tagged(*tags))
+    above = " ".join(tags[0] for tags in _SURROUNDINGS)
+    return by_name(above, arrays.lowest_above(tree.parent, table, tree.lines.node), "within_")
+
+
 def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     names, outline, node = tree.once(names_of), tree.once(outline_of), tree.lines.node
     words = tree.once(name_words)
@@ -137,16 +148,12 @@ def _naming(tree: Tree, lexicon: Lexicon) -> Rows:
     share = prose / prose[0]
     # A name on a wrapper of most of the page ("has-sidebar") says little about any one line.
     is_part, is_small = share < 0.6, outline.stop - outline.first <= 4
-    table = np.full((len(_SURROUNDINGS) + 9, tree.size), 2, np.float32)
-    for row, tags in enumerate(_SURROUNDINGS):
-        np.copyto(table[row], share, where=tree.tagged(*tags))
     against = -worst * is_part, -worst * (share < 0.95), -worst * is_small, mean * is_part, mean * is_small
-    table[-9:] = arrays.stack(
-        (np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), tree.size
-    )
-    above = " ".join(tags[0] for tags in _SURROUNDINGS)
-    above += " hidden worst_part worst_any worst_small mean_part mean_small best mean matching"
+    table = arrays.stack((np.where(tree.concealing, share, 2), *against, -best, -mean, -matching), tree.size)
+    del against
+    above = "hidden worst_part worst_any worst_small mean_part mean_small best mean matching"
     rows = by_name(above, arrays.lowest_above(tree.parent, table, node), "within_")
+    del table
     block = tree.lines.block
     rows |= {"name": mean.take(node), "block_name": mean.take(block), "block_worst_name": worst.take(block)}
     rows |= {f"group{level}_name": mean.take(group) for level, group in enumerate(outline.groups[:3])}
