@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
     from ..extraction.types.entries import Entry
-    from .model import Page, RequestSpec
+    from .model import Page, RequestSpec, Task
     from .ports import Store
     from .sources import Source
 
@@ -88,6 +88,7 @@ def match_entries(
     source: Source,
     entries: Sequence[tuple[RequestSpec, Entry]],
     telling: tuple[str, ...],
+    collection_id: str,
     may_have_moved: Callable[[str], bool],
 ) -> list[Match]:
     """Return the page that each entry of one list page stands for.
@@ -99,7 +100,7 @@ def match_entries(
     found = {
         n: holder
         for n, holder in enumerate(holders)
-        if holder and (not holder.task.entry or title_of(holder.task.entry) == title_of(entries[n][1]))
+        if holder and _may_be_same(holder.task, entries[n][1], collection_id)
     }
     taken = {page.task.key for page in found.values()}
     marks = {
@@ -130,6 +131,11 @@ def match_entries(
         else:
             matches.append(Match(address, holder.task.key if holder else address, holder))
     return matches
+
+
+def _may_be_same(known: Task, entry: Entry, collection_id: str) -> bool:
+    """Two lists may show one page under different titles and dates, so only its own list can tell a reuse."""
+    return not known.entry or known.collection != collection_id or title_of(known.entry) == title_of(entry)
 
 
 def is_other_entry(old: Mapping[str, Any] | None, new: Mapping[str, Any]) -> bool:

@@ -123,7 +123,12 @@ class ListVisit:
         source, outcome, report = self._source, self._outcome, self._crawl.report
         entries = self._entries(listed)
         matches = match_entries(
-            self._store, source, entries, tuple(self._collection.telling), self._may_have_moved
+            self._store,
+            source,
+            entries,
+            tuple(self._collection.telling),
+            self._collection.id,
+            self._may_have_moved,
         )
         language = listed.result.language if listed.result else None
         origin = replace(self._task, found_via="list", parent=listed.url, hops=0, language=language)

@@ -240,3 +240,14 @@ def test_unrelated_crawls_on_one_redis_database_deny_each_other_nothing(serve, r
 
     assert [result.status for result in results] == [0, 0]
     assert [len(read_items(run.folder / name)) for name in ("a.jsonl", "b.jsonl")] == [5, 4]
+
+
+def test_page_that_two_lists_describe_differently_is_one_entry(serve, quick):
+    site = serve(news(5))
+    site.pages["/tag/town/"] = (
+        site.pages["/tag/town/"].replace("Council approves", "Re:").replace("2024-", "2025-")
+    )
+    flags = site.url + "/news/", site.url + "/tag/town/", "--state", "state.db"
+
+    assert [quick.crawl(*flags).numbers for _ in range(2)] == [[1, 2, 3, 4, 5], []]
+    assert site.paths.count("/story/4.html") == 1
