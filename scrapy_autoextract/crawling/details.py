@@ -88,6 +88,12 @@ class DetailVisit:
             )
         is_usable, is_doubted = detail["status"] in USABLE_STATUSES, False
         if is_usable and (known := await moved_page(crawl, task, download, self._fields(download, result))):
+            # The list has another entry at this address, so a cache may still hold the former one.
+            is_stale = (
+                known.task.url == task.url and task.entry and is_other_entry(known.task.entry, task.entry)
+            )
+            if is_stale and page.history.failures + 1 < SECOND_LOOKS:
+                return crawl.skipped(page, "older_copy", retry=True)
             return self._moved(known)
         if self._leads_to_other_page(download):
             return crawl.skipped(page, "duplicate", retry=task.is_list_or_home(download.url))
@@ -98,7 +104,7 @@ class DetailVisit:
                     failure = Failure("notice", "shows the same text as other addresses")
                     return replace(crawl.failed(page, failure), updated=messages.mistaken_pages())
                 is_doubted = verdict == "doubtful" and page.history.failures < SECOND_LOOKS
-            if is_copy(self._store, self._source, task, download.url, detail):
+            if is_copy(crawl, task, download.url, detail):
                 return crawl.skipped(page, "duplicate", retry=is_doubted)
             self._learn(download, detail)
         if self._source.page_period.excludes(detail["datetime"]):
@@ -367,7 +373,9 @@ class DetailVisit:
         if url_key(download.url) == url_key(self._task.url):
             return False
         other = self._store.page(self._crawl.key_at(self._source, url_key(download.url)))
-        return bool(other and other.is_stored and other.task.key != self._task.key)
+        # A page that had this very address was replaced by this one.
+        is_other = other and other.task.key != self._task.key and other.task.url != self._task.url
+        return bool(other and is_other and other.is_stored)
 
     def _learn(self, download: Download, detail: Detail) -> None:
         self._memory.learn_text(detail["title"], detail["content"] or "")

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from ..extraction.types.results import Detail
     from .context import Crawl
     from .model import Task
-    from .ports import Download, Store
-    from .sources import Source
+    from .ports import Download
 
 _MOST_POSTS = 20
 _SKETCHED_LINES = 8  # the longest lines stand for the text, which keeps the stored state small
@@ -90,24 +89,26 @@ async def _old_address_agrees(
     return titles[0] == titles[1]
 
 
-def is_copy(store: Store, source: Source, task: Task, url: str, detail: Detail) -> bool:
+def is_copy(crawl: Crawl, task: Task, url: str, detail: Detail) -> bool:
     """Claim the article at *url* for *task*, and return whether another page of the crawl has it."""
+    store, source = crawl.store, crawl.source(task)
     own = task.key if url_key(url) == url_key(task.url) else source.item_key(url_key(url))
     owner, address = digest(task.key), f"url {digest(own.removeprefix('item '))}"
     if store.claim(address, owner) != owner:
         return True
-    holder = _holder_of_text(store, source, task, url, detail)
+    holder = _holder_of_text(crawl, task, url, detail)
     if holder != owner:
         store.enter("claim", address, holder)
     return holder != owner
 
 
-def _holder_of_text(store: Store, source: Source, task: Task, url: str, detail: Detail) -> str:
+def _holder_of_text(crawl: Crawl, task: Task, url: str, detail: Detail) -> str:
     """Return the digest of the key of the first page that had this article.
 
     Sites get canonical links wrong, so two pages with the same one are merged only if their title and text agree.
     Where links are explored, the same title, day and whole text are enough.
     """
+    store, source = crawl.store, crawl.source(task)
     owner, content = digest(task.key), detail["content"] or ""
     if not content:
         return owner
@@ -119,7 +120,8 @@ def _holder_of_text(store: Store, source: Source, task: Task, url: str, detail: 
         return holder
     longest = sorted(content.split("\n"), key=len)[-_SKETCHED_LINES:]
     sketch = {digest(line)[:8]: len(line) for line in longest}
-    for address in dict.fromkeys(map(original_key, (detail["canonical_url"] or url, url))):
+    telling = tuple(crawl.collection(task).telling)
+    for address in dict.fromkeys(original_key(one, telling) for one in (detail["canonical_url"] or url, url)):
         claim = store.claim(
             f"canonical {digest(address + audience, detail['title'])}", json.dumps([owner, day, sketch])
         )

@@ -160,7 +160,8 @@ class Health:
 
     def _judge_known(self, run: Counter[str]) -> None:
         failed, good = run["failed_rechecks"], max(0, run["good_pages"] - run["records"])
-        if failed > good and failed >= (_FEWEST_DEAD_LINKS if good else 2):
+        # A thread or an article that is itself the start URL has no other page.
+        if failed > good and failed >= (_FEWEST_DEAD_LINKS if good else 2 if run["links"] else 1):
             self._set("known", f"{failed} of {failed + good} known entries could not be read again")
         elif good or (run["records"] and not failed):
             self.problems.pop("known", None)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
@@ -65,7 +65,10 @@ def telling_parameters(entries: Sequence[Entry]) -> set[str]:
             else ()
         )
         names = Counter(pair.partition("=")[0] for pair in pairs if is_tracking_parameter(pair))
-        telling.update(name for name, count in names.items() if count > 1 and _SESSION.fullmatch(name))
+        # A page may link one article twice, under two titles and with two campaign names.
+        telling.update(
+            name for name, count in names.items() if count > (1 if _SESSION.fullmatch(name) else 2)
+        )
         undecoded = Counter(pair.partition("=")[0] for pair in pairs if "\ufffd" in unquote(pair))
         telling.update(name for name, count in undecoded.items() if count > 1)
     return telling
@@ -217,6 +220,19 @@ class RowIndex:
 
         Rows on other pages have the ids in *taken*. *place_of* says where a record stood in the list last time.
         """
+        if len({row.title for row in rows}) == len(rows) >= _FEWEST_FOR_A_PATTERN:
+            copies = list(map(self._near_copies, rows))
+            renumbered = sum(
+                bool(keys) and all(_has_other_reference(row, self._traits[key]) for key in keys)
+                for row, keys in zip(rows, copies, strict=True)
+            )
+            if 2 * renumbered > len(rows):  # the column is a score by which the list is sorted
+                rows = [replace(row, reference="") for row in rows]
+            if all(
+                len(row.cells) > 1 and any(key in taken for key in keys)
+                for row, keys in zip(rows, copies, strict=True)
+            ):
+                taken = ()  # the site has sent an earlier page again
         scored = []
         for n, row in enumerate(rows):
             traits = row.link, row.reference, row.title, (row.title, row.day, row.cells)
@@ -242,6 +258,12 @@ class RowIndex:
         if None in ids:
             self._match_in_place(rows, ids, {*taken, *used}, place_of)
         return ids
+
+    def _near_copies(self, row: Traits) -> list[str]:
+        """Return the stored rows that differ from *row* in one value at most, such as a counter."""
+        keys = self._by_trait.get(row.title, ())[-_MOST_CANDIDATES:]
+        stored = ((key, self._traits[key]) for key in keys)
+        return [key for key, one in stored if one.day == row.day and len(one.cells - row.cells) < 2]
 
     def _match_in_place(
         self,

@@ -16,6 +16,7 @@ from .identity import entry_mark, match_entries, telling_parameters
 from .model import Failure, Outcome, Page, RequestSpec, SourceState, opening_steps
 from .paging import Follow, Recall, Stop, first_page, next_step, stopped
 from .records import Rows, numbering_columns, rows_owner
+from .scope import is_newest_first
 from .urls import digest, is_nested_in_itself, looks_like_calendar, looks_like_index, shape_of, url_key
 
 if TYPE_CHECKING:
@@ -88,6 +89,8 @@ class ListVisit:
             collection.run, collection.purpose, collection.is_odd = self._run, task.purpose, False
             collection.pages = collection.found = collection.most_found = collection.arrivals = 0
             collection.sublists_run = 0
+            if any(dates := [row["datetime"] for row in listed.rows]):
+                collection.newest_first = is_newest_first(dates)
             # A search for the last few days drops its old entries, as a feed does.
             collection.is_feed = listed.is_feed or has_relative_day(self._source.options.form)
             # An earlier reading that took a cut page for whole has missed entries.

@@ -296,7 +296,7 @@ class Collection:
     root: str = ""
     is_feed: bool = False
     newest_first: bool = False
-    """Judged by the dates of its articles, for a list that shows none."""
+    """Judged by the dates on its first page, or by those of its articles."""
 
     # The last whole reading
     whole_run: int = 0

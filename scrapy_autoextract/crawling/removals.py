@@ -45,7 +45,7 @@ def absent(
     is_fixed = collection.is_feed or bool(
         length and (pushed_off > _MOST_MISTAKEN or (arrivals and has_its_length))
     )
-    grows_at_start = 2 * sum(arrivals) <= len(arrivals) * length
+    grows_at_start = collection.newest_first or 2 * sum(arrivals) <= len(arrivals) * length
     earlier_places = defaultdict(list)
     for member in present:
         earlier_places[member.earlier[0]].append(member.earlier[1])
@@ -57,7 +57,9 @@ def absent(
         is_inside, at = member.is_inside or first < member.place < last, member.pushed_off_at
         # A run that was cut short may have seen the members before it since, so `first` alone does not tell.
         is_at_start = member.place < min(first, left_with[member.run])
-        is_at_far_end = member.place > last if grows_at_start else is_at_start
+        # Once its neighbours have been seen again, only its own place tells at which end it stood.
+        is_at_end = member.place > last and not (member.absences and 2 * member.place < length)
+        is_at_far_end = is_at_end if grows_at_start else is_at_start
         if not (at or is_inside) and is_fixed and is_at_far_end and member.absences <= _ABSENCES:
             at = max(length, longest, 1)
         elif at and length > at and pushed_off <= _MOST_MISTAKEN and not collection.is_feed:

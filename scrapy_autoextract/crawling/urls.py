@@ -58,13 +58,13 @@ def url_key(url: str, telling: tuple[str, ...] = ()) -> str:
     return site_of(url) + _path(url) + (f"?{'&'.join(query)}" if query else "") + route
 
 
-def original_key(url: str) -> str:
+def original_key(url: str, telling: tuple[str, ...] = ()) -> str:
     """Return the `url_key` of the page that *url* would be a print or AMP copy of.
 
     >>> original_key("https://amp.news.example/a/amp/?id=7&view=print")
     'news.example/a?id=7'
     """
-    path, _, query = url_key(url).partition("?")
+    path, _, query = url_key(url, telling).partition("?")
     query = "&".join(pair for pair in query.split("&") if not _COPY_QUERY.fullmatch(pair))
     return _COPY_PATH.sub("", path.removeprefix("amp.")) + (f"?{query}" if query else "")
 

@@ -51,6 +51,10 @@ CASES = {
     "connections_are_dropped": rows(NEWS, troubles.Down(how="dropped", part="later pages")),
     "every_article_is_not_found_for_days": pages(troubles.Down(how="404", part="articles", lasts=4)),
     "article_is_not_found_once": pages(troubles.NotFoundOnce()),
+    "thread_is_blank_for_a_day": posts(troubles.Down(how="blank")),
+    "feed_is_cut_inside_a_character": rows(
+        disguises.TokenInLinks(), troubles.ListCut(), language="zh", count=12, **FEED
+    ),
     "first_run_is_killed": new_pages(NEWS, mishaps=(Killed(run=0, after=6),)),
     "recheck_is_killed": pages(NEWS, changes.Edited(what="sentence"), mishaps=(Killed(after=9),)),
     "output_fails": pages(
@@ -69,6 +73,13 @@ CASES = {
     ),
     "order_of_the_list_changes": new_pages(changes.Publishes(every=5), disguises.Reordered()),
     "entries_differ_only_in_session_id": new_pages(disguises.TellingParameter()),
+    "entries_differ_only_in_a_campaign_name": new_pages(disguises.TellingParameter(name="utm_content")),
+    "redirecting_address_is_used_again": pages(
+        changes.AddressReused(run=4, place=4), changes.MovedAndEdited(place=4)
+    ),
+    "stale_copy_at_an_address_used_again": pages(
+        troubles.StaleCopy(part="articles"), changes.AddressReused(run=3), mishaps=(Killed(run=0),)
+    ),
     "notices_share_a_standard_text": new_pages(changes.StandardText()),
     "notices_share_a_text_and_a_heading": new_pages(changes.StandardText(has_own_heading=False)),
     "address_is_used_again": new_pages(changes.AddressReused()),
@@ -90,6 +101,9 @@ CASES = {
     "rows_with_a_countdown": rows(disguises.Countdown()),
     "rows_with_a_view_count": rows(disguises.Counter(), language="zh"),
     "json_rows_with_an_id_and_a_score": rows(disguises.Counter(name="score"), form="json", referenced=True),
+    "first_page_again_with_other_scores": rows(
+        disguises.Counter(name="score", pace="request"), troubles.PagerLoops(), form="json"
+    ),
     "column_is_renamed": rows(disguises.ColumnRenamed(), referenced=True),
     "column_of_references_is_renamed": rows(disguises.ColumnRenamed(column="reference"), referenced=True),
     "row_gains_a_link": rows(disguises.GainsLink()),
@@ -127,6 +141,7 @@ CASES = {
     "row_moves_up_while_the_list_is_read": rows(troubles.ShiftsWhileRead()),
     "row_is_pushed_off_a_feed": rows(NEWS, **FEED),
     "row_is_pushed_off_the_latest": rows(NEWS, latest_only=True),
+    "first_of_the_latest_rows_is_deleted": rows(changes.Deleted(place=0), latest_only=True),
     "rows_of_a_cut_page": rows(troubles.ListCut(page=3)),
     "rows_of_a_stale_page": rows(changes.Publishes(), troubles.StaleCopy(part="first page"), referenced=True),
     "thread_is_short_for_a_day": posts(troubles.ListShort(), count=6, page_size=0),

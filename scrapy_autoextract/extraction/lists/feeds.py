@@ -139,6 +139,8 @@ def _syndication(body: bytes, url: str | None, charset: str) -> Feed:
     # feedparser would expand the entities that the document itself declares.
     if (first := _FIRST_TAG.search(body)) and b"<!ENTITY" in (prolog := body[: first.start()]):
         body = prolog.partition(b"<!")[0] + body[first.start() :]
+    # If the feed is cut inside a character, feedparser reads all of it in another encoding.
+    body = body[: body.rfind(b">") + 1]
     try:
         # Given bytes, it would first try them as a file's name.
         parsed = feedparser.parse(
