@@ -11,6 +11,7 @@ from urllib.parse import urljoin, urlsplit
 from scrapy import Request
 from scrapy.http import HtmlResponse
 from scrapy.http.request import NO_CALLBACK
+from twisted.web.client import ResponseNeverReceived
 
 from ..crawling.forms import login_request
 from ..crawling.model import RequestSpec
@@ -265,7 +266,7 @@ class LoginMiddleware(Component):
                 dont_filter=True,
             )
             CrawlMeta(source.id, source.name, source.url, made_for=request.url).attach(request)
-            response = await self._engine.download(request)
+            response = await self._download(request)
             response.request = request
             if not (300 < response.status < 400 and response.headers.get("Location")):
                 return response
@@ -276,6 +277,15 @@ class LoginMiddleware(Component):
                 else RequestSpec(url)
             )
         raise Refused("login", "the login page redirects without end")
+
+    async def _download(self, request: Request) -> Response:
+        """A server may close a kept connection just as the form is sent. Like a browser, send it once more then."""
+        try:
+            return await self._engine.download(request.copy())
+        except Exception as error:
+            if not isinstance(error.__cause__ or error, ResponseNeverReceived):
+                raise
+        return await self._engine.download(request)
 
     async def _render(self, page: Response, login: Login | None) -> Response | None:
         return await self._renderer.shown(cast("Request", page.request), page, login)

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from .tab import Tab, View
     from .traffic import Traffic
 
-_LONGEST_MESSAGE, _DOUBTFUL = 300, 0.5  # in characters, and as a confidence
+_ONE_SENTENCE, _LONGEST_MESSAGE = 100, 300  # in characters
+_DOUBTFUL = 0.5
 
 
 class BrowserWalk:
@@ -148,7 +149,8 @@ class BrowserWalk:
 
 
 def _may_be_error_message(detail: Detail) -> bool:
-    return len(detail["content"] or "") < _LONGEST_MESSAGE and detail["confidence"] < _DOUBTFUL
+    longest = _LONGEST_MESSAGE if detail["confidence"] < _DOUBTFUL else _ONE_SENTENCE
+    return len(detail["content"] or "") < longest
 
 
 def _key(row: Row) -> str:

@@ -66,6 +66,19 @@ def test_login_is_repeated_when_the_session_ends_and_the_password_is_stored_nowh
     assert b"made-up-w" not in written(run, result)
 
 
+def test_login_is_sent_again_if_the_connection_closes_before_any_answer(serve, run):
+    members, dropped = Members(), []
+
+    def answer(handler):
+        if handler.command == "POST" and not dropped:
+            return dropped.append(handler.rfile.read(int(handler.headers["Content-Length"])))
+        return members(handler)
+
+    result = run.crawl(serve({"*": answer}).url + "/news/", "--login", f"reader:{PASSWORD}")
+
+    assert (len(result.items), len(dropped), len(members.tries)) == (12, 1, 1)
+
+
 def test_refused_password_is_tried_once_for_all_start_urls(serve, run):
     members = Members()
     site = serve({"*": members})
