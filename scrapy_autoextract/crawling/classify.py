@@ -12,7 +12,7 @@ from ..extraction.lists.json_api.values import parse_json
 from ..extraction.page_result import ExtractionRequest
 from ..extraction.types.results import USABLE_STATUSES
 from .forms import pager_request
-from .json_lists import JsonList, guess_list, rows_digest, stated_total
+from .json_lists import JsonList, guess_list, holds_only_empty_lists, rows_digest, stated_total
 from .model import Failure, RequestSpec
 from .unchanged import is_unchanged
 from .urls import url_key
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from .sources import Source
 
 _FRAMES_IN_FRAMES = 2
+_EMPTY_JSON = re.compile(rb"(?s)\s{0,99}(?:\{.{0,999}?)?\[\s{0,9}\]")
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"')
 
 
@@ -109,6 +110,13 @@ async def classify(crawl: Crawl, page: Page, download: Download) -> Fetched:
     if task.kind != "detail":
         if task.kind == "feed" or is_feed(body):
             return _feed(download)
+        if (
+            task.number == 1
+            and _EMPTY_JSON.match(body)
+            and crawl.collection(task).head
+            and holds_only_empty_lists(parse_json(body))
+        ):
+            return ListPage(download, download.url, [])
         if task.json_list or (_JSON.match(body) and (task.found_via == "user" or task.kind != "auto")):
             return _json_list(task, download) or Failure("no_list", "holds no list (status not_html)", True)
     role = cast("Role", task.kind)

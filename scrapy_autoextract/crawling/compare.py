@@ -16,7 +16,16 @@ from zlib import crc32
 
 from ..extraction.values.dates import find_moments
 from .model import DAY, Record
-from .noise import differ_only_by_noise, kinds_of_change, share_within, tick, without_badge, words, zone_shift
+from .noise import (
+    differ_only_by_noise,
+    kinds_of_change,
+    kinds_of_line,
+    share_within,
+    tick,
+    without_badge,
+    words,
+    zone_shift,
+)
 from .urls import digest
 
 if TYPE_CHECKING:
@@ -53,6 +62,8 @@ class Difference:
     """If most of a site's pages have a difference of one of these kinds at once, it is noise."""
     next_tick: int | None = None
     """Set if it moved as the clock did: the seconds within which it must move again."""
+    akin: tuple[str, ...] = ()
+    """Kinds that it does not count towards. A line that is noise on other pages may also enter or leave the body."""
 
     def checksums(self, before: str, after: str) -> list[str]:
         sides = (before, self.old), (after, self.new)
@@ -438,9 +449,10 @@ class Comparison:
             kinds = kinds_of_change(line, text)
             if kinds and line and at is not None and share_within(line, text) < 0.7:
                 kinds += (f"at {at}", f"from end {len(now) - at}")
-            yield Difference(
-                field, None, line, text, kinds or (), self._tick(line, text) if line and text else None
-            )
+            if line and text:
+                yield Difference(field, None, line, text, kinds or (), self._tick(line, text))
+            else:
+                yield Difference(field, None, line, text, kinds or (), akin=kinds_of_line(line + text))
 
 
 def changes_of(edits: Iterable[Difference], received: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -270,7 +270,7 @@ class DetailVisit:
     def _is_noise(self, difference: Difference, least: int = 0) -> bool:
         """Return whether most of the site's pages have changed in the same way in this run."""
         site, store = self._source.site, self._store
-        for kind in difference.kinds:
+        for kind in difference.kinds + difference.akin:
             runs = json.loads(store.look_up("noise", f"{site} {kind}") or "[]")
             count = store.count(f"changed {site} {kind}")
             if store.run not in runs and count >= least and is_most(count, store.count(f"compared {site}")):

@@ -100,10 +100,17 @@ def match_entries(
     """
     addresses = [source.item_key(url_key(spec.address, telling)) for spec, _ in entries]
     holders = [store.page(store.look_up("address", address) or address) for address in addresses]
+    # A list at a new address has most of the entries of its old one, under the same titles.
+    alike = Counter(
+        holder.task.collection
+        for holder, (_, entry) in zip(holders, entries, strict=True)
+        if holder and holder.task.entry and holder.task.entry["title"] == entry["title"]
+    )
+    own = {collection_id, *(other for other, count in alike.items() if 2 * count > len(entries))}
     found = {
         n: holder
         for n, holder in enumerate(holders)
-        if holder and _may_be_same(holder.task, entries[n][1], collection_id)
+        if holder and _may_be_same(holder.task, entries[n][1], own)
     }
     taken = {page.task.key for page in found.values()}
     marks = {
@@ -136,9 +143,9 @@ def match_entries(
     return matches
 
 
-def _may_be_same(known: Task, entry: Entry, collection_id: str) -> bool:
+def _may_be_same(known: Task, entry: Entry, own_lists: Collection[str]) -> bool:
     """Two lists may show one page under different titles and dates, so only its own list can tell a reuse."""
-    return not known.entry or known.collection != collection_id or title_of(known.entry) == title_of(entry)
+    return not known.entry or known.collection not in own_lists or title_of(known.entry) == title_of(entry)
 
 
 def is_other_entry(old: Mapping[str, Any] | None, new: Mapping[str, Any]) -> bool:

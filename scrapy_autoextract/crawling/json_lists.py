@@ -179,3 +179,16 @@ def _next_url(named: Mapping[str, str], link_header: str, base_url: str) -> str 
         *(text for text in own if text.startswith(("http", "/", "?"))),
     ]
     return absolute_url(written[0], base_url) if written else None
+
+
+def holds_only_empty_lists(data: Any, depth: int = 3) -> bool:
+    """Return whether *data* has an empty array, and no array of objects that could be rows.
+
+    >>> holds_only_empty_lists({"data": {"items": [], "total": 0}}), holds_only_empty_lists({"error": "busy"})
+    (True, False)
+    """
+    values, arrays = [data], list[Any]()
+    for _ in range(depth + 1):
+        arrays += [value for value in values if isinstance(value, list)]
+        values = [inner for value in values if isinstance(value, dict) for inner in value.values()]
+    return [] in arrays and not any(isinstance(row, dict) for array in arrays for row in array)

@@ -241,7 +241,7 @@ class ListVisit:
         if not is_ours or known.state == "leased" or known.history.last_run == self._run:
             return
         is_same = (old.source, old.root, old.spec) == (task.source, task.root, task.spec)
-        if not is_same or (known.is_stored and old.entry != task.entry):
+        if not is_same or ((known.is_stored or known.state == "pending") and old.entry != task.entry):
             # A "not modified" for the page would hide a change in its row.
             is_same_row = (old.entry and old.entry.get("attributes")) == (
                 task.entry and task.entry["attributes"]

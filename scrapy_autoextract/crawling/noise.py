@@ -154,13 +154,20 @@ def kinds_of_change(old: str, new: str) -> tuple[str, ...] | None:
             return None
         return (f"zone {shifts}",) if shifts else (f"numbers {digest(_outline(new))}",)
     differing = set(words(old)) ^ set(words(new))
-    before_bytes, now_bytes = (line.encode(errors="replace") for line in (old, new))
     values = (re.split("[:：]", line)[-1].encode(errors="replace") for line in (old, new))
     if len(differing) <= 4 and max(map(len, values)) <= _LONGEST_STATUS:
         return None
     # A line such as "Most read: ..." differs from page to page, but begins in the same way on each.
-    start = [f"start {now_bytes[:12].hex()}"] * (before_bytes[:12] == now_bytes[:12])
-    return f"+{digest(new)}", f"-{digest(old)}", *start
+    return f"+{digest(new)}", f"-{digest(old)}", *[_start(new)] * (_start(old) == _start(new))
+
+
+def kinds_of_line(line: str) -> tuple[str, str]:
+    """Return the kinds that a change of this line's numbers, or of its end, would have."""
+    return f"numbers {digest(_outline(line))}", _start(line)
+
+
+def _start(line: str) -> str:
+    return f"start {line.encode(errors='replace')[:12].hex()}"
 
 
 def zone_shift(old: str, new: str) -> int | None:

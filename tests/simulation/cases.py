@@ -83,6 +83,9 @@ CASES = {
     "notices_share_a_standard_text": new_pages(changes.StandardText()),
     "notices_share_a_text_and_a_heading": new_pages(changes.StandardText(has_own_heading=False)),
     "address_is_used_again": new_pages(changes.AddressReused()),
+    "address_is_used_again_as_the_start_url_changes": new_pages(
+        changes.AddressReused(), disguises.StartUrlRespelled(how="query")
+    ),
     "listed_entry_fails_for_over_30_days": new_pages(troubles.NewEntryFails(), gap=7),
     "start_url_is_respelled": pages(disguises.StartUrlRespelled(), changes.Edited(run=3, what="sentence")),
     "start_url_of_rows_is_respelled": rows(disguises.StartUrlRespelled()),
@@ -118,9 +121,17 @@ CASES = {
     "most_read_line_changes_daily": pages(
         disguises.Advert(wording="most read", differs_by_page=True), language="fr"
     ),
+    "advert_leaves_the_body": pages(
+        disguises.Advert(
+            wording="most read", position="bottom", markup='<p><a href="/">{}</a></p>', differs_by_page=True
+        ),
+        language="de",
+        seed=7,
+    ),
     "advert_in_the_frame": rows(disguises.Advert(position="frame", pace="request")),
     "edit_beside_an_advert": pages(disguises.Advert(pace="request"), changes.Edited(what="sentence")),
     "countdown_in_articles": pages(disguises.Countdown(position="middle")),
+    "countdown_in_the_row_of_a_late_page": pages(disguises.Countdown(), troubles.NewEntryFails()),
     "counter_in_articles": pages(disguises.Counter(name="followers", position="middle")),
     "badge_wears_off_an_article": pages(disguises.Badge()),
     "badge_wears_off_a_row": rows(disguises.Badge()),
@@ -151,5 +162,6 @@ CASES = {
     "last_rows_are_deleted": rows(changes.Deleted(place=-1, count=3)),
     "mass_removal": rows(changes.Deleted(count=7), count=12),
     "mass_removal_with_runs_far_apart": pages(changes.Deleted(count=7), count=12, gap=10),
+    "emptied_json_list": rows(changes.Emptied(), form="json", linked=True),
     "emptied_list_beside_a_sidebar": pages(changes.Emptied(), sidebar="box"),
 }
