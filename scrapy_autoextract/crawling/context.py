@@ -11,7 +11,7 @@ from ..extraction.api.hint_watch import HintWatch
 from .explore import Explorer
 from .memory import SiteMemory
 from .model import DAY, Collection, Outcome, Page
-from .urls import site_of
+from .urls import site_of, url_key
 
 if TYPE_CHECKING:
     import asyncio
@@ -81,6 +81,10 @@ class Crawl:
     def key_at(self, source: Source, address: str) -> str:
         """Return the key of the detail page that now has the `url_key` *address*."""
         return self.store.look_up("address", key := source.item_key(address)) or key
+
+    def address_of(self, task: Task) -> str:
+        """Return the `url_key` of an entry, with the parameters that tell its list's entries apart."""
+        return url_key(task.spec.address, tuple(self.collection(task).telling) if "?" in task.url else ())
 
     def member(self, task: Task) -> Member | None:
         """Return what is known of an entry from the list that linked to it."""

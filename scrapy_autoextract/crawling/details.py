@@ -163,10 +163,8 @@ class DetailVisit:
     def _moved(self, known: Page) -> Outcome:
         """The article is a stored one at a new address, so that page takes the address over."""
         task, run = self._task, self._store.run
-        outcome, telling = Outcome(self._page, is_forgotten=True), tuple(self._crawl.collection(task).telling)
-        outcome.entries["address", self._source.item_key(url_key(task.spec.address, telling))] = (
-            known.task.key
-        )
+        outcome = Outcome(self._page, is_forgotten=True)
+        outcome.entries["address", self._source.item_key(self._crawl.address_of(task))] = known.task.key
         if known.state == "done":
             history = replace(
                 known.without_validators().history, last_run=min(known.history.last_run, run - 1)
@@ -209,6 +207,8 @@ class DetailVisit:
         record = cast("Record", self._record(found, lines, article.unfiltered))
         if stored is None or page.history.was_unread:
             return self._marked(replace(self._stored(download, article), records=[record]))
+        if is_other_entry(stored.values, found) and self._is_stored_elsewhere(found):
+            return self._odd(_DAMAGE["other_page"])
         numbering = crawl.collection(self._task).numbering if found["attributes"] else ()
         comparison = Comparison(stored, record, lines, page.history.first_look, numbering)
         is_partial = found["status"] in ("partial", "paywalled")
@@ -315,8 +315,10 @@ class DetailVisit:
             is_redirected or bool(task.entry) or is_short(found["content"])
         )
         if damage == "other_page" and not is_lone_message and is_other_entry(stored.values, found):
-            key, outcome = reused_key(self._source, task.spec.key, found), self._crawl.done(self._page)
-            outcome.entries["address", self._source.item_key(task.spec.key)] = key
+            address, outcome = self._crawl.address_of(task), self._crawl.done(self._page)
+            key = outcome.entries["address", self._source.item_key(address)] = reused_key(
+                self._source, address, found
+            )
             return replace(outcome, added=[Page(replace(task, key=key, purpose="read"))])
         damaged, alike = (
             self._store.count(name, not self._is_confirming)
@@ -376,6 +378,11 @@ class DetailVisit:
         # A page that had this very address was replaced by this one.
         is_other = other and other.task.key != self._task.key and other.task.url != self._task.url
         return bool(other and is_other and other.is_stored)
+
+    def _is_stored_elsewhere(self, found: dict[str, Any]) -> bool:
+        """Return whether another page has given an item with this title and day."""
+        mark = text_marks(self._source.audience, found)[-1]
+        return self._store.look_up("mark", mark) not in (None, self._task.key)
 
     def _learn(self, download: Download, detail: Detail) -> None:
         self._memory.learn_text(detail["title"], detail["content"] or "")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _FEWEST_FOR_A_PATTERN = 3
 _MARKED_LINES, _SHORTEST_MARKED_LINE = 3, 40
-_MOST_CANDIDATES = 50
+_MOST_CANDIDATES, _MOST_PINNED = 50, 4
 _URL_PART = re.compile(r"[^/?&;=#]+")
 _SESSION = re.compile(r"(?i)session_?id|sid|s|sess|session")
 _AMOUNT = re.compile(
@@ -42,11 +42,14 @@ def title_of(values: Mapping[str, Any]) -> str:
     return " ".join(words(without_badge(values["title"] or "")))
 
 
+def _is_similar(old: str, new: str) -> bool:
+    return max(share_within(old, new), share_within(new, old)) >= 0.8
+
+
 def is_reworded(old: str, new: str) -> bool:
     """Return whether *new* may be an edit of the title *old*. A series of titles differs by its numbers."""
     numbers = [set(re.findall(r"\d+", title)) for title in (old, new)]
-    is_similar = max(share_within(old, new), share_within(new, old)) >= 0.8
-    return is_similar and (numbers[0] <= numbers[1] or numbers[1] <= numbers[0])
+    return _is_similar(old, new) and (numbers[0] <= numbers[1] or numbers[1] <= numbers[0])
 
 
 # Entries, by what their list shows
@@ -198,6 +201,7 @@ class Traits:
     cells: frozenset[str]
     reference: str = ""
     """A row's value in its list's column of references. Stored rows have theirs among the `cells`."""
+    is_post: bool = False
 
 
 class RowIndex:
@@ -240,6 +244,13 @@ class RowIndex:
                 for row, keys in zip(rows, copies, strict=True)
             ):
                 taken = ()  # the site has sent an earlier page again
+            elif pinned := {
+                key
+                for n, keys in enumerate(copies[:_MOST_PINNED])
+                for key in keys
+                if key in taken and place_of(key) == n
+            }:
+                taken = set(taken) - pinned
         scored = []
         for n, row in enumerate(rows):
             traits = row.link, row.reference, row.title, (row.title, row.day, row.cells)
@@ -326,7 +337,8 @@ def _is_edit_of(row: Traits, stored: Traits) -> bool:
     if row.title == stored.title:
         return True
     has_same_time = row.cells == stored.cells and any(map(_TIME.search, row.cells))
-    return row.day == stored.day and (has_same_time or is_reworded(stored.title, row.title))
+    is_alike = _is_similar if row.is_post else is_reworded
+    return row.day == stored.day and (has_same_time or is_alike(stored.title, row.title))
 
 
 def row_traits(
@@ -343,7 +355,11 @@ def post_traits(post: Mapping[str, Any]) -> Traits:
     author, url = " ".join(post.get("authors", ())), post["url"] or ""
     cells = frozenset({f"by {author}", f"at {post['datetime']}"})
     return Traits(
-        url.partition("#")[2] or url_key(url), " ".join(words(post.get("content") or "")), author, cells
+        url.partition("#")[2] or url_key(url),
+        " ".join(words(post.get("content") or "")),
+        author,
+        cells,
+        is_post=True,
     )
 
 

@@ -223,7 +223,7 @@ class ListVisit:
     def _file(self, task: Task, match: Match) -> None:
         """Make the entry's page findable by its address, and by its title and day."""
         entries, known = self._outcome.entries, match.known
-        if known and (old := self._source.item_key(known.task.spec.key)) != match.address:
+        if known and (old := self._source.item_key(self._crawl.address_of(known.task))) != match.address:
             is_alias = ("address", old) not in entries and self._store.look_up("address", old) == match.key
             entries.update({("address", old): None} if is_alias else {})
         if known or match.key != match.address:
@@ -238,7 +238,12 @@ class ListVisit:
             old.source == task.source and self._is_its_list(old)
         )
         self._has_due |= self._crawl.is_due_for_recheck(known, self._source)
-        if not is_ours or known.state == "leased" or known.history.last_run == self._run:
+        if (
+            not is_ours
+            or self._collection.is_odd
+            or known.state == "leased"
+            or known.history.last_run == self._run
+        ):
             return
         is_same = (old.source, old.root, old.spec) == (task.source, task.root, task.spec)
         if not is_same or ((known.is_stored or known.state == "pending") and old.entry != task.entry):
@@ -258,7 +263,7 @@ class ListVisit:
         ]
         changed = Counter(f"{name} {name in new}" for old, new in pairs for name in old ^ new)
         for kind, count in changed.items():
-            if is_most(count, len(pairs)):
+            if is_most(count, len(pairs)) or self._collection.early_ends:
                 self._outcome.entries["noise", f"{self._source.site} {kind}"] = json.dumps([self._run])
 
     def _is_its_list(self, entry: Task) -> bool:

@@ -203,7 +203,7 @@ class Queue:
                 elif not self.crawl.is_due_for_recheck(page, source):
                     continue
                 # Its address may have been used again for another entry.
-                if store.look_up("address", source.item_key(task.spec.key)) in (None, task.key):
+                if store.look_up("address", source.item_key(self.crawl.address_of(task))) in (None, task.key):
                     store.put_page(Page(replace(task, source=source.id), "pending", page.history))
         if has_new_hints:
             store.put_source_state(source.id, replace(state, hints=_hints_of(source)))

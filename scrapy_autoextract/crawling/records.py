@@ -137,7 +137,12 @@ class Rows:
             stored = (
                 self._store.record(self._owner, row_id) if crawl.options.state and not is_repeat else None
             )
-            if is_repeat or (stored and not source.options.rechecks(stored.first_seen, now)):
+            if stored:
+                self._index(self._owner).add(row_id, its_traits)
+            # The few rows of a cut page may be divided into columns in another way.
+            if is_repeat or (
+                stored and (self._collection.is_odd or not source.options.rechecks(stored.first_seen, now))
+            ):
                 continue
             if reason := self._skip_reason(row, wanted) or (
                 "max_items" if len(outcome.items) >= room else None
@@ -159,9 +164,13 @@ class Rows:
                 add_new(outcome, found, record)
             self._index(self._owner).add(row_id, its_traits)
         noise = self._noise([comparison for _, _, comparison in compared])
+        # Until more of the page's rows are known, a counter cannot be told from an edit.
+        is_early = len(compared) <= 2 < len(rows) and len(outcome.items) > 0
         for found, stored, comparison in compared:
             edits = [one for one in comparison.differences if noise.isdisjoint(one.kinds)]
-            if not edits or len(outcome.items) < room:
+            if edits and is_early and not stored.doubts and all(one.kinds for one in edits):
+                outcome.records.append(replace(stored, doubts=1))
+            elif not edits or len(outcome.items) < room:
                 add_unless_older(outcome, found, stored, comparison, edits)
         for item in outcome.items:
             crawl.report.page(source.name, listed.url, "ok")
@@ -306,6 +315,7 @@ class Posts:
         self._crawl, self._source, self._key = crawl, crawl.source(page.task), page.task.key
         store, has_state = crawl.store, bool(crawl.options.state)
         self._stored = {record.id: record for record in store.records(self._key)} if has_state else {}
+        self._title = thread["title"]
         self._members = store.members(self._key) if self._stored else {}
         self.posts = [_post_fields(thread, post) for post in thread["posts"]]
         self._assign_ids(thread["posts"])
@@ -325,7 +335,7 @@ class Posts:
     @property
     def is_another_thread(self) -> bool:
         titles = {record.values["title"] for record in self._stored.values()}
-        return bool(titles and self.posts) and not self.comparisons and self.posts[0]["title"] not in titles
+        return bool(titles) and not self.comparisons and self._title not in titles
 
     def _assign_ids(self, posts: list[Post]) -> None:
         """A new post goes by its anchor, or else by its author and which of that author's posts it is."""

@@ -148,6 +148,25 @@ CASES = {
     "article_is_cut_short": pages(troubles.TextWithheld(how="cut", everywhere=False)),
     "article_redirects_to_another": pages(troubles.TextWithheld(how="other article", everywhere=False)),
     "conditional_request_is_redirected": pages(changes.MovedAndEdited(), validators="revision"),
+    "edited_post_has_no_anchor_and_a_relative_date": posts(
+        disguises.RelativeDates(), changes.Edited(), linked=False, order="newest"
+    ),
+    "pinned_row_on_a_site_that_moves": rows(
+        disguises.Pinned(on_every_page=True),
+        disguises.SiteMoves(to="news.{}"),
+        form="cards",
+        linked=True,
+        recheck=False,
+    ),
+    "pinned_row_differs_on_a_stale_page": rows(
+        disguises.Pinned(on_every_page=True), troubles.StaleCopy(part="first page", place=0), order="oldest"
+    ),
+    "address_with_a_session_id_is_used_again": pages(
+        disguises.TellingParameter(), changes.AddressReused(place=7)
+    ),
+    "cut_page_has_one_whole_card": rows(troubles.ListCut(share=0.3), form="cards", linked=True, page_size=4),
+    "cut_page_has_one_whole_entry": pages(troubles.ListCut(share=0.45)),
+    "message_in_place_of_a_thread": posts(troubles.Down(how="message"), linked=False, page_size=0),
     # Removals
     "row_moves_up_while_the_list_is_read": rows(troubles.ShiftsWhileRead()),
     "row_is_pushed_off_a_feed": rows(NEWS, **FEED),
