@@ -202,11 +202,20 @@ def _joined(details: list[Detail]) -> Detail:
 def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
     """A thread may repeat its opening post on each page, and a site may show the newest comments first."""
     unique: dict[object, Post] = {}
-    for post in (post for posts in pages for post in posts):
-        unique.setdefault((post["author"], post["datetime"], post["content"]), post)
+    for posts in pages:
+        for post in posts:
+            # A cache may hold one page's copy of the opening post from before an edit.
+            if posts is pages[0] or not (pages[0] and _is_same_post(post, pages[0][0])):
+                unique.setdefault((post["author"], post["datetime"], post["content"]), post)
     posts = list(unique.values())
     return (
         sorted(posts, key=lambda post: post["datetime"] or "")
         if sort and all(p["datetime"] for p in posts)
         else posts
     )
+
+
+def _is_same_post(post: Post, other: Post) -> bool:
+    anchors = {(one["url"] or "").partition("#")[2] for one in (post, other)}
+    is_same_byline = (post["author"], post["datetime"]) == (other["author"], other["datetime"])
+    return is_same_byline and bool(post["datetime"]) and len(anchors) == 1 and "" not in anchors

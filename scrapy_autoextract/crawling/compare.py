@@ -365,8 +365,12 @@ class Comparison:
     def _pairs(self, field: str, old: Any, new: Any) -> Iterator[Difference]:
         before, now = ({name: _text(value) for name, value in side.items()} for side in (old, new))
         differing = [name for name in {**old, **new} if before.get(name) != now.get(name)]
-        if old.keys() != new.keys() and _is_regrouped(before, now):
-            return
+        if old.keys() != new.keys():
+            differing = (
+                []
+                if _is_regrouped(before, now)
+                else [name for name in differing if not _is_split(name, before, now)]
+            )
         for name in differing if self._page_changed else ():
             was, text = before.get(name, ""), now.get(name, "")
             # A column with no header is left out while all of its page's rows agree, and moves when a badge goes.
@@ -488,6 +492,17 @@ def _is_regrouped(before: Mapping[str, str], now: Mapping[str, str]) -> bool:
         for side in (before, now)
     )
     return Counter(old) == Counter(new)
+
+
+def _is_split(name: str, before: Mapping[str, str], now: Mapping[str, str]) -> bool:
+    """Return whether a value only differs by labelled values that the other side has under their own names."""
+    if not (name in before and name in now):
+        return False
+    whole, parts = (before, now) if len(before[name]) > len(now[name]) else (now, before)
+    others = [
+        f"{other} {text}" for other, text in parts.items() if other not in whole and text in whole[name]
+    ]
+    return bool(others) and Counter(words(whole[name])) == Counter(words(" ".join([parts[name], *others])))
 
 
 def _text(value: Any) -> str:

@@ -17,7 +17,7 @@ from .duplicates import is_copy, moved_page
 from .identity import is_other_entry, reused_key, text_marks
 from .messages import Messages, is_short, is_unconfirmed
 from .model import Failure, Outcome, Page, record_id
-from .noise import share_within
+from .noise import is_explained, share_within
 from .records import Posts, add_compared, add_new, add_removed, hinted_gaps
 from .unchanged import fingerprint
 from .urls import digest, looks_like_index, url_key
@@ -270,14 +270,15 @@ class DetailVisit:
     def _is_noise(self, difference: Difference, least: int = 0) -> bool:
         """Return whether most of the site's pages have changed in the same way in this run."""
         site, store = self._source.site, self._store
-        for kind in difference.kinds + difference.akin:
+
+        def is_common(kind: str) -> bool:
             runs = json.loads(store.look_up("noise", f"{site} {kind}") or "[]")
             count = store.count(f"changed {site} {kind}")
             if store.run not in runs and count >= least and is_most(count, store.count(f"compared {site}")):
                 runs = self._noise[kind] = [*runs[-1:], store.run]
-            if is_remembered_noise(kind, runs, store.run):
-                return True
-        return False
+            return is_remembered_noise(kind, runs, store.run)
+
+        return is_explained(difference.kinds + difference.akin, is_common)
 
     def _confirm_later(self, lines: Sequence[str]) -> Outcome:
         page = self._page.with_task(purpose="confirm").with_history(

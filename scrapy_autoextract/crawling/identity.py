@@ -42,14 +42,14 @@ def title_of(values: Mapping[str, Any]) -> str:
     return " ".join(words(without_badge(values["title"] or "")))
 
 
-def _is_similar(old: str, new: str) -> bool:
-    return max(share_within(old, new), share_within(new, old)) >= 0.8
+def _likeness(old: str, new: str) -> float:
+    return max(share_within(old, new), share_within(new, old))
 
 
 def is_reworded(old: str, new: str) -> bool:
     """Return whether *new* may be an edit of the title *old*. A series of titles differs by its numbers."""
     numbers = [set(re.findall(r"\d+", title)) for title in (old, new)]
-    return _is_similar(old, new) and (numbers[0] <= numbers[1] or numbers[1] <= numbers[0])
+    return _likeness(old, new) >= 0.8 and (numbers[0] <= numbers[1] or numbers[1] <= numbers[0])
 
 
 # Entries, by what their list shows
@@ -337,8 +337,11 @@ def _is_edit_of(row: Traits, stored: Traits) -> bool:
     if row.title == stored.title:
         return True
     has_same_time = row.cells == stored.cells and any(map(_TIME.search, row.cells))
-    is_alike = _is_similar if row.is_post else is_reworded
-    return row.day == stored.day and (has_same_time or is_alike(stored.title, row.title))
+    if row.is_post:
+        return row.day == stored.day and (has_same_time or _likeness(stored.title, row.title) >= 0.6)
+    # A new row may take the place of one with a similar title, which has moved to the next page.
+    is_alike = len(stored.cells - row.cells) < 2 and is_reworded(stored.title, row.title)
+    return row.day == stored.day and (has_same_time or is_alike)
 
 
 def row_traits(

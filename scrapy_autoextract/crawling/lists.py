@@ -14,6 +14,7 @@ from .context import SECOND_LOOKS, members_of
 from .forms import has_relative_day
 from .identity import entry_mark, match_entries, telling_parameters
 from .model import Failure, Outcome, Page, RequestSpec, SourceState, opening_steps
+from .noise import kinds_of_change
 from .paging import Follow, Recall, Stop, first_page, next_step, stopped
 from .records import Rows, numbering_columns, rows_owner
 from .scope import is_newest_first
@@ -255,13 +256,22 @@ class ListVisit:
             self._outcome.updated.append(Page(task, known.state, history))
 
     def _note_columns(self, entries: Sequence[Entry], matches: Sequence[Match]) -> None:
-        """A column that comes or goes for most of a page's known entries is the list's change, and no entry's."""
+        """A column that comes, goes or changes its time zone for most known entries is no entry's change."""
         pairs = [
-            (match.known.task.entry.get("attributes", {}).keys(), entry.get("attributes", {}).keys())
+            (match.known.task.entry.get("attributes", {}), entry.get("attributes", {}))
             for entry, match in zip(entries, matches, strict=True)
             if match.known and match.known.task.entry and match.known.task.collection == self._collection.id
         ]
-        changed = Counter(f"{name} {name in new}" for old, new in pairs for name in old ^ new)
+        changed = Counter(f"{name} {name in new}" for old, new in pairs for name in old.keys() ^ new.keys())
+        shifts = (
+            kind
+            for old, new in pairs
+            for name in old.keys() & new.keys()
+            if old[name] != new[name]
+            for kind in kinds_of_change(old[name], new[name]) or ()
+            if kind.startswith("zone ")
+        )
+        changed.update(shifts)
         for kind, count in changed.items():
             if is_most(count, len(pairs)) or self._collection.early_ends:
                 self._outcome.entries["noise", f"{self._source.site} {kind}"] = json.dumps([self._run])

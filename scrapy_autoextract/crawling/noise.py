@@ -12,6 +12,8 @@ from .model import DAY
 from .urls import digest
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
     from ..extraction.values.dates.moment import Moment
 
 _COUNTER = (
@@ -56,6 +58,7 @@ _LONGEST_BYLINE, _LONGEST_DATED_LINE = (
     1000,
 )  # in a longer line, "1,200 views" is something that the article says
 _LONGEST_STATUS = 28  # in bytes
+_MOST_NUMBERS = 10
 _WIDEST_ZONES = 14 * 3600
 
 
@@ -152,7 +155,11 @@ def kinds_of_change(old: str, new: str) -> tuple[str, ...] | None:
         shifts = {zone_shift(str(a), str(b)) for a, b in zip(before, now, strict=False) if str(a) != str(b)}
         if None in shifts or _MONEY.findall(old) != _MONEY.findall(new):
             return None
-        return (f"zone {shifts}",) if shifts else (f"numbers {digest(_outline(new))}",)
+        if shifts:
+            return (f"zone {shifts}",)
+        numbers = (_NUMBER.findall(_COUNTED.sub("#", _masked(line, _moments(line)))) for line in (old, new))
+        moved = [place for place, (a, b) in enumerate(zip(*numbers, strict=False)) if a != b]
+        return tuple(_number_at(new, place) for place in moved[:_MOST_NUMBERS] or [0])
     differing = set(words(old)) ^ set(words(new))
     values = (re.split("[:：]", line)[-1].encode(errors="replace") for line in (old, new))
     if len(differing) <= 4 and max(map(len, values)) <= _LONGEST_STATUS:
@@ -163,7 +170,19 @@ def kinds_of_change(old: str, new: str) -> tuple[str, ...] | None:
 
 def kinds_of_line(line: str) -> tuple[str, str]:
     """Return the kinds that a change of this line's numbers, or of its end, would have."""
-    return f"numbers {digest(_outline(line))}", _start(line)
+    return _number_at(line, 0), _start(line)
+
+
+def is_explained(kinds: Sequence[str], is_noise: Callable[[str], bool]) -> bool:
+    """One kind that is noise explains a change. But a counter does not explain another number in its line."""
+    numbers = [is_noise(kind) for kind in kinds if kind.startswith("numbers ")]
+    return any(is_noise(kind) for kind in kinds if not kind.startswith("numbers ")) or (
+        bool(numbers) and all(numbers)
+    )
+
+
+def _number_at(line: str, place: int) -> str:
+    return f"numbers {digest(_outline(line))} {place}"
 
 
 def _start(line: str) -> str:

@@ -13,7 +13,7 @@ from .compare import Comparison, changes_of, is_most, is_remembered_noise, snaps
 from .context import SECOND_LOOKS, members_of
 from .identity import RowIndex, post_traits, reference_column, row_traits
 from .model import Collection, Member, SourceState, record_id
-from .noise import is_counter
+from .noise import is_counter, is_explained
 from .paging import RUNS_BETWEEN_WHOLE_READINGS
 from .urls import digest, site_of
 
@@ -167,7 +167,7 @@ class Rows:
         # Until more of the page's rows are known, a counter cannot be told from an edit.
         is_early = len(compared) <= 2 < len(rows) and len(outcome.items) > 0
         for found, stored, comparison in compared:
-            edits = [one for one in comparison.differences if noise.isdisjoint(one.kinds)]
+            edits = [one for one in comparison.differences if not is_explained(one.kinds, noise.__contains__)]
             if edits and is_early and not stored.doubts and all(one.kinds for one in edits):
                 outcome.records.append(replace(stored, doubts=1))
             elif not edits or len(outcome.items) < room:
@@ -371,7 +371,9 @@ class Posts:
                     crawl.report.skipped(source.name, post["url"], "date")
             elif comparison := self.comparisons.get(post["id"]):
                 edits = [
-                    one for one in comparison.differences if noise.isdisjoint(one.kinds) and not is_noise(one)
+                    one
+                    for one in comparison.differences
+                    if not (is_explained(one.kinds, noise.__contains__) or is_noise(one))
                 ]
                 if self.is_recheck:
                     add_unless_older(outcome, post, self._stored[post["id"]], comparison, edits)

@@ -37,7 +37,11 @@ def absent(
     """
     present = [member for member in members.values() if member.run == run]
     missing = {key: member for key, member in members.items() if run not in (member.run, member.absent_run)}
-    arrivals = [member.place for member in present if member.first_run > collection.ended_run]
+    arrivals = [
+        member.place
+        for member in present
+        if member.first_run > collection.ended_run or member.earlier[0] < collection.ended_run
+    ]
     length, longest = len(present), max(collection.lengths, default=0)
     pushed_off = sum(bool(member.pushed_off_at) for member in missing.values())
     # A list that has just filled up is longer than before, but has a round length.

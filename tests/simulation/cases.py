@@ -167,11 +167,22 @@ CASES = {
     "cut_page_has_one_whole_card": rows(troubles.ListCut(share=0.3), form="cards", linked=True, page_size=4),
     "cut_page_has_one_whole_entry": pages(troubles.ListCut(share=0.45)),
     "message_in_place_of_a_thread": posts(troubles.Down(how="message"), linked=False, page_size=0),
+    "edit_in_the_line_of_a_counter": rows(
+        changes.Edited(what="quantity"), disguises.Counter(name="score"), form="cards", linked=True
+    ),
+    "new_article_is_paywalled_for_a_night": pages(NEWS, troubles.TextWithheld()),
+    "repeated_opening_post_is_stale": posts(
+        disguises.Pinned(on_every_page=True), troubles.StaleCopy(part="first page", place=0)
+    ),
+    "redesign_splits_a_value_into_columns": pages(disguises.Redesign(form="table"), referenced=True),
     # Removals
     "row_moves_up_while_the_list_is_read": rows(troubles.ShiftsWhileRead()),
     "row_is_pushed_off_a_feed": rows(NEWS, **FEED),
     "row_is_pushed_off_the_latest": rows(NEWS, latest_only=True),
     "first_of_the_latest_rows_is_deleted": rows(changes.Deleted(place=0), latest_only=True),
+    "deleted_rows_return_to_the_latest": rows(
+        changes.Deleted(place=0, count=2, back_after=1), latest_only=True
+    ),
     "rows_of_a_cut_page": rows(troubles.ListCut(page=3)),
     "rows_of_a_stale_page": rows(changes.Publishes(), troubles.StaleCopy(part="first page"), referenced=True),
     "thread_is_short_for_a_day": posts(troubles.ListShort(), count=6, page_size=0),

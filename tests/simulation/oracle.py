@@ -128,6 +128,9 @@ class Oracle:
         may_lack_text = known.states & {NOTHING, REMOVED, NO_TEXT}
         if is_failed and may_lack_text:  # it replaces nothing
             known.has_failed = True
+            known.states |= (
+                {NO_TEXT} if item["status"] == "paywalled" else set()
+            )  # its whole text is then an edit
             return None
         if item["change"] == "new" and not (may_lack_text or is_failed):
             return (
