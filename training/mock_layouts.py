@@ -23,6 +23,7 @@ _WORDS = {
         "boards": "Notices|Announcements|Public notices|Press releases|Tenders",
         "dated_facts": "Released: |Release date: |Published: |First published: |Date: |Premiere: |Created: |Issued ",
         "facts": "Director: |Label: |Publisher: |Starring: |Venue: ",
+        "terms": "Site visit: |Deadline: |Closing date: |Bids open: |Hearing: |Frist: |Valid until ",
         "disclaimer": "Disclaimer: ",
     },
     "zh": {
@@ -33,6 +34,7 @@ _WORDS = {
         "boards": "通知公告|公示公告|政务动态|招标信息",
         "dated_facts": "上映日期：|发行时间：|出版日期：|活动时间：|时间：",
         "facts": "导演：|出版社：|主演：|地点：",
+        "terms": "截止时间：|开标时间：|现场踏勘：|有效期至：",
         "disclaimer": "免责声明：|版权声明：|风险提示：",
     },
     "ja": {
@@ -43,6 +45,7 @@ _WORDS = {
         "boards": "お知らせ|新着情報|報道発表|入札情報",
         "dated_facts": "公開日：|発売日：|配信開始：|開催日：",
         "facts": "監督：|出版社：|出演：|会場：",
+        "terms": "締切：|入札日：|現地説明会：|受付期限：",
         "disclaimer": "免責事項：",
     },
 }
@@ -55,6 +58,12 @@ def generated_layouts(count: int) -> Iterator[tuple[Label, str]]:
         kinds += writer.live_blog, writer.further_stories, writer.short_post, writer.manual
         label, html = kinds[number % len(kinds)]()
         yield label | {"id": f"layout-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
+
+
+def generated_tenders(count: int) -> Iterator[tuple[Label, str]]:
+    for number in range(count):
+        label, html = _LayoutWriter(300_000 + number).undated_tender()
+        yield label | {"id": f"tender-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
 
 
 class _LayoutWriter(Writer):
@@ -119,6 +128,17 @@ class _LayoutWriter(Writer):
         column += self.steps() * self.maybe(0.7) + self.link(self.phrase("menu")) * self.maybe(0.5)
         numbered = f"{self.phrase('menu')} {self.random.randrange(999)}: {self.title_text}"
         return self.framed(column, body, named=pick([board, board, board, self.title_text, numbered]))
+
+    def undated_tender(self) -> tuple[Label, str]:
+        """Its only dates are terms amid its text."""
+        if self.maybe(0.5):
+            self.format = "%d %B" if self.language == "en" else "%m月%d日"
+        terms = (
+            f"<p>{self.word('terms')}{self.other_date(3, 90)}</p>{self.text(1, 2)}" for _ in self.some(1, 2)
+        )
+        body = self.box("body", self.text(1, 2) + "".join(terms))
+        label, html = self.framed(self.box("article", self.title(self.title_text) + body), body)
+        return {"url": "https://site.example/notice.html", "title": label["title"], "dates": []}, html
 
     def review(self) -> tuple[Label, str]:
         """The body gives the date of the work or event that it is about, under a label."""

@@ -79,6 +79,9 @@ def train_paywall(content: Iterable[Example], folds: Folds) -> None:
     for label, html in generated_teasers(_GENERATED_TEASERS):
         if features := paywall_features(find_body(parse(html, label["url"]), None)):
             examples.append(Example(label["fold"], features, label["status"], 1.0))
+            # Most languages have no stock phrases.
+            if features["phrase"] and (features["call_to_read_on"] or features["call_reserves"]):
+                examples.append(examples[-1]._replace(features=features | {"phrase": 0.0}))
     names = list(examples[0].features)
     signs = [(name in _TELLING_OF_PAYWALL) - (name == "length") for name in names]
     rows = [Rows.of_one(each.fold, each.features, each.status != "ok", each.weight) for each in examples]

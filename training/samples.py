@@ -12,7 +12,7 @@ from scrapy_autoextract.extraction.document.page import parse
 
 from .corpus import FOLDS, Label, labels, page_bytes
 from .mock_articles import generated_pages
-from .mock_layouts import generated_layouts
+from .mock_layouts import generated_layouts, generated_tenders
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -57,8 +57,11 @@ def samples(corpus: Path) -> list[Sample]:
 
 def byline_samples(corpus: Path) -> list[Sample]:
     """Return the pages that are labelled only for their title, date or author."""
-    return [
+    found = [
         Sample("bylines", label, page_bytes(corpus, "bylines", label)) for label in labels(corpus, "bylines")
+    ]
+    return found + [
+        Sample("generated", label, html.encode()) for label, html in generated_tenders(_GENERATED // 8)
     ]
 
 

@@ -206,7 +206,7 @@ def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
         for post in posts:
             # A cache may hold one page's copy of the opening post from before an edit.
             if posts is pages[0] or not (pages[0] and _is_same_post(post, pages[0][0])):
-                unique.setdefault((post["author"], post["datetime"], post["content"]), post)
+                unique.setdefault((post["author"], _anchor(post) or post["datetime"], post["content"]), post)
     posts = list(unique.values())
     return (
         sorted(posts, key=lambda post: post["datetime"] or "")
@@ -215,7 +215,10 @@ def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
     )
 
 
+def _anchor(post: Post) -> str:
+    return (post["url"] or "").partition("#")[2]
+
+
 def _is_same_post(post: Post, other: Post) -> bool:
-    anchors = {(one["url"] or "").partition("#")[2] for one in (post, other)}
     is_same_byline = (post["author"], post["datetime"]) == (other["author"], other["datetime"])
-    return is_same_byline and bool(post["datetime"]) and len(anchors) == 1 and "" not in anchors
+    return is_same_byline and bool(post["datetime"] and _anchor(post)) and _anchor(post) == _anchor(other)

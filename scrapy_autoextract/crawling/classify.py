@@ -96,7 +96,7 @@ def extraction_request(
         ocr=options.ocr == "auto",
         language=task.language if task else None,
         has_session=source.has_session,
-        with_places=has_state and role != "detail" and (task is None or task.number == 1),
+        with_places=has_state and role != "detail",
         fetched_at=download.fetched_at,
     )
 
@@ -140,7 +140,10 @@ async def classify(crawl: Crawl, page: Page, download: Download) -> Fetched:
     if result.is_list or role == "list":
         crawl.hints.see(source.name, download.url, result)
     if result.places and not (asked.hint and asked.hint.entries):
-        result = _as_remembered(result, crawl.collection(task))
+        collection = crawl.collection(task)
+        # A page that stands in for a feed is a message, whatever its sidebar lists.
+        is_stand_in = collection.is_feed and collection.head and task.is_start and not source.options.form
+        result = replace(result, is_list=False) if is_stand_in else _as_remembered(result, collection)
     return html_list(download, result) if result.is_list else DetailPage(download, result)
 
 

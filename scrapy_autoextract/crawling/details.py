@@ -361,7 +361,8 @@ class DetailVisit:
             outcome = self._crawl.done(page)
             add_removed(outcome, records)
             return outcome
-        self._store.count(f"missing {self._source.site}", 1)
+        # A thread that is itself the start URL is a whole list, so its posts count as entries.
+        self._store.count(f"missing {self._source.site}", len(records) if self._task.is_start else 1)
         page = page.with_history(missing_since=page.history.missing_since or int(self._crawl.clock()))
         return Outcome(replace(page.with_task(purpose="confirm"), state="pending"))
 

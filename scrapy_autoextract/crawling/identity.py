@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from ..extraction.document.urls import is_tracking_parameter
 from ..extraction.values.dates import find_date
-from .noise import share_within, without_badge, words
+from .noise import has_duration, share_within, without_badge, words
 from .urls import digest, url_key
 
 if TYPE_CHECKING:
@@ -382,8 +382,9 @@ def reference_column(rows: Sequence[Mapping[str, Any]], ignored: Collection[str]
         # Plain numbers are references only if they are in order. Otherwise they may be amounts.
         numbers = [int(value) for value in values if value.isdecimal()]
         is_amount = len(numbers) == len(values) and len({a < b for a, b in pairwise(numbers)}) > 1
-        if not is_amount and 2 * sum(bool(_AMOUNT.fullmatch(v) or find_date(v)) for v in values) < len(
-            values
-        ):
+        if not is_amount and 2 * sum(
+            bool(_AMOUNT.fullmatch(v) or find_date(v) or (not v.isascii() and has_duration(v)))
+            for v in values
+        ) < len(values):
             return name
     return ""

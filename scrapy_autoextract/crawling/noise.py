@@ -77,6 +77,10 @@ def is_counter(name: str) -> bool:
     return bool(re.fullmatch(f"(?i){_COUNTER}", name))
 
 
+def has_duration(text: str) -> bool:
+    return bool(_durations(text)[2])
+
+
 def without_badge(text: str) -> str:
     return _BADGED.sub("", text).strip()
 

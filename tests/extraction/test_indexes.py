@@ -33,6 +33,15 @@ def test_other_view_is_no_entry_and_a_plain_link_above_turns_the_page():
     assert extract_next_page(page, URL + "date.html") == URL + "date2.html"
 
 
+def test_replies_nested_under_a_message_are_entries():
+    def message(n, replies=""):
+        return f'<li><b><a href="m{n:04}.html">{title(n)}</a></b>, <i>reader{n}</i>{replies and f"<ul>{replies}</ul>"}</li>'
+
+    threads = "".join(message(n, message(n + 1, message(n + 2))) for n in (0, 3, 6))
+
+    assert titles(f"<h1>By thread</h1><ul>{threads}</ul>") == list(map(title, range(9)))
+
+
 def test_featured_post_in_an_aside_is_an_entry():
     page = frame(f"<aside>{teasers([9])}</aside><div>{teasers([8, 7, 6, 5])}</div>")
 

@@ -198,3 +198,16 @@ def test_short_notice_beside_many_links_is_no_list(monkeypatch, main, status):
     monkeypatch.setattr("scrapy_autoextract.extraction.details.finder.status_of", lambda *_, **__: "list")
 
     assert extract_detail(framed("Pier shut", main), "https://gazette.example/town/41")["status"] == status
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "<p>The pier is shut until Monday.</p>",
+        "".join(f'<p><a href="/{n}/">Issue {n}</a></p>' for n in range(3)),
+    ],
+)
+def test_sign_in_link_of_a_footer_is_no_paywall(main):
+    page = f'<main><h1>Harbour</h1>{main}</main><footer>© Gazette · <a href="/account/">Sign in</a></footer>'
+
+    assert extract_detail(page, "https://gazette.example/harbour/")["status"] != "paywalled"

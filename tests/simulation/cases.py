@@ -183,6 +183,13 @@ CASES = {
     "deleted_rows_return_to_the_latest": rows(
         changes.Deleted(place=0, count=2, back_after=1), latest_only=True
     ),
+    "thread_is_not_found_for_a_day": posts(troubles.Down(how="404"), page_size=0),
+    "later_page_is_a_message_beside_a_sidebar": pages(
+        troubles.Down(part="later pages", how="message"), sidebar="box"
+    ),
+    "feed_is_a_message_beside_a_sidebar": new_pages(
+        troubles.Down(lasts=4, how="message"), sidebar="box", **FEED
+    ),
     "rows_of_a_cut_page": rows(troubles.ListCut(page=3)),
     "rows_of_a_stale_page": rows(changes.Publishes(), troubles.StaleCopy(part="first page"), referenced=True),
     "thread_is_short_for_a_day": posts(troubles.ListShort(), count=6, page_size=0),

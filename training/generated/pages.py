@@ -99,6 +99,8 @@ def generated_threads(count: int) -> Iterator[Example]:
 def _listing(w: Writer, headline: str) -> tuple[str, list[str]]:
     if w.chance(0.05):
         return _front_page(w, headline)
+    if w.chance(0.04):
+        return _threaded(w, headline)
     layout = w.choice(LAYOUTS)
     wrapper, template = layout(w)
     sizes = [w.choice([1, 1, 1, 2, 3, 4, 5, 6, 8, 10, 10, 10, 12, 15, 20])]
@@ -148,11 +150,49 @@ def _front_page(w: Writer, headline: str) -> tuple[str, list[str]]:
     return w.maybe(0.6, f"<h1>{headline}</h1>") + "".join(sections), urls
 
 
+def _threaded(w: Writer, headline: str) -> tuple[str, list[str]]:
+    """Return messages whose replies are nested below them, and are entries too."""
+    link = w.choice(["{}", "<strong>{}</strong>", "<b>{}</b>"]).format('<a href="{url}">{title}</a>')
+    template = link + w.choice(
+        [", <em>{word}</em>", " <i>{word}</i>", " {word} {date}", " <span>{date}</span>", ""]
+    )
+    outer, inner = w.choice([("ul", "li"), ("ul", "li"), ("ol", "li"), ("div", "div")])
+    urls: list[str] = []
+
+    def level(count: int, depth: int) -> str:
+        items = []
+        for _ in range(count):
+            urls.append(w.entry_url())
+            own = fill(w, template, urls[-1])
+            replies = level(w.choice([1, 1, 2, 3]), depth + 1) if w.chance(0.7 - depth / 6) else ""
+            items.append(f"<{inner}>{own}{replies}</{inner}>")
+        return f"<{outer}>{''.join(items)}</{outer}>"
+
+    messages = level(w.randint(2, 9), 0)
+    return _framed(w, headline, messages, len(urls)), urls
+
+
+def _other_views(w: Writer) -> str:
+    """Return links to the same list in another order, which have little markup to set them apart."""
+    address = w.pick("{}.html {}.html ?sort={} ../{}/ index_{}.htm")
+    links = (
+        f'<a href="{address.format(w.slug())}">{w.words(1, 2)}</a>' for _ in range(w.choice([1, 1, 2, 3]))
+    )
+    item, wrapper = w.choice([("<li>{}</li>", "<ul>{}</ul>"), ("[{}] ", "<p>{}</p>")])
+    return wrapper.format("".join(map(item.format, links))) + w.maybe(0.4, _pager(w)) + w.maybe(0.5, "<hr>")
+
+
 def _framed(w: Writer, headline: str, entries: str, count: int) -> str:
     """Return the entries with the title above them and what follows them."""
     level = w.pick("h1 h1 h2 div")
     head = w.maybe(0.65, f"<{level}>{headline}</{level}>") + w.maybe(0.12, f"<p>{w.prose(2)}</p>")
-    main = head + w.maybe(0.1, _menu(w, "tabs filter cats")) + w.maybe(0.05, _archive(w)) + entries
+    main = (
+        head
+        + w.maybe(0.12, _other_views(w))
+        + w.maybe(0.1, _menu(w, "tabs filter cats"))
+        + w.maybe(0.05, _archive(w))
+        + entries
+    )
     main += w.maybe(0.08, _archive(w))
     main += w.maybe(0.08, f"<div><h2>{w.title()}</h2>{body(w, 4)}</div>")
     if w.chance(0.15):
@@ -260,7 +300,7 @@ def whole_page(w: Writer, headline: str, main: str, is_list: bool) -> str:
     site, is_modern = w.words(1, 3), w.chance(0.55)
     top, centre, bottom = ("header", w.pick("main div"), "footer") if is_modern else ("div",) * 3
     logo = w.pick("h1 div div")
-    if w.chance(0.05 if is_list else 0.1):
+    if w.chance(0.1):
         return main
     if w.chance(0.12):
         menu = _menu(w, "nav menu", w.choice([2, 4]))

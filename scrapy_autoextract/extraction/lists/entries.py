@@ -63,7 +63,7 @@ def find_list(
     listing = _listing(tree, context, table, chosen, probability)
     if not with_runner_ups:
         return listing
-    left_out = runner_up_groups(table, probability, np.array(list(chosen.values()), np.int64))
+    left_out = runner_up_groups(tree, table, probability, np.array(list(chosen.values()), np.int64))
     runner_ups = [_briefly(tree, table, resolve(tree, table, group), probability) for group in left_out]
     return replace(listing, runner_ups=[group for group in runner_ups if group])
 

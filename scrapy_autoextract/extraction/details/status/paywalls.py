@@ -31,9 +31,15 @@ def paywall_features(body: Body) -> dict[str, float] | None:
     tree, end = body.tree, body.span[1]
     if body.length > _LONGEST_TEASER or not tree.line_texts:
         return None
+    # An index of links is no teaser, and the "Sign in" of a footer or a menu is no call to pay.
+    if 2 * tree.lines.measures.link_length[body.kept].sum() > body.length:
+        return None
+    in_frame = tree.inside(tree.tagged("footer", "nav")) & ~tree.inside(tree.tagged("article"))
     near = range(max(end - 1, 0), min(end + _LINES_AFTER + 1, len(tree.line_texts)))
     texts = {
-        line: tree.line_texts[line].lower() for line in near if len(tree.line_texts[line]) < _LONGEST_CALL
+        line: tree.line_texts[line].lower()
+        for line in near
+        if len(tree.line_texts[line]) < _LONGEST_CALL and not in_frame[tree.lines.block[line]]
     }
     joined = "\n".join(texts.values())
     ideas = paywall_ideas_in(joined)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...kernels import arrays
 from .anchors import without_anchor
 from .groups import Groups
 from .item_list import declared_lists
@@ -76,25 +77,27 @@ def resolve(tree: Tree, table: LinkTable, positions: Iterable[int]) -> dict[str,
     return found
 
 
-def runner_up_groups(table: LinkTable, probability: NDArray[np.float32], chosen: Ints) -> list[list[int]]:
+def runner_up_groups(
+    tree: Tree, table: LinkTable, probability: NDArray[np.float32], chosen: Ints
+) -> list[list[int]]:
     """Return the positions of the likeliest groups of links that were left out."""
     style, targets = table.same_style, table.addresses.target
     is_taken = np.zeros(len(targets), np.bool_)
     is_taken[targets[chosen]] = True
     is_left = ~is_taken[targets]
+    is_left &= ~_is_stray(tree, table, style.max(arrays.mask(len(targets), chosen.tolist())))
     mass = np.bincount(style.number, probability * (is_left & (style.size > 1)))
     best = [group for group in (-mass).argsort(kind="stable")[:_RUNNER_UP_GROUPS] if mass[group] > 0]
     return [((style.number == group) & is_left).nonzero()[0][:_RUNNER_UP_LINKS].tolist() for group in best]
 
 
 def _is_stray(tree: Tree, table: LinkTable, is_chosen: Mask) -> Mask:
-    """Return a lone link with a short label and no number, such as another view, beside one run of numbered entries."""
+    """Return a lone link with a short label and no number, such as another view, beside numbered entries."""
     length = tree.measures.length[table.node]
-    is_stray: Mask = (
-        is_chosen & (table.same_run.size == 1) & ~table.headed & (length > 0) & (length < _LONGEST_STRAY)
-    )
+    is_alone = table.same_run.split(table.same_local_style.number).size == 1
+    is_stray: Mask = is_chosen & is_alone & ~table.headed & (length > 0) & (length < _LONGEST_STRAY)
     others = np.flatnonzero(is_chosen & ~is_stray).tolist() if is_stray.any() else []
-    if len(others) < _FEWEST_ALIKE or len(set(table.same_run.number[others].tolist())) > 1:
+    if len(set(table.same_style.number[others].tolist())) != 1:
         return np.zeros_like(is_chosen)
     has_number = np.array(
         [bool(_DIGIT.search(href.rstrip("/").rpartition("/")[2])) for href in table.links.href]

@@ -40,7 +40,7 @@ class LinkTable:
         self.same_shape = Groups(self.addresses.shape)
         self.same_tags = self.ancestors.by_tags(tree)
         self.same_local_style = self.ancestors.by_local_style(tree)
-        style = self.ancestors.by_style(tree)
+        style = self._with_replies(tree, self.ancestors.by_style(tree))
         parents, address = tree.parent[self.node], self.addresses.features
         # An entry's number may look like a year, but then its text is long or its neighbours' numbers do not.
         is_dated = address["url_month"] & (tree.measures.length[self.node] <= _LONGEST_MONTH)
@@ -52,6 +52,23 @@ class LinkTable:
         self.records = find_records(tree, self.ancestors, self.same_style, self.addresses.target, self.headed)
         self.same_run = self.same_style.split(tree.parent[self.records.node])
         """Links of one style whose records are siblings."""
+
+    def _with_replies(self, tree: Tree, style: Groups) -> Groups:
+        """In a threaded list, give a reply the style of the numbered entry under which it is nested."""
+        item_of = tree.nearest(tree.tagged("li"))
+        item = item_of[self.node]
+        outer = item_of[tree.parent[item]]
+        is_numbered = (
+            (item > 0) & (self.addresses.features["url_digits"] > 0) & ~self.addresses.features["url_month"]
+        )
+        if not (is_numbered & (outer > 0)).any():
+            return style
+        number, first = style.number.copy(), dict[tuple[int, int, int], int]()
+        level, shape = tree.depth[self.node] - tree.depth[item], self.addresses.shape
+        for at in np.flatnonzero(is_numbered).tolist():
+            number[at] = first.get((outer[at], level[at], shape[at]), number[at])
+            first.setdefault((item[at], level[at], shape[at]), number[at])
+        return Groups(number)
 
 
 def page_link_table(tree: Tree) -> LinkTable | None:
