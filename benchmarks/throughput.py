@@ -97,7 +97,7 @@ def main() -> None:
             "XPath spider": partial(subprocess.Popen, [*map(str, manual), *UNTHROTTLED], env=ENVIRONMENT),
             "the same three fields": partial(ours, "--fields", "title,datetime,content"),
             "all fields": ours,
-            "all fields, two workers": partial(ours, "--workers", 2),
+            "all fields, no workers": partial(ours, "--workers", 0),
         }.items():
             output.unlink(missing_ok=True)
             seconds, processor = timed(start)

@@ -119,10 +119,39 @@ def _node(kind, value, flags):
     raise ValueError(f"no translation of {kind}")
 
 
+def without_word_lists(nodes):
+    """Reduce a long list of words to their first letters, unless an endless repeat holds it.
+
+    Such a list adds no power to the time, but it takes the checker minutes.
+    """
+    shortened = []
+    for kind, value in nodes:
+        match str(kind):
+            case "SUBPATTERN":
+                value = (*value[:3], without_word_lists(value[3]))
+            case "MAX_REPEAT" | "MIN_REPEAT" if value[1] < LEAST_UNBOUNDED:
+                value = (*value[:2], without_word_lists(value[2]))
+            case "BRANCH":
+                branches = [without_word_lists(each) for each in value[1]]
+                words = [
+                    each for each in branches if each and str(each[0][0]) == "LITERAL" and _is_finite(each)
+                ]
+                if len(words) > MOST_BRANCHES:
+                    letters = list(dict.fromkeys(each[0] for each in words))
+                    branches = [[(_parser.IN, letters)], *(each for each in branches if each not in words)]
+                value = (None, branches)
+        shortened.append((kind, value))
+    return shortened
+
+
+def _is_finite(nodes):
+    return not re.search(r"\)[*+]", as_javascript(nodes, 0))
+
+
 def alternatives(pattern, flags):
     """Yield the pattern's alternatives that have more than one repeat, which are quicker to check one by one."""
     tree = _parser.parse(pattern, flags)
-    for nodes in _branches(tree):
+    for nodes in _branches(without_word_lists(tree)):
         source = as_javascript(nodes, tree.state.flags)
         if source.count(")*") + source.count(")+") > 1 or re.search(r"\)\)[*+]", source):
             # A failure at the end of the input makes the pattern try every other way.
@@ -130,6 +159,8 @@ def alternatives(pattern, flags):
 
 
 def _branches(nodes):
+    if len(nodes) == 1 and str(nodes[0][0]) == "SUBPATTERN" and not nodes[0][1][1]:
+        return _branches(nodes[0][1][3])
     for place, (kind, value) in enumerate(nodes):
         if str(kind) == "BRANCH" and (len(nodes) == 1 or len(value[1]) > MOST_BRANCHES):
             return [
