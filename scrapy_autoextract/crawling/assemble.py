@@ -202,11 +202,13 @@ def _joined(details: list[Detail]) -> Detail:
 def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
     """A thread may repeat its opening post on each page, and a site may show the newest comments first."""
     unique: dict[object, Post] = {}
-    for posts in pages:
-        for post in posts:
-            # A cache may hold one page's copy of the opening post from before an edit.
-            if posts is pages[0] or not (pages[0] and _is_same_post(post, pages[0][0])):
+    earlier: set[object] = set()
+    for page in pages:
+        for post in page:
+            # A cache may hold one page's copy of a post from before an edit.
+            if _byline(post) not in earlier:
                 unique.setdefault((post["author"], _anchor(post) or post["datetime"], post["content"]), post)
+        earlier.update(_byline(post) for post in page if _anchor(post) and post["datetime"])
     posts = list(unique.values())
     return (
         sorted(posts, key=lambda post: post["datetime"] or "")
@@ -219,6 +221,5 @@ def _anchor(post: Post) -> str:
     return (post["url"] or "").partition("#")[2]
 
 
-def _is_same_post(post: Post, other: Post) -> bool:
-    is_same_byline = (post["author"], post["datetime"]) == (other["author"], other["datetime"])
-    return is_same_byline and bool(post["datetime"] and _anchor(post)) and _anchor(post) == _anchor(other)
+def _byline(post: Post) -> tuple[str | None, ...]:
+    return _anchor(post), post["author"], post["datetime"]

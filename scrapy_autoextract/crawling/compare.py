@@ -374,7 +374,9 @@ class Comparison:
         for name in differing if self._page_changed else ():
             was, text = before.get(name, ""), now.get(name, "")
             # A column with no header is left out while all of its page's rows agree, and moves when a badge goes.
-            if _UNNAMED.fullmatch(name) and not (was and text and was not in now.values()):
+            if _UNNAMED.fullmatch(name) and (
+                not (was and text) or was in now.values() or text in before.values()
+            ):
                 continue
             is_renamed = (name not in new and any(now[n] == was for n in new.keys() - old.keys())) or (
                 name not in old and any(before[n] == text for n in old.keys() - new.keys())

@@ -251,3 +251,13 @@ def test_page_that_two_lists_describe_differently_is_one_entry(serve, quick):
 
     assert [quick.crawl(*flags).numbers for _ in range(2)] == [[1, 2, 3, 4, 5], []]
     assert site.paths.count("/story/4.html") == 1
+
+
+def test_feed_with_no_items_is_a_quiet_day(serve, run):
+    feed = Reply(
+        '<rss version="2.0"><channel><title>Gazette</title></channel></rss>', type="application/rss+xml"
+    )
+
+    result = run.crawl(serve({"/feed": feed}).url + "/feed", "--state", "state.db")
+
+    assert (result.status, result.items, result.site["warnings"]) == (0, [], [])

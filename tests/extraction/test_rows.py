@@ -266,3 +266,15 @@ def test_header_with_one_long_cell_is_no_row():
     found = extract_rows(f"<table>{header}{rows}</table>")
 
     assert (len(found), found[0]["attributes"]) == (8, {"Length": "90", "Depth": "4.0"})
+
+
+def test_badge_on_some_rows_does_not_rename_the_value_after_it():
+    badges = ['<span class="flag">New</span> '] * 2 + [""] * 6
+    rows = "".join(
+        f'<li><h2><a href="/story/{n}">The harbour wall is mended at pier {n}</a></h2> {badge}2024-07-1{n}</li>'
+        for n, badge in enumerate(badges)
+    )
+
+    entries = extract_list(f"<h1>News</h1><ul>{rows}</ul>", "https://news.example/town/")
+
+    assert [entry["attributes"]["column 2"] for entry in entries] == [f"2024-07-1{n}" for n in range(8)]

@@ -174,6 +174,9 @@ CASES = {
     "repeated_opening_post_is_stale": posts(
         disguises.Pinned(on_every_page=True), troubles.StaleCopy(part="first page", place=0)
     ),
+    "stale_page_repeats_an_edited_post": posts(
+        troubles.StaleCopy(part="first page", place=3), order="newest", page_size=4
+    ),
     "redesign_splits_a_value_into_columns": pages(disguises.Redesign(form="table"), referenced=True),
     # Removals
     "row_moves_up_while_the_list_is_read": rows(troubles.ShiftsWhileRead()),

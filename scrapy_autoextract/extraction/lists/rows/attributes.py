@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
-from itertools import groupby
+from itertools import count, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...values.dates import date_span
@@ -61,7 +61,8 @@ class AttributeReader:
         self._has_posts = has_posts = 4 * sum(length > _SHORTEST_POST for length in plain) > len(plain)
         least = min(len(sample), max(2, len(sample) * (0.7 if has_posts else 0.2)))
         self._names: dict[Place, str] = {}
-        for place, values in by_place.items():
+        # A badge on a few rows must not take the name of a value that every row has.
+        for place, values in sorted(by_place.items(), key=lambda pair: -len(pair[1])):
             if len(values) >= least and (name := self._name_of(values)):
                 self._names[place] = _unused(name, self._names.values()) if not values[0].name else name
 
@@ -80,7 +81,10 @@ class AttributeReader:
             return first.name or marked
         if self._has_posts and 2 * sum(_is_text(self._tree, value) for value in values) > len(values):
             return None
-        return f"column {Counter(value.number for value in values).most_common(1)[0][0]}"
+        usual = Counter(value.number for value in values).most_common(1)[0][0]
+        return next(
+            name for number in count(usual) if (name := f"column {number}") not in self._names.values()
+        )
 
     def _values(self, record: RowRegion, row: Row) -> list[_Value]:
         values = list(_written_values(self._tree, self._reader, record, row))
@@ -130,11 +134,9 @@ def _written_values(tree: Tree, reader: PartReader, record: RowRegion, row: Row)
 
 
 def _unused(name: str, taken: Container[str]) -> str:
-    unique, count = name, 1
-    while unique in taken:
-        count += 1
-        unique = f"{name} {count}"
-    return unique
+    return next(
+        one for number in count(1) if (one := f"{name} {number}" if number > 1 else name) not in taken
+    )
 
 
 def _is_sentence(tree: Tree, part: Part) -> bool:
