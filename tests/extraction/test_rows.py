@@ -278,3 +278,11 @@ def test_badge_on_some_rows_does_not_rename_the_value_after_it():
     entries = extract_list(f"<h1>News</h1><ul>{rows}</ul>", "https://news.example/town/")
 
     assert [entry["attributes"]["column 2"] for entry in entries] == [f"2024-07-1{n}" for n in range(8)]
+
+
+def test_only_row_of_a_table_keeps_the_start_of_its_title():
+    title = "Mill Pond: survey of the library finds damage"
+    head = "<tr><th>Title</th><th>Date</th><th>Stage</th></tr>"
+    page = f"<h1>Notices</h1><table>{head}<tr><td>{title}</td><td>2024-05-02</td><td>Open</td></tr></table>"
+
+    assert [row["title"] for row in extract_rows(page, "https://news.example/town/?page=4")] == [title]

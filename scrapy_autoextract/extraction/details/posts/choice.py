@@ -50,6 +50,10 @@ def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
         return spans.take(np.arange(0)), False
     chance = chances_of("post_spans", span_features(body, spans))
     posts = choose_spans(body.tree, spans, chance)
+    if not len(posts) and (is_forum or is_forum_address) and not is_article:
+        # On a page that says that it is a forum's, several doubtful posts are enough.
+        doubtful = choose_spans(body.tree, spans, np.minimum(2 * chance, 1))
+        posts = doubtful if len(doubtful) > 2 else posts
     if not len(posts):
         # A thread with no replies looks like an article, so the page has to say that it is a forum's.
         if is_forum or is_forum_address:

@@ -29,7 +29,10 @@ def is_short_notice(body: Body, title: int | None, date: int | None) -> bool:
         return False
     last = max(date, int(tree.lines.node[body.span[1]]))
     box = int(meeting_points(tree, title)[last])
-    records = np.array([found.record for found in find_list(tree, Context()).entries], np.int64)
+    # A lone link, such as the one back to the board, has the whole page for its record.
+    records = np.array(
+        [found.record for found in find_list(tree, Context()).entries if found.record], np.int64
+    )
     is_within = (records >= box) & (records < tree.ends[box])
     # The links to the notices before and after this one, or to its files, may be in the box.
     holds_date = (records <= date) & (date < tree.end.take(records))

@@ -124,7 +124,9 @@ class PartReader:
         for part, following in zip(parts, [*parts[1:], None], strict=False):
             if part.line != value_line and value_line >= 0:
                 label, value_line = None, -1
-            found = _label_in(part.text)
+            # One row cannot show that "Mill Pond:" recurs, and a header already names its value.
+            is_named = len(self._records) == 1 and part.cell and part.cell.header
+            found = None if is_named else _label_in(part.text)
             if found and tree.in_link[part.node] and not part.text.endswith((":", "：")):
                 found = None
             has_value = following is not None and following.cell == part.cell
