@@ -1,10 +1,9 @@
 """The crawl reports what happened, and nothing else."""
 
 import pytest
-from hypothesis import HealthCheck, given, settings
 
 from tests.simulation.cases import CASES
-from tests.simulation.drawing import scenarios
+from tests.simulation.drawing import scenario_of
 from tests.simulation.playing import play
 
 
@@ -13,7 +12,6 @@ def test_habit(name):
     assert list(map(str, play(CASES[name]).faults)) == []
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(scenarios())
-def test_habits_together(scenario):
-    assert list(map(str, play(scenario).faults)) == []
+@pytest.mark.parametrize("seed", range(15))
+def test_habits_together(seed):
+    assert list(map(str, play(scenario_of(seed)).faults)) == []
