@@ -134,7 +134,7 @@ def exit_status(report: Report, stats: Mapping[str, Any], config: RunOptions) ->
     has_known = count("links") > count("new_links") or count("skipped/duplicate") or count("rechecked")
     has_known = has_known or count("skipped/match")
     has_failures = any(tally.failures for tally in report.starts.values())
-    # The other workers may have read every page, the start page too.
+    # With Redis, the other workers may have read every page, the start page too.
     has_read = count("links") or count("empty_feeds") or config.uses_redis
     nothing_new = config.state and (has_known or (has_read and not has_failures))
     return 0 if (is_usable and count("items")) or nothing_new else 1

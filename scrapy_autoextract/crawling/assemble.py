@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from .attachments import AttachmentReader, Files
 from .classify import extraction_request
 from .compare import squeezed
+from .identity import post_anchor
 from .model import Failure, History, Page, RequestSpec
 from .urls import url_key
 
@@ -207,8 +208,10 @@ def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
         for post in page:
             # A cache may hold one page's copy of a post from before an edit.
             if _byline(post) not in earlier:
-                unique.setdefault((post["author"], _anchor(post) or post["datetime"], post["content"]), post)
-        earlier.update(_byline(post) for post in page if _anchor(post) and post["datetime"])
+                unique.setdefault(
+                    (post["author"], post_anchor(post) or post["datetime"], post["content"]), post
+                )
+        earlier.update(_byline(post) for post in page if post_anchor(post) and post["datetime"])
     posts = list(unique.values())
     return (
         sorted(posts, key=lambda post: post["datetime"] or "")
@@ -217,9 +220,5 @@ def _all_posts(pages: list[list[Post]], *, sort: bool) -> list[Post]:
     )
 
 
-def _anchor(post: Post) -> str:
-    return (post["url"] or "").partition("#")[2]
-
-
 def _byline(post: Post) -> tuple[str | None, ...]:
-    return _anchor(post), post["author"], post["datetime"]
+    return post_anchor(post), post["author"], post["datetime"]

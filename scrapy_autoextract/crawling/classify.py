@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from .sources import Source
 
 _FRAMES_IN_FRAMES = 2
-_EMPTY_JSON = re.compile(rb"(?s)\s{0,99}(?:\{.{0,999}?)?\[\s{0,9}\]")
+_EMPTY_JSON = re.compile(rb"(?s)(?:\xef\xbb\xbf)?\s{0,99}(?:\{.{0,999}?)?\[\s{0,9}\]")
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s{0,99}(?:\[\s{0,99})?\{\s{0,99}"')
 
 

@@ -120,8 +120,8 @@ def _holder_of_text(crawl: Crawl, task: Task, url: str, detail: Detail) -> str:
         return holder
     longest = sorted(content.split("\n"), key=len)[-_SKETCHED_LINES:]
     sketch = {digest(line)[:8]: len(line) for line in longest}
-    telling = tuple(crawl.collection(task).telling)
-    for address in dict.fromkeys(original_key(one, telling) for one in (detail["canonical_url"] or url, url)):
+    urls = detail["canonical_url"] or url, url
+    for address in dict.fromkeys(original_key(one, crawl.telling_for(task, one)) for one in urls):
         claim = store.claim(
             f"canonical {digest(address + audience, detail['title'])}", json.dumps([owner, day, sketch])
         )

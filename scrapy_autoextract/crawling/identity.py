@@ -354,11 +354,16 @@ def row_traits(
     )
 
 
+def post_anchor(post: Mapping[str, Any]) -> str:
+    url: str = post["url"] or ""
+    return url.partition("#")[2]
+
+
 def post_traits(post: Mapping[str, Any]) -> Traits:
-    author, url = " ".join(post.get("authors", ())), post["url"] or ""
+    author = " ".join(post.get("authors", ()))
     cells = frozenset({f"by {author}", f"at {post['datetime']}"})
     return Traits(
-        url.partition("#")[2] or url_key(url),
+        post_anchor(post) or url_key(post["url"] or ""),
         " ".join(words(post.get("content") or "")),
         author,
         cells,

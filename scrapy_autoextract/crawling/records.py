@@ -11,7 +11,7 @@ from ..extraction.types.results import Product, blank_detail
 from . import removals
 from .compare import Comparison, changes_of, is_most, is_remembered_noise, snapshot
 from .context import SECOND_LOOKS, members_of
-from .identity import RowIndex, post_traits, reference_column, row_traits
+from .identity import RowIndex, post_anchor, post_traits, reference_column, row_traits
 from .model import Collection, Member, SourceState, record_id
 from .noise import is_counter, is_explained
 from .paging import RUNS_BETWEEN_WHOLE_READINGS
@@ -162,7 +162,8 @@ class Rows:
                 )
             else:
                 add_new(outcome, found, record)
-            self._index(self._owner).add(row_id, its_traits)
+            if not stored:
+                self._index(self._owner).add(row_id, its_traits)
         noise = self._noise([comparison for _, _, comparison in compared])
         # Until more of the page's rows are known, a counter cannot be told from an edit.
         is_early = len(compared) <= 2 < len(rows) and len(outcome.items) > 0
@@ -348,7 +349,7 @@ class Posts:
             traits, (), lambda key: self._members[key].place if key in self._members else None
         )
         for fields, post, known, found in zip(self.posts, posts, matched, traits, strict=True):
-            name = (post["url"] or "").partition("#")[2] or post["url"] or f"by {post['author']}"
+            name = post_anchor(post) or post["url"] or f"by {post['author']}"
             seen[name] += 1
             fields["id"] = known or _free_id(self._key, f"{name} {seen[name]}", found, index, met)
             met[fields["id"]] = found

@@ -134,9 +134,11 @@ def _written_values(tree: Tree, reader: PartReader, record: RowRegion, row: Row)
 
 
 def _unused(name: str, taken: Container[str]) -> str:
-    return next(
-        one for number in count(1) if (one := f"{name} {number}" if number > 1 else name) not in taken
-    )
+    unused, number = name, 1
+    while unused in taken:
+        number += 1
+        unused = f"{name} {number}"
+    return unused
 
 
 def _is_sentence(tree: Tree, part: Part) -> bool:
