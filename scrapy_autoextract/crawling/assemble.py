@@ -83,9 +83,8 @@ class Assembler:
             )
         unfiltered = "\n".join(filter(None, (part.detail["content"] for _, part in parts)))
         lines = [line for _, part in parts for line in part.lines]
-        is_shown = squeezed(max(unfiltered.split("\n"), key=len))[:40] in squeezed(
-            "".join(lines[:_MOST_LINES])
-        )
+        longest = max(unfiltered.split("\n"), key=len)
+        is_shown = longest in lines or squeezed(longest)[:40] in squeezed("".join(lines[:_MOST_LINES]))
         may_be_cut, uses_scripts = ending == "redirected_back", bool(result.product) or not is_shown
         options = self._source.options
         has_files = options.read_attachments and options.each == "page" and detail["attachments"]

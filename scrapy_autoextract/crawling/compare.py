@@ -100,7 +100,8 @@ def extractor_version() -> str:
 
 def squeezed(text: str) -> str:
     """Return *text* without what differs between a page's lines and ours: white space and table borders."""
-    return "".join(text.split()).replace("|", "")
+    # The only white space in printable text is the plain space, which is much quicker to take out.
+    return (text.replace(" ", "") if text.isprintable() else "".join(text.split())).replace("|", "")
 
 
 def packed_lines(lines: Iterable[str]) -> str:

@@ -48,7 +48,8 @@ def is_unconfirmed(task: Task, detail: Detail) -> bool:
     text = f"{detail['title']} {content[:5000]}"
     shown = " ".join([entry["title"], *entry.get("attributes", {}).values()])
     references = set(_REFERENCE.findall(shown)) - set(_REFERENCE.findall(f"{task.url} {entry['datetime']}"))
-    has_reference = any(len(number) != 4 for number in references & set(_REFERENCE.findall(text)))
+    references = {number for number in references if len(number) != 4}
+    has_reference = bool(references) and not references.isdisjoint(_REFERENCE.findall(text))
     return not has_reference and share_within(entry["title"], text) < _TITLE_SHARE
 
 

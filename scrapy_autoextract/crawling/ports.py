@@ -66,8 +66,8 @@ class Download:
     @property
     def is_closed(self) -> bool:
         """Whether it has its closing tags. Some sites never write them, but a page that is cut short lacks them."""
-        end = self.body[-20_000:].lower()
-        return b"</html" in end or b"</body" in end
+        ends = (self.body[-size:].lower() for size in (200, 20_000))
+        return any(b"</html" in end or b"</body" in end for end in ends)
 
     @property
     def ends_abruptly(self) -> bool:

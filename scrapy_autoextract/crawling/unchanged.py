@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from .sources import Source
 
 # No pattern reads past the next "<", or past the end of a script, so the time is linear.
-_SCRIPT = re.compile(rb"<script(?![^<>]{0,500}(?:json|math))(?:[^<]++|<(?!/script))*+", re.IGNORECASE)
-_TOKEN = re.compile(
-    rb"<!--[^<>]*+>|<input(?=[^<>]{0,300}hidden)[^<>]*+|<meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
-    rb"|<(?:link|style)(?=[^<>]{0,300}(?:stylesheet|nonce))[^<>]*+"
+_SCRIPT_OR_TOKEN = re.compile(
+    rb"<(?:script(?![^<>]{0,500}(?i:json|math))(?:[^<]++|<(?!/(?i:script)))*+|!--[^<>]*+>"
+    rb"|input(?=[^<>]{0,300}hidden)[^<>]*+|meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
+    rb"|link(?=[^<>]{0,300}(?:stylesheet|nonce))[^<>]*+|style(?=[^<>]{0,300}nonce)[^<>]*+)"
 )
 
 
@@ -41,7 +41,7 @@ def is_unchanged(stored: str | None, source: Source, url: str, body: bytes) -> b
 
 
 def _loose(source: Source, url: str, body: bytes) -> str:
-    return _digest(source, url, _TOKEN.sub(b"", _SCRIPT.sub(b"", body)))
+    return _digest(source, url, _SCRIPT_OR_TOKEN.sub(b"", body))
 
 
 def _digest(source: Source, url: str, body: bytes) -> str:

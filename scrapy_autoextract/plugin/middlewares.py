@@ -43,7 +43,6 @@ if TYPE_CHECKING:
 _REFRESH = re.compile(
     r"""\s*(\d+(?:\.\d*)?)\s*[;,]\s*(?:url\s*=\s*)?["']?([^"'\s]+)["']?\s*""", re.IGNORECASE
 )
-_HAS_REFRESH = re.compile(rb"refresh", re.IGNORECASE)
 # Scrapy looks for a meta refresh in the first 4,096 characters alone.
 _REFRESH_BYTES = 4 * 4096
 
@@ -189,7 +188,7 @@ class RefreshMiddleware(Component):
         ):
             redirect = Response(response.url, status=302, headers={"Location": header[2]})
             return self._engine.redirect(request, redirect) or response
-        may_refresh = _HAS_REFRESH.search(response.body, 0, _REFRESH_BYTES)
+        may_refresh = b"refresh" in response.body[:_REFRESH_BYTES].lower()
         target = get_meta_refresh(response, ())[1] if may_refresh else None
         if target and url_key(target) == url_key(response.url):
             request.meta["dont_redirect"] = True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ..details.files import file_kind
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from ..document.page import Source
     from ..lists.feeds import Feed
 
+_HTML_START = re.compile(r"\s{0,999}<(?:!doctype html|html\b)", re.IGNORECASE)
+
 
 def file_bytes(html: Source) -> bytes | None:
     """Return the bytes of *html* if it is a PDF, an office file or a CSV file."""
@@ -21,6 +24,8 @@ def file_bytes(html: Source) -> bytes | None:
 
 def feed_of(html: Source, base_url: str | None) -> Feed | None:
     """Return *html* as a feed, if it is an RSS, Atom or JSON feed."""
+    if isinstance(html, str) and _HTML_START.match(html):
+        return None
     data = html.encode("utf-8-sig", "replace") if isinstance(html, str) else _bytes_of(html)
     if not is_feed(data):
         return None

@@ -137,7 +137,7 @@ def _is_file(tree: Tree, anchor: int) -> bool:
 def _is_download(tree: Tree, anchor: int, boxes: set[int]) -> bool:
     """Return whether the address serves a file by its id, or looks like a download and stands among files."""
     href = tree.attr(anchor, "href")[:2000]
-    if _PAGE.search(href) or not _DOWNLOAD.search(href):
+    if not _DOWNLOAD.search(href) or _PAGE.search(href):
         return False
     return bool(_DOWNLOAD_BY_ID.search(href)) or _box_of(tree, anchor) in boxes
 

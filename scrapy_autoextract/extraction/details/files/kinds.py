@@ -32,6 +32,7 @@ _LONGEST_SIGNATURE = 64
 _DELIMITERS = "\t;|,"
 _INDEX_BYTES = 1024 * 1024
 _SAMPLE_BYTES = 16384
+_MARKUP = re.compile(rb"\s{0,999}<")
 _NOT_A_TABLE = re.compile(
     r"\A[<{\[]|[\0-\x08][^\0-\x08]{0,200}[\0-\x08]|<(?:html|head|body|script|!doctype)\b", re.IGNORECASE
 )
@@ -69,8 +70,7 @@ def may_start_file(start: bytes) -> bool:
 
 def csv_delimiter(data: bytes) -> str | None:
     """CSV has no signature. It is text in which a delimiter gives most rows the same number of cells."""
-    sample = _sample(data)
-    if _NOT_A_TABLE.search(sample):
+    if _MARKUP.match(data) or _NOT_A_TABLE.search(sample := _sample(data)):
         return None
     lines = sample.splitlines(keepends=True)
     # Prose has a space after its commas, so more of it has to agree.

@@ -82,7 +82,7 @@ def find_pager_links(tree: Tree) -> list[PagerLink]:
     for node in _at_ends(np.flatnonzero((is_control | is_plain) & ~tree.unread).tolist(), _MOST_CONTROLS):
         if link := _read_plain(tree, node) if is_plain[node] else _read(tree, node):
             links.append(link)
-    links += _options(tree)
+    links += page_options(tree)
     return _at_ends(links, _MOST_LINKS)
 
 
@@ -183,7 +183,7 @@ def _unseen_kind(tree: Tree, node: int) -> LabelKind | None:
     return next(filter(None, (name_kind(name.rpartition("/")[2]) for name in names if name)), None)
 
 
-def _options(tree: Tree) -> Iterator[PagerLink]:
+def page_options(tree: Tree) -> Iterator[PagerLink]:
     """Yield the option after the chosen one, of each ``<select>`` that counts pages."""
     for select in tree.find("select")[:50]:
         options = tree.find("option", within=select)

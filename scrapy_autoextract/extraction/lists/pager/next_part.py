@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...document.markup import link_relations
 from ..links.anchors import page_links
 from .labels import LabelKind
-from .links import find_pager_links, is_in_other_widget
+from .links import find_pager_links, is_in_other_widget, page_options
 from .numbered import following_numbers
 from .page_numbers import Address, pages_comments, step_between
 
@@ -52,10 +52,11 @@ def _part_after(tree: Tree, here: Address) -> str | None:
 
 def _may_continue(tree: Tree, here: Address) -> bool:
     """Return whether any address is a step from *here*. That costs less than reading every link's label."""
-    if tree.find("option") or "next" in tree.once(link_relations):
+    if any(page_options(tree)):
         return True
+    declared = tree.attr_of_each(tree.once(link_relations).get("next", []), "href")
     word = max(_WORD.findall(here.path), key=len, default="")
-    hrefs = dict.fromkeys(tree.once(page_links).href)
+    hrefs = dict.fromkeys([*declared, *tree.once(page_links).href])
     alike = (href for href in hrefs if word in href.lower() or not href.startswith(("/", "http")))
     return any(step_between(here, Address.of(tree.absolute(href))) for href in alike)
 
