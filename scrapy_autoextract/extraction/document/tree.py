@@ -121,7 +121,8 @@ class Tree:
         """Return ``compute(self)``, worked out on the first call only."""
         if compute not in self._memo:
             self._memo[compute] = compute(self)
-        return cast("T", self._memo[compute])
+        result: T = self._memo[compute]
+        return result
 
     # Elements
 

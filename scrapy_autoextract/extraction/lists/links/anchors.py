@@ -51,8 +51,7 @@ def page_links(tree: Tree) -> Links:
     for node in sorted(written):
         href = written[node]
         plain = href.startswith(("/", "http")) and len(href) < MAX_URL_LENGTH
-        address = href if plain else written_address(tree, node)
-        if address and not unread[node]:
+        if address := not unread[node] and (href if plain else written_address(tree, node)):
             page = without_anchor(address) if "#" in address else address
             nodes.append(node)
             hrefs.append(page)

@@ -24,6 +24,10 @@ def folder_links(tree: Tree) -> list[int]:
     if not urlsplit(tree.url or "").path.endswith("/"):
         return []
     folder, found, others = (tree.url or "").partition("?")[0], [], 0
+    # A menu's "news" may lead to "news/" too, but only an index has its path for a title.
+    title = " ".join(map(tree.raw_text, tree.find("title")[:1])).strip().rstrip("/") + "/"
+    if not (title.endswith(unquote(urlsplit(folder).path)) and (folder.count("/") > 3 or " /" in title)):
+        return []
     for node in tree.find("a"):
         name = unquote((tree.absolute(tree.attr(node, "href")) or "").removeprefix(folder)).removesuffix("/")
         shown = tree.short_text(node, 300).rstrip("/.>…")
@@ -32,13 +36,7 @@ def folder_links(tree: Tree) -> list[int]:
             found.append(node)
         elif shown and (others := others + 1) > _MOST_OTHER_LINKS:
             return []
-    # A menu's "news" may lead to "news/" too, but only an index has its path for a title.
-    title = " ".join(map(tree.raw_text, tree.find("title")[:1])).strip().rstrip("/") + "/"
-    return (
-        found
-        if title.endswith(unquote(urlsplit(folder).path)) and (folder.count("/") > 3 or " /" in title)
-        else []
-    )
+    return found
 
 
 def index_links(tree: Tree, table: LinkTable) -> list[int]:

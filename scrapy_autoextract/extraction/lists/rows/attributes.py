@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -100,16 +100,20 @@ class AttributeReader:
 def _written_values(tree: Tree, reader: PartReader, record: RowRegion, row: Row) -> Iterator[_Value]:
     parts, summary = reader.of(record), row["summary"] or ""
     of_title = _title_parts(parts, row["title"] or "")
-    uses: Counter[Place] = Counter()
+    if len(of_title) == len(parts):
+        return
+    uses: defaultdict[Place, int] = defaultdict(int)
     number, is_after_text = 0, False
-    for _, group in groupby(parts if len(of_title) < len(parts) else (), lambda part: _value_key(tree, part)):
+    for _, group in groupby(parts, partial(_value_key, tree)):
         every = list(group)
         kept = [part for part in every if part not in of_title and not _is_button(tree, part)]
         number += 1
         if not kept:
             continue
         first, cell = kept[0], kept[0].cell
-        if len(kept) == 1 or len(kept) < len(every) or first.label or not cell:
+        if len(kept) == 1:
+            text = first.text
+        elif len(kept) < len(every) or first.label or not cell:
             text = (" " if cell else ", ").join(part.text for part in kept)
         else:
             text = joined(tree, kept)
@@ -162,9 +166,9 @@ def _title_parts(parts: list[Part], title: str) -> set[Part]:
         for part in parts
         if part.text.rstrip(".…") in title or (stem and stem in part.text and len(part.text) < len(stem) + 12)
     ]
-    longest = max(inside, key=lambda part: len(part.text), default=None)
-    if longest is None:
-        return set()
+    if len(inside) < 2:
+        return set(inside)
+    longest = max(inside, key=lambda part: len(part.text))
     return {
         part
         for part in inside

@@ -74,11 +74,13 @@ def choose_titles(
 
     places = [place for place, record in enumerate(records) if not record.is_link_only]
     # In most lists the link is the title. If that holds for a sample of rows, the rest are not scored.
-    sample = chosen(places[:: max(len(places) // _SAMPLE, 1)])
+    step = max(len(places) // _SAMPLE, 1)
+    sample = chosen(places[::step])
     if all(records[place].url and best.text == defaults[place] for place, best in sample.items()):
         return titles
     batches = np.array_split(places, max(len(places) // _BATCH, 1))
-    for place, best in (pair for batch in batches for pair in chosen(batch.tolist()).items()):
+    scored = [sample] if step == 1 else (chosen(batch.tolist()) for batch in batches)
+    for place, best in (pair for batch in scored for pair in batch.items()):
         titles[place] = best.text, best.node
     return titles
 
@@ -238,7 +240,7 @@ def _option(
     header = (first and first.label) or (cell and cell.header) or ""
     place = parts.index(first) if first else -1
     place_in_cell = sum(part.cell == cell for part in parts[: max(place, 0)]) if cell else -1
-    wide, count = len(_WIDE.findall(text)), sum(map(str.isalpha, text))
+    wide, count = 0 if text.isascii() else len(_WIDE.findall(text)), sum(map(str.isalpha, text))
     links = [link for link in record.links if run and tree.opening[link] <= run[0].start < tree.closing[link]]
     size = tree.length_before[run[-1].stop] - tree.length_before[run[0].start] if run else 0
     heading = tree.once(_headings)[node]
@@ -278,8 +280,8 @@ def _option(
         "title_class": any(is_named_title(class_of(tree, each)) for each in around),
         "extra_class": any(is_named_extra(class_of(tree, each)) for each in around),
         "has_header": bool(header),
-        "title_header": bool(_TITLE_HEADER.search(header)),
-        "name_header": bool(_NAME_HEADER.search(header)),
+        "title_header": bool(header and _TITLE_HEADER.search(header)),
+        "name_header": bool(header and _NAME_HEADER.search(header)),
     }
     spot = (
         (cell.column, min(place_in_cell, 2))
