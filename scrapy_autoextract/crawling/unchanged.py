@@ -11,10 +11,11 @@ from .compare import extractor_version
 if TYPE_CHECKING:
     from .sources import Source
 
-# No pattern reads past the next "<", or past the end of a script, so the time is linear.
+# No pattern reads past the next "<", or past the next script tag, so the time is linear. A "<script" in a comment,
+# an attribute or JSON starts no script, and the text after it is kept because the next such tag is no plain end tag.
 _SCRIPT_OR_TOKEN = re.compile(
-    rb"<(?:script(?![^<>]{0,500}(?i:json|math))(?:[^<]++|<(?!/(?i:script)))*+|!--[^<>]*+>"
-    rb"|input(?=[^<>]{0,300}hidden)[^<>]*+|meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
+    rb"<(?:script(?=[\s>])(?![^<>]{0,500}(?i:json|math))(?:[^<]++|<(?![\\/]{0,2}(?i:script)))*+(?=</)"
+    rb"|!--[^<>]*+>|input(?=[^<>]{0,300}hidden)[^<>]*+|meta(?=[^<>]{0,300}(?:csrf|token|nonce))[^<>]*+"
     rb"|link(?=[^<>]{0,300}(?:stylesheet|nonce))[^<>]*+|style(?=[^<>]{0,300}nonce)[^<>]*+)"
 )
 

@@ -162,6 +162,15 @@ def test_when_a_failed_entry_is_tried_again(failures, runs, is_due):
         ('<input type="hidden" value="a1">', '<input type="hidden" value="b2">', True),
         ("<!-- 0.1 s -->", "<!-- 0.2 s -->", True),
         ("<p>12 May</p>", "<p>19 May</p>", False),
+        *(
+            (around.format("12 May"), around.format("19 May"), False)
+            for around in (
+                "<script-note>{}</script-note>",
+                "<!-- <script src=old.js> --><p>{}</p><script></script>",
+                "<i onclick=\"write('<script src=a.js><\\/script>')\">{}</i><script></script>",
+                '<script type="application/json">["<script>a()<\\/script>", "{}"]</script>',
+            )
+        ),
         ('<a href="a.pdf">Terms</a>', '<a href="b.pdf">Terms</a>', False),
         (
             '<script type="application/ld+json">1</script>',
