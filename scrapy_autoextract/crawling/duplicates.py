@@ -42,8 +42,10 @@ async def moved_page(crawl: Crawl, task: Task, download: Download, found: Mappin
         if not (known and known.is_stored and known.history.last_run != store.run):
             continue
         old, member = known.task, crawl.member(known.task)
-        is_elsewhere = (
-            _site_of(crawl, old) != source.site and urlsplit(old.url).path != urlsplit(task.url).path
+        # A start URL that the run also crawls has not moved, even if another site shows the same posts.
+        is_elsewhere = _site_of(crawl, old) != source.site and (
+            urlsplit(old.url).path != urlsplit(task.url).path
+            or (old.is_start and old.source in crawl.sources)
         )
         records = (
             store.records(old.key) if is_thread else filter(None, [store.record(old.key, record_id(old.key))])

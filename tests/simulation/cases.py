@@ -177,6 +177,13 @@ CASES = {
     "stale_page_repeats_an_edited_post": posts(
         troubles.StaleCopy(part="first page", place=3), order="newest", page_size=4
     ),
+    "two_sites_show_the_same_thread": Scenario(
+        each="post",
+        sites=(
+            Plan(language="zh", count=6, page_size=4, habits=(troubles.ListCut(run=0),)),
+            Plan(language="zh", seed=4),
+        ),
+    ),
     "redesign_splits_a_value_into_columns": pages(disguises.Redesign(form="table"), referenced=True),
     # Removals
     "row_moves_up_while_the_list_is_read": rows(troubles.ShiftsWhileRead()),
