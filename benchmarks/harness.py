@@ -100,9 +100,13 @@ def _when(n: int) -> datetime:
     return datetime(2024, 6, 1) - timedelta(hours=n)
 
 
-def start_crawl(url: str, output: Path, *flags: object) -> subprocess.Popen[bytes]:
+def start_crawl(
+    url: str, output: Path, *flags: object, environment: dict[str, str] | None = None
+) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "scrapy_autoextract", "crawl", url, "-o", output, *UNTHROTTLED, *flags]
-    return subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(
+        list(map(str, command)), env=ENVIRONMENT | (environment or {}), stderr=subprocess.DEVNULL
+    )
 
 
 def timed(start: Callable[[], subprocess.Popen[bytes]]) -> tuple[float, float]:

@@ -98,6 +98,7 @@ def main() -> None:
             "the same three fields": partial(ours, "--fields", "title,datetime,content"),
             "all fields": ours,
             "all fields, no workers": partial(ours, "--workers", 0),
+            "all fields, no compiled code": partial(ours, environment={"AUTOEXTRACT_COMPILED": "0"}),
         }.items():
             output.unlink(missing_ok=True)
             seconds, processor = timed(start)

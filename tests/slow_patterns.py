@@ -23,6 +23,7 @@ CHECKER = "recheck@4.5.0"
 PACKAGE = Path(scrapy_autoextract.__file__).parent
 # The check fails unless it finds these.
 KNOWN = {(r"(?:\s|<!--.{0,2000}?-->){0,200}<rss", re.DOTALL): "exponential", (r"^\s*a?\s*b?\s*c", 0): "cubic"}
+KNOWN[r"^(?:north|south|east|west|middle)\s*a?\s*b?\s*c", 0] = "cubic, after a list of words"
 FUNCTIONS = {"compile", "search", "match", "fullmatch", "sub", "subn", "split", "findall", "finditer"}
 SCRIPT = """
 const {check} = require("recheck");
