@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from scrapy_autoextract.extraction.details.body.lexicon import Lexicon, Table, line_words, name_words, probe
 from scrapy_autoextract.extraction.details.body.outline import outline_of
+from scrapy_autoextract.extraction.details.body.patterns import LOWERING, RAISING
 from scrapy_autoextract.extraction.details.body.second_pass_features import second_pass_features
 from scrapy_autoextract.extraction.details.body.structure import structure_features
 from scrapy_autoextract.extraction.document.names import names_of
@@ -28,8 +29,7 @@ if TYPE_CHECKING:
 _SOURCE_WEIGHTS = {"news": 3.0, "chinese": 3.0, "sites": 0.7, "generated": 0.35}
 _LEAST_SITES = 6
 _PRIOR_SITES = 6
-# Few real pages have these layouts, so each may only raise, or only lower, a line's chance.
-_RAISING, _LOWERING = ("in_update", "amid_text", "heads_text"), ("in_next_story", "in_ending")
+_PATTERN_WEIGHT = 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,26 +64,33 @@ def labelled_page(sample: Sample, tree: Tree) -> LabelledPage:
     )
 
 
-def train_body(pages: list[LabelledPage], folds: Folds) -> None:
-    """Each model learns from what the one before it says of sites that it has not seen."""
+def train_body(pages: list[LabelledPage], patterns: list[LabelledPage], folds: Folds) -> None:
+    """Each model learns from what the one before it says of sites that it has not seen.
+
+    Only the second sees the pages of *patterns*. If the first had learned them, it would leave nothing to correct.
+    """
     lexicons = _lexicons(pages, folds)
     names = list(structure_features(pages[0].tree, lexicons[None]))
-    structure = [as_table(structure_features(page.tree, lexicons[page.sample.fold])) for page in pages]
-    rows = [_rows(page, table, 0.3) for page, table in zip(pages, structure, strict=True)]
+    every = pages + patterns
+    structure = [as_table(structure_features(page.tree, lexicons[page.sample.fold])) for page in every]
+    rows = [_rows(page, table, 0.3) for page, table in zip(pages, structure, strict=False)]
     first = folds.fit("body_structure", rows, 120, names=names, learning_rate=0.14, **_OPTIONS)
     rows = []
-    for page, table in zip(pages, structure, strict=True):
+    for number, (page, table) in enumerate(zip(every, structure, strict=True)):
         chance = first[page.sample.fold].probability(table)
         context = second_pass_features(page.tree, chance)
+        if number >= len(pages):
+            in_pattern = sum(context[name] > 0.3 for name in RAISING + LOWERING) > 0
+            page = replace(page, weights=page.weights * np.where(in_pattern, _PATTERN_WEIGHT, 0.3))
         both = np.concatenate([table, as_table(context)])
         rows.append(
             _rows(page, both, np.minimum(0.06 + 4 * np.maximum(chance, page.targets - chance), 1) * 0.6)
         )
     names += context
-    signs = [(name in _RAISING) - (name in _LOWERING) for name in names]
-    folds.fit(
-        "body_second_pass", rows, 320, names=names, learning_rate=0.07, monotone_constraints=signs, **_OPTIONS
-    )
+    # Few real pages have these layouts, so each may only raise, or only lower, a line's chance.
+    signs = [(name in RAISING) - (name in LOWERING) for name in names]
+    options = _OPTIONS | {"learning_rate": 0.09, "extra_trees": True, "monotone_constraints": signs}
+    folds.fit("body_second_pass", rows, 560, names=names, **options)
 
 
 _OPTIONS: dict[str, Any] = {"feature_fraction": 0.3, "min_sum_hessian_in_leaf": 2.0, "lambda_l2": 10.0}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 # The target rises from 0 to 1 between these F1 scores, because labels differ by about as much on captions
 # and bylines.
 _WRONG, _RIGHT = 0.85, 0.92
-_BAD, _BAD_WEIGHT = 0.6, 3.0  # trusting a body with a lower F1 harms a user more than trusting a near miss
+_BAD, _BAD_WEIGHT = 0.6, 4.0  # trusting a body with a lower F1 harms a user more than trusting a near miss
 _SOURCE_WEIGHTS = {"sites": 0.2, "generated": 0.05}  # these pages are easier than most real ones
 # Few bodies are wrong, so each of these features may only raise, or only lower, the confidence.
 _RAISING = (
@@ -35,4 +35,4 @@ def confidence_row(sample: Sample, features: dict[str, float], f1: float) -> Row
 
 def train_confidence(rows: list[Rows], names: list[str], folds: Folds) -> None:
     signs = [(name in _RAISING) - (name in _LOWERING) for name in names]
-    folds.fit("confidence", rows, 200, names=names, monotone_constraints=signs, **_OPTIONS)
+    folds.fit("confidence", rows, 450, names=names, monotone_constraints=signs, **_OPTIONS)

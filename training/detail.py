@@ -16,7 +16,7 @@ from .body import labelled_page, train_body
 from .corpus import FOLDS
 from .fields import NOW, labelled_days, overlap, train_fields
 from .posts import post_pages, post_samples, train_posts
-from .samples import byline_samples, samples
+from .samples import byline_samples, pattern_samples, samples
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 def train(corpus: Path, folds: Folds) -> None:
     parsed = [(sample, tree) for sample in samples(corpus) if (tree := sample.tree()).line_texts]
-    train_body([labelled_page(sample, tree) for sample, tree in parsed], folds)
+    patterns = [labelled_page(sample, sample.tree()) for sample in pattern_samples()]
+    train_body([labelled_page(sample, tree) for sample, tree in parsed], patterns, folds)
     further = [(sample, tree) for sample in post_samples(corpus) if (tree := sample.tree()).line_texts]
     train_posts(post_pages(parsed + further, folds), folds)
     parsed += [(sample, tree) for sample in byline_samples(corpus) if (tree := sample.tree()).line_texts]

@@ -53,7 +53,7 @@ _WORDS = {
 
 def generated_layouts(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
-        writer = _LayoutWriter(200_000 + number)
+        writer = LayoutWriter(200_000 + number)
         kinds = [writer.board_notice] * 2 + [writer.review] * 2
         kinds += writer.live_blog, writer.further_stories, writer.short_post, writer.manual
         label, html = kinds[number % len(kinds)]()
@@ -62,11 +62,11 @@ def generated_layouts(count: int) -> Iterator[tuple[Label, str]]:
 
 def generated_tenders(count: int) -> Iterator[tuple[Label, str]]:
     for number in range(count):
-        label, html = _LayoutWriter(300_000 + number).undated_tender()
+        label, html = LayoutWriter(300_000 + number).undated_tender()
         yield label | {"id": f"tender-{number}", "fold": number % len(FOLDS), "encoding": "utf-8"}, html
 
 
-class _LayoutWriter(Writer):
+class LayoutWriter(Writer):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.title_text, self.site = self.headline(), self.phrase("sites")

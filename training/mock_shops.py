@@ -104,8 +104,8 @@ class _Shop:
         self.chance.shuffle(parts)
         parts.append(maybe(0.2, f"<p>{self.saving} {self._money(0.1, 0.5)}</p>"))
         parts.append(maybe(0.3, f"<p>{self.delivery} {self._money(0.05, 2)}</p>"))
-        if self.chance.random() < 0.1:
-            parts = [self._reckoning()]
+        if self.chance.random() < 0.2:
+            parts = [self.chance.choice((self._reckoning, self._percent_off))()]
         for extra in self._range, self._points, self._extras, self._terms:
             parts.insert(self.chance.choice((0, len(parts), len(parts))), maybe(0.12, extra()))
         if self.chance.random() < 0.15:  # like rows, each with a link and a number, as cards are
@@ -115,6 +115,9 @@ class _Shop:
             parts = list(rows)
         order = self._sold_out() if self.is_sold_out else self._on_sale()
         picture = maybe(0.7, '<img src="/a.jpg">')
+        if self.is_sold_out and self.chance.random() < 0.15:  # only a badge on the picture says so
+            picture += f"<div>{self.chance.choice(_SOLD_OUT)}</div>" + maybe(0.5, f"<p>{self._words(2)}</p>")
+            order = maybe(0.5, f"<button>{self._words(2)}</button>")
         return (
             f"{maybe(0.3, f'<script>track({{price: {self.price}}})</script>')}"
             f"<div>{picture}<h1>{self.name}</h1>{maybe(0.3, self._prose(1))}{maybe(0.25, self._cards(3))}"
@@ -201,6 +204,18 @@ class _Shop:
         labels = self._words(2), self._words(2), self.saving
         shown = (format_currency(amount, self.currency, locale=self.locale) for amount in amounts)
         return f'<{whole} class="{self.price_class}">{"".join(map(row.format, labels, shown))}</{whole}>'
+
+    def _percent_off(self) -> str:
+        """Write the price and a reference price in the same style, so that only the discount tells them apart."""
+        off = self.chance.randint(5, 60)
+        amounts = [self.price, (100 * self.price / (100 - off)).quantize(self.step)]
+        parts = [
+            f'<span class="{self.price_class}">{format_currency(amount, self.currency, locale=self.locale)}</span>'
+            for amount in amounts
+        ]
+        parts.append(f"<span>{self.chance.choice(('-{}%', '{} %', '({}%)')).format(off)}</span>")
+        self.chance.shuffle(parts)
+        return "".join(map(self.chance.choice(("{} ", "<div>{}</div>")).format, parts))
 
     def listing(self) -> str:
         return (

@@ -129,9 +129,9 @@ def _shortened_pages(page: PostPage) -> Iterator[PostPage]:
 
 
 def train_posts(pages: list[PostPage], folds: Folds) -> None:
-    models = _fit(
-        folds, "post_spans", [_span_rows(page) for page in pages], 220, learning_rate=0.09, **_OPTIONS
-    )
+    # There are few real forums, and random thresholds carry over to new ones better than the best ones do.
+    options = _OPTIONS | {"learning_rate": 0.09, "extra_trees": True}
+    models = _fit(folds, "post_spans", [_span_rows(page) for page in pages], 400, **options)
     rows: dict[str, list[NamedRows]] = {name: [] for name in ("thread", "text", "author", "time")}
     for page in pages:
         rows["thread"] += _thread_rows(page, models[page.sample.fold])

@@ -13,6 +13,7 @@ from scrapy_autoextract.extraction.document.page import parse
 from .corpus import FOLDS, Label, labels, page_bytes
 from .mock_articles import generated_pages
 from .mock_layouts import generated_layouts, generated_tenders
+from .mock_patterns import generated_patterns
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from scrapy_autoextract.extraction.document.tree import Tree
 
 _POSTS_PER_SITE = 20
-_GENERATED, _LAYOUTS = 800, 560
+_GENERATED, _LAYOUTS, _PATTERNS = 800, 560, 420
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,10 @@ def samples(corpus: Path) -> list[Sample]:
     found += site_posts(corpus, _POSTS_PER_SITE)
     generated = *generated_pages(_GENERATED), *generated_layouts(_LAYOUTS)
     return found + [Sample("generated", label, html.encode()) for label, html in generated]
+
+
+def pattern_samples() -> list[Sample]:
+    return [Sample("generated", label, html.encode()) for label, html in generated_patterns(_PATTERNS)]
 
 
 def byline_samples(corpus: Path) -> list[Sample]:

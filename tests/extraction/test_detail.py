@@ -192,3 +192,12 @@ def test_title_in_a_field_that_ends_the_page():
     <input name="title" value="Export drops a row">"""
 
     assert "Export drops a row" in extract_detail(html)["title"]
+
+
+def test_deadline_in_an_undated_notice_is_not_its_date():
+    page = """<title>Tender for the north pier | Harbour Board</title><article><h1>Tender for the north pier</h1><div>
+    <p>The harbour board invites offers to mend the deck of the north pier, which the winter storms have damaged.</p>
+    <p>Deadline: 14 August 2020</p>
+    <p>The work has to be done between tides, and the ferries must be able to use the pier on every day of it.</p></div></article>"""
+
+    assert extract_detail(page, "https://harbour.example/tender.html")["datetime"] is None

@@ -4,7 +4,7 @@ import pytest
 
 from scrapy_autoextract.extraction.api.details import extract_detail, extract_posts
 from scrapy_autoextract.extraction.details.finder import find_detail
-from scrapy_autoextract.extraction.details.posts import Discussion
+from scrapy_autoextract.extraction.details.posts import Discussion, choice
 from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
 
@@ -179,3 +179,26 @@ def test_dated_sections_of_an_article_stay_in_its_content():
 
 def test_thread_with_no_replies_has_its_opening_post():
     assert [post["content"] for post in extract_posts(thread(1), THREAD_URL)] == TEXTS[:1]
+
+
+@pytest.mark.parametrize(("path", "count"), [("forum/topic/7", 3), ("notes/7", 0)])
+def test_doubtful_posts_count_only_on_a_page_that_says_that_it_is_a_forums(monkeypatch, path, count):
+    page = "<h1>Ferry times</h1>" + "".join(
+        f'<div class="post"><div><a href="/user/{n}">reader{n}</a> <time>6 July 2020 10:1{n}</time></div><p>{text}</p></div>'
+        for n, text in enumerate(
+            [
+                "Is the ferry running on Sunday, or not?",
+                "It ran last week, but late.",
+                "Take the bus instead, I would say.",
+            ]
+        )
+    )
+    real = choice.chances_of
+
+    def doubting(name, rows):
+        chances = real(name, rows)
+        return 0.3 * chances / chances.max() if name == "post_spans" else chances
+
+    monkeypatch.setattr(choice, "chances_of", doubting)
+
+    assert len(extract_posts(page, f"https://harbour.example/{path}")) == count

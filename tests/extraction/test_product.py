@@ -296,3 +296,23 @@ def test_sold_out_in_words_that_no_list_has():
     <button disabled>Setja í körfu</button><script>sizes = [{{"available": false}}]</script>"""
 
     assert extract_product(html, URL)["availability"] == "OutOfStock"
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (1, 2, 0)])
+def test_reference_price_is_told_by_the_percentage_off(order):
+    parts = ['<span class="price">$39.50</span>', '<span class="price">$50.00</span>', "<span>-21%</span>"]
+
+    assert extract_product(shop(" ".join(parts[n] for n in order)), URL)["price"] == "39.50"
+
+
+def test_badge_above_the_headline_says_that_the_product_is_sold_out():
+    page = (
+        declared(price=39.5)
+        + '<img src="/k.jpg"><div>{}</div><h1>Copper kettle</h1><p class="price">€39.50</p>'
+    )
+
+    assert extract_product(page.replace("{}", "Sold out"), URL)["availability"] == "OutOfStock"
+    assert (
+        extract_product(page.replace("{}", "Our spring range sold out in a day"), URL)["availability"]
+        != "OutOfStock"
+    )

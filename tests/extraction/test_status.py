@@ -211,3 +211,10 @@ def test_sign_in_link_of_a_footer_is_no_paywall(main):
     page = f'<main><h1>Harbour</h1>{main}</main><footer>© Gazette · <a href="/account/">Sign in</a></footer>'
 
     assert extract_detail(page, "https://gazette.example/harbour/")["status"] != "paywalled"
+
+
+def test_short_notice_with_one_link_back_to_its_board_is_no_list(monkeypatch):
+    monkeypatch.setattr("scrapy_autoextract.extraction.details.finder.status_of", lambda *_, **__: "list")
+    page = f'<title>Pier shut</title><h1>Pier shut</h1><p>Published 2020-07-05</p>{PROSE}<a href="/notices/40">Mill Lane closed for repairs</a>'
+
+    assert extract_detail(page, "https://gazette.example/notices/41")["status"] == "ok"

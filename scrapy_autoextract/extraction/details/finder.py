@@ -14,7 +14,6 @@ from ..types.results import USABLE_STATUSES, blank_detail
 from ..values.dates import machine_moment
 from .attributes import find_attributes
 from .body import body_in_region, find_body
-from .body.corrections import corrected
 from .body.json_body import json_body
 from .body.recipes import with_recipe
 from .fields import media, metadata
@@ -79,8 +78,7 @@ class Reader:
         self.visible = find_body(tree, context.layout) if region is None else body_in_region(tree, region)
         self.discussion = Discussion(self.visible)
         if not self.is_hinted:
-            body = self.discussion.corrected_body()
-            self.visible = with_recipe(body if self.discussion.is_thread else corrected(body))
+            self.visible = with_recipe(self.discussion.corrected_body())
         self.from_json = None if self.is_hinted else json_body(self.visible)
         if (
             not self.is_hinted

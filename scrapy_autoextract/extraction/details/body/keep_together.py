@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...document.names import named
-from ...kernels import arrays
 from .outline import outline_of
 
 if TYPE_CHECKING:
@@ -15,18 +14,15 @@ if TYPE_CHECKING:
     from ...types.arrays import Ints, Mask
     from .outline import Floats
 
-BOX_TITLES = ("admonition-title", "callout-title", "alert-title")
-
 
 def keep_together(tree: Tree, chance: Floats) -> Floats:
     """Return the lines' chances, with one for each block of code or row of data."""
-    if tree.find("pre", "tr"):
-        lines, length = tree.lines, tree.lines.measures.length
-        whole = tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(lines.node)
-        mean = np.bincount(whole, chance * length).take(whole) / np.bincount(whole, length).take(whole)
-        chance = np.where(whole > 0, mean, chance) * ~line_numbers(tree)
-        chance = _with_header_rows(tree, chance, whole)
-    return _with_box_titles(tree, chance)
+    if not tree.find("pre", "tr"):
+        return chance
+    lines, length = tree.lines, tree.lines.measures.length
+    whole = tree.nearest(tree.tagged("pre") | tree.once(data_rows)).take(lines.node)
+    mean = np.bincount(whole, chance * length).take(whole) / np.bincount(whole, length).take(whole)
+    return _with_header_rows(tree, np.where(whole > 0, mean, chance) * ~line_numbers(tree), whole)
 
 
 def data_rows(tree: Tree) -> Mask:
@@ -61,13 +57,3 @@ def _with_header_rows(tree: Tree, chance: Floats, row: Ints) -> Floats:
     table = tree.nearest(tree.tagged("table")).take(tree.lines.node)
     is_header &= (table == table.take(below)) & (row.take(below) > 0)
     return np.where(is_header, np.maximum(chance, chance.take(below)), chance)
-
-
-def _with_box_titles(tree: Tree, chance: Floats) -> Floats:
-    """The title of a note or a warning goes with the text that it stands over."""
-    is_title = named(tree, *BOX_TITLES).take(tree.lines.block)
-    return (
-        np.where(is_title, np.maximum(chance, arrays.shifted(chance, 1)), chance)
-        if is_title.any()
-        else chance
-    )

@@ -13,7 +13,7 @@ from ...document.names import asides, named
 from ...kernels import arrays
 from ...models import vocabulary
 from .cues import cue_counts
-from .keep_together import BOX_TITLES, data_rows
+from .keep_together import data_rows
 
 if TYPE_CHECKING:
     from ...document.tree import Tree
@@ -29,22 +29,31 @@ _PARAGRAPH, _LONGEST_LABEL = 60, 30  # in characters
 _LIVE_NAMES = tuple(
     f"live{gap}{word}" for word in ("blog", "ticker", "feed", "post", "update") for gap in ("", "-", "_")
 )
+_BOX_TITLES = ("admonition-title", "callout-title", "alert-title")
 _DISCLAIMER = re.compile(rf"(?i)\W{{0,2}}(?:{vocabulary.pattern('endings.disclaimer')})\W")
 
 
-def pattern_features(tree: Tree, chance: Floats) -> Rows:
-    """Return each feature's value for each line, given each line's first *chance*."""
-    updates = in_updates(tree, chance)
+RAISING = ("in_update", "amid_text", "heads_text", "heads_note", "continues")
+LOWERING = ("in_next_story", "in_ending")
+
+
+def pattern_features(tree: Tree, chance: Floats, container: int) -> Rows:
+    """Return each feature's value for each line, given each line's first *chance* and their best *container*."""
+    is_live = any("liveblogposting" in types_of(thing) for thing in tree.once(json_ld))
+    updates = _in_updates(tree, chance, is_declared=is_live)
     return {
-        "in_update": updates,
-        "in_next_story": in_next_stories(tree, chance) & ~updates,
-        "amid_text": amid_text(tree, chance),
-        "in_ending": in_ending(tree, chance),
+        # An ordinary article may have a live ticker beside it, so a page's own word counts for more.
+        "in_update": updates * (1 + is_live),
+        "in_next_story": _in_next_stories(tree, chance) & ~updates,
+        "amid_text": _amid_text(tree, chance),
+        "in_ending": _in_ending(tree, chance),
         "heads_text": _heads_text(tree, chance),
+        "heads_note": named(tree, *_BOX_TITLES).take(tree.lines.block) * arrays.shifted(chance, 1),
+        "continues": _in_continuation(tree, container),
     }
 
 
-def in_next_stories(tree: Tree, chance: Floats) -> Mask:
+def _in_next_stories(tree: Tree, chance: Floats) -> Mask:
     """Return the lines of further articles that are loaded below the page's own, each under its own headline."""
     headline, sureness = tree.once(likely_headline)
     none = np.zeros(len(chance), np.bool_)
@@ -63,16 +72,20 @@ def in_next_stories(tree: Tree, chance: Floats) -> Mask:
     return tree.inside(is_next).take(tree.lines.node)
 
 
-def is_declared_live(tree: Tree) -> bool:
-    return any("liveblogposting" in types_of(thing) for thing in tree.once(json_ld))
+def _in_continuation(tree: Tree, box: int) -> Mask:
+    """Return the paragraphs with which an article goes on after an advertisement, in a copy of the body's *box*."""
+    parent, name = tree.parents[box], tree.attr(box, "class")
+    siblings = tree.children(parent) if name and tree.tags[parent] == "article" else []
+    if not (copies := [node for node in siblings if node > box and tree.attr(node, "class") == name]):
+        return np.zeros(len(tree.lines.start), np.bool_)
+    return (tree.inside(tree.mask(copies)) & tree.tagged("p", "h2", "h3")).take(tree.lines.block)
 
 
-def in_updates(tree: Tree, chance: Floats) -> Mask:
+def _in_updates(tree: Tree, chance: Floats, *, is_declared: bool) -> Mask:
     """Return the heading, time and paragraphs of each of a live blog's updates."""
     none = np.zeros(len(chance), np.bool_)
     if len(tree.find("time")) < _LEAST_UPDATES:
         return none
-    is_declared = tree.once(is_declared_live)
     is_named = named(tree, *_LIVE_NAMES)
     if not (is_declared or is_named.any()):
         return none
@@ -90,15 +103,13 @@ def in_updates(tree: Tree, chance: Floats) -> Mask:
     return (tree.inside(is_entry & (tree.parent == counts.argmax())) & is_told).take(tree.lines.node)
 
 
-def amid_text(tree: Tree, chance: Floats, table_sizes: range | None = None) -> Floats:
+def _amid_text(tree: Tree, chance: Floats) -> Floats:
     """Return for the lines of code or of a table of data the chance of the text on its less likely side."""
     found, measures = np.zeros(len(chance), np.float32), tree.measures
     blocks = tree.find("pre", "table")[:_MOST_BLOCKS]
     for block in blocks:
         lines = tree.lines_in(block)
         if tree.tags[block] == "table":
-            if table_sizes is not None and len(lines) not in table_sizes:
-                continue
             rows = tree.find("tr", within=block)
             is_data = len(rows) > 1 and 2 * tree.once(data_rows)[rows].sum() > len(rows)
             if not is_data or 2 * measures.link_length[block] > measures.length[block]:
@@ -111,7 +122,7 @@ def amid_text(tree: Tree, chance: Floats, table_sizes: range | None = None) -> F
     return found * ~tree.inside(tree.concealing).take(tree.lines.node) if blocks else found
 
 
-def in_ending(tree: Tree, chance: Floats) -> Mask:
+def _in_ending(tree: Tree, chance: Floats) -> Mask:
     """Return the disclaimers, and the headed list of links, with which the likely text ends."""
     measures, found = tree.lines.measures, np.zeros(len(chance), np.bool_)
     lines = np.flatnonzero(chance > _MAYBE_BODY).tolist()
@@ -128,12 +139,11 @@ def in_ending(tree: Tree, chance: Floats) -> Mask:
 
 
 def _heads_text(tree: Tree, chance: Floats) -> Floats:
-    """Return for a plain subheading, or the title of a note, the chance of the text above and below it."""
+    """Return for a plain subheading the chance of the text above and below it."""
     level, lines = tree.once(heading_levels), tree.lines
     parent = tree.parent.take(lines.block)
     is_over = (
         (level > 1) & (level < 7) & (lines.measures.link_length == 0) & (parent == arrays.shifted(parent, 1))
     )
-    is_over |= named(tree, *BOX_TITLES).take(lines.block)
     begun = arrays.shifted(np.maximum.accumulate(chance * (lines.measures.length > _PARAGRAPH)), -1)
     return np.where(is_over, np.minimum(begun, arrays.shifted(chance, 1)), 0)

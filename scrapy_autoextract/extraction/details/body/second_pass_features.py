@@ -31,7 +31,11 @@ def second_pass_features(tree: Tree, chance: Floats) -> Rows:
 
 def second_pass_parts(tree: Tree, chance: Floats) -> Iterator[Rows]:
     """Yield the `second_pass_features` a few at a time."""
-    return (part(tree, chance) for part in (_neighbours, _relatives, _main_container, pattern_features))
+    yield _neighbours(tree, chance)
+    yield _relatives(tree, chance)
+    fit = container_fit(tree, chance)
+    yield _main_container(tree, chance, fit)
+    yield pattern_features(tree, chance, best_container(fit))
 
 
 def container_fit(tree: Tree, chance: Floats) -> Floats:
@@ -95,9 +99,8 @@ def _relatives(tree: Tree, chance: Floats) -> Rows:
     return rows
 
 
-def _main_container(tree: Tree, chance: Floats) -> Rows:
+def _main_container(tree: Tree, chance: Floats, fit: Floats) -> Rows:
     outline, block = tree.once(outline_of), tree.lines.block
-    fit = container_fit(tree, chance)
     container, line = best_container(fit), np.arange(len(chance))
     meeting = meeting_points(tree, container).take(block)
     depth, mass = tree.depth.take(block), chance * tree.lines.measures.length

@@ -56,7 +56,13 @@ def compared_dates(body: Body, headline: int, now: datetime | None) -> list[Fiel
         and o.evidence["from_headline"] <= _NEXT_TO_HEADLINE
         and not o.evidence.get("updated")
     }
-    by_headline = {(o.value.day, o.evidence["after_headline"]) for o in shown if _may_be_byline(o.evidence)}
+    # A byline may show, with no label, the day that the markup calls the last change.
+    changed = said["updated"] - said["published"]
+    by_headline = {
+        (o.value.day, o.evidence["after_headline"])
+        for o in shown
+        if _may_be_byline(o.evidence) and o.value.day not in changed
+    }
     month = url_month(body.tree.url or "")
     for candidate in candidates:
         moment, day = candidate.value, candidate.value.day

@@ -50,7 +50,7 @@ def find_post_spans(body: Body, *, is_article: bool) -> tuple[Spans, bool]:
         return spans.take(np.arange(0)), False
     chance = chances_of("post_spans", span_features(body, spans))
     posts = choose_spans(body.tree, spans, chance)
-    if not len(posts) and (is_forum or is_forum_address) and not is_article:
+    if len(posts) < 2 and (is_forum or is_forum_address) and not is_article:
         # On a page that says that it is a forum's, several doubtful posts are enough.
         doubtful = choose_spans(body.tree, spans, np.minimum(2 * chance, 1))
         posts = doubtful if len(doubtful) > 2 else posts

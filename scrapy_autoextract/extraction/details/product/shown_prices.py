@@ -61,6 +61,7 @@ _RANGE_END = re.compile(r"\d\D{0,4} ?[-–~～] ?$")
 _SCRIPT_PRICE = re.compile(
     r"""rice(?:_?[aA]mount|_?[vV]alue)?\\?["']? ?[:=] ?\\?["']?(\d{1,9}(?:\.\d{1,4})?)"""
 )
+_DISCOUNT = re.compile(r"(?<![\d.,])(?:([1-9][0-9]?) ?[%％]|([1-9][0-9]?) ?折)")
 _SIGN_AND_NUMBER = re.compile(r"(?:[A-Z]{3}|[€£$]) ?\d")
 _BARE_NUMBER = re.compile(r"\D{0,6}?(\d[\d.,' ]{0,12}\d)[^\d%]{0,6}")
 _MAYBE_MONEY = re.compile(r"[^\s\d.,:/()%-]")
@@ -104,7 +105,7 @@ def shown_prices(tree: Tree) -> list[FieldCandidate[Shown]]:
     """Call it through `Tree.once`."""
     found = sorted(_candidates(tree), key=lambda candidate: candidate.value.line)
     if found:
-        _compare(found)
+        _compare(tree, found)
         _compare_templates(tree, found)
         _compare_with_source(tree, found)
     return found
@@ -201,7 +202,7 @@ def _place(tree: Tree, node: int, line: int, headline: int) -> dict[str, float]:
     }
 
 
-def _compare(found: list[FieldCandidate[Shown]]) -> None:
+def _compare(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:
     price = np.array([float(each.value.price) for each in found])
     line = np.array([each.evidence["after_headline"] for each in found])
     is_former = np.array([each.evidence["is_former"] for each in found], np.bool_)
@@ -221,6 +222,7 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
         # A reference price, the price and the saving add up, whatever their labels say.
         around = price[np.abs(line - line[index]) <= _SAVING_REACH][:_MOST_AROUND]
         lower = around[around < price[index]]
+        shares = _discounted_shares(tree, candidate.value.line) if len(around) > 1 else []
         candidate.evidence.update(
             order=(is_plain[:index] & (line[:index] >= 0)).sum(),
             repeats=repeats[price[index]],
@@ -232,8 +234,9 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
             to_highest_near=price[index] / peers.max(initial=price[index]),
             to_lowest_near=price[index] / peers.min(initial=price[index]),
             former_near=(is_near & is_former & (price > price[index])).any(),
-            is_before_saving=_has_sum(lower, lower, price[index]),
-            is_after_saving=_has_sum(around, -lower, price[index]),
+            is_before_saving=_has_sum(lower, lower, price[index]) or _has_share(lower / price[index], shares),
+            is_after_saving=_has_sum(around, -lower, price[index])
+            or _has_share(price[index] / around, shares),
             to_median=price[index] / median,
             to_first=price[index] / first,
         )
@@ -242,6 +245,17 @@ def _compare(found: list[FieldCandidate[Shown]]) -> None:
 def _has_sum(some: NDArray[np.float64], others: NDArray[np.float64], total: float) -> bool:
     """Return whether two different amounts add up to *total*."""
     return bool(((np.abs(some[:, None] + others - total) < 0.001) & (some[:, None] != others)).any())
+
+
+def _discounted_shares(tree: Tree, line: int) -> list[float]:
+    """Return the share of the price that each discount near *line* leaves to pay."""
+    near = " ".join(text[:_SHORT_LINE] for text in tree.line_texts[max(line - 2, 0) : line + 3])
+    return [1 - int(off) / 100 if off else float(f"0.{paid}") for off, paid in _DISCOUNT.findall(near)]
+
+
+def _has_share(ratios: NDArray[np.float64], shares: list[float]) -> bool:
+    """Shops round a discount to a whole percent, up or down."""
+    return bool(shares) and bool((np.abs(ratios[ratios < 1, None] - shares) < 0.01).any())
 
 
 def _compare_templates(tree: Tree, found: list[FieldCandidate[Shown]]) -> None:

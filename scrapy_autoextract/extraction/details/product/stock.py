@@ -54,18 +54,23 @@ class Notices(NamedTuple):
 
 
 def stock_notices(tree: Tree) -> Notices:
-    """Return the lines near the headline that say, or whose element's name says, whether there is stock."""
+    """Return the lines near the headline that say, or whose element's name says, whether there is stock.
+
+    Above the headline only a bare "sold out" counts, which is a badge on the product's picture.
+    """
     notices, headline = Notices([], []), tree.once(likely_headline)[0]
     if not tree.line_texts:
         return notices
     is_other = tree.inside(tree.concealing | tree.tagged("select", "label") | called(tree, _HIDDEN_NAME))
     is_other |= tree.in_link | in_cards(tree, headline)
     is_named = tree.inside(called(tree, _SOLD_OUT_NAME) & (tree.measures.length < _LONGEST_NOTICE))
-    for line in range(headline, min(headline + _NOTICE_REACH, len(tree.line_texts))):
+    for line in range(max(headline - _ABOVE, 0), min(headline + _NOTICE_REACH, len(tree.line_texts))):
         text, node = tree.line_texts[line].lower(), tree.lines.node[line]
         if len(text) > _LONGEST_NOTICE or is_other[node]:
             continue
-        if re.search(SOLD_OUT, text) or is_named[node]:
+        if line < headline:
+            notices.sold_out.extend([line] * is_bare_sold_out_notice(text))
+        elif re.search(SOLD_OUT, text) or is_named[node]:
             notices.sold_out.append(line)
         elif re.search(IN_STOCK, text):
             notices.in_stock.append(line)

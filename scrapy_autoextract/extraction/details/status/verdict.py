@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ...document.headline import likely_headline
 from ...lists.kind.page_kind import has_unlinked_rows, list_probability
 from ...models import forest
 from ..body.declared import SIGN_NAMES, page_kind_signs
-from ..body.outline import outline_of
+from ..body.outline import outline_of, text_numbers
 from ..body.second_pass_features import container_fit
 from .error_pages import likeliest_notice
 from .needs_js import needs_rendering
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 # A body that is both this unlikely and this short, in characters, is a scrap of the page's frame.
 _LEAST_SURENESS, _SCRAP = 0.15, 200
+_BYLINE_LINES = 2
 # An article that is taken for a notice is lost, so the odds have to be clear. A notice may also run a script or
 # list the latest stories, so a sure one comes before those statuses.
 _LIKELY_NOTICE, _SURE_NOTICE = 0.7, 0.9
@@ -41,7 +44,7 @@ _STATUS_CAP = {"ok": 1.0, "partial": 0.3, "paywalled": 0.3, "list": 0.2}
 
 def status_of(body: Body, discussion: Discussion, *, is_as_listed: bool = False) -> Status:
     is_likely = body.sureness > _LEAST_SURENESS or body.length > _SCRAP
-    has_body = bool(body.region or (body.length and is_likely))
+    has_body = bool(body.region or (body.length and (is_likely or _is_lone_sentence(body))))
     if body.tree.truncated:
         return "partial" if body.length else "too_large"
     chance, notice = likeliest_notice(body)
@@ -56,6 +59,15 @@ def status_of(body: Body, discussion: Discussion, *, is_as_listed: bool = False)
     if chance > _LIKELY_NOTICE and not is_as_listed:
         return notice
     return "ok" if has_body else "empty"
+
+
+def _is_lone_sentence(body: Body) -> bool:
+    """A sentence right below the headline, in its ``<main>`` or ``<article>``, is no scrap of the page's frame."""
+    tree, (headline, sureness), first = body.tree, body.tree.once(likely_headline), body.span[0]
+    if not (sureness and 0 < first - headline <= _BYLINE_LINES + 1 and tree.lines.measures.stops[first]):
+        return False
+    boxes = tree.nearest(tree.tagged("main", "article")).take(tree.lines.node[[headline, first]])
+    return bool(boxes[0] and boxes[0] == boxes[1])
 
 
 def is_garbled(body: Body) -> bool:
@@ -94,6 +106,10 @@ def confidence_features(body: Body, discussion: Discussion) -> dict[str, float]:
         "unsure_share": lengths[chance[body.lines] < _SURE_LINE].sum() / body.length,
         "longest_line": lengths.max() / body.length,
         "page_linked": tree.measures.link_length[0] / max(tree.measures.length[0], 1),
+        "lines": len(body.lines),
+        "page_share": body.length / measures.length.sum(),
+        "repeated": 1 - len(np.unique(tree.once(text_numbers)[body.lines])) / len(body.lines),
+        "depth_spread": tree.depth[tree.lines.block[body.lines]].std(),
         "headline_sureness": tree.once(likely_headline)[1],
         **forest.by_name(SIGN_NAMES, tree.once(page_kind_signs)),
         "has_posts_as_body": discussion.is_thread,
