@@ -1,3 +1,5 @@
+import numpy as np
+
 from scrapy_autoextract.extraction.details.finder import find_detail
 from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.layout import Layout
@@ -104,3 +106,18 @@ def test_entry_that_gives_the_date_of_a_reviewed_work_loses_to_the_byline():
     html = f"<h1>The Salt Road</h1><p>17 November 2019</p><p>{STORY}</p><p>Released: 4 March 2019</p><p>{STORY}</p>"
 
     assert found(html, entry=entry("The Salt Road", "2019-03-04")).detail["datetime"] == "2019-11-17"
+
+
+def test_title_on_which_list_and_markup_agree_loses_its_number_but_not_its_end(monkeypatch):
+    def strongly_for_the_h1(name, candidates, features):
+        return np.array([4.0 * bool(each.evidence.get("whole")) for each in candidates])
+
+    monkeypatch.setattr("scrapy_autoextract.extraction.details.fields.title.scores_of", strongly_for_the_h1)
+
+    def title(listed, heading):
+        head = f'<title>Harbour works</title><meta property="og:title" content="{listed}">'
+        return found(f"{head}<h1>{heading}</h1><p>{STORY}</p>", entry=entry(listed)).detail["title"]
+
+    whole = "The island ferry will run twice an hour from May"
+    assert title(whole, f'{whole} <span class="index">#13</span>') == whole
+    assert title(whole[:30] + "…", whole) == whole

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ...document.headline import likely_headline
 from ...lists.kind.page_kind import has_unlinked_rows, list_probability
 from ...models import forest
@@ -108,7 +106,7 @@ def confidence_features(body: Body, discussion: Discussion) -> dict[str, float]:
         "page_linked": tree.measures.link_length[0] / max(tree.measures.length[0], 1),
         "lines": len(body.lines),
         "page_share": body.length / measures.length.sum(),
-        "repeated": 1 - len(np.unique(tree.once(text_numbers)[body.lines])) / len(body.lines),
+        "repeated": 1 - len(set(tree.once(text_numbers).take(body.lines).tolist())) / len(body.lines),
         "depth_spread": tree.depth[tree.lines.block[body.lines]].std(),
         "headline_sureness": tree.once(likely_headline)[1],
         **forest.by_name(SIGN_NAMES, tree.once(page_kind_signs)),
