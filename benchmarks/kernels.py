@@ -9,6 +9,7 @@ from __future__ import annotations
 import argparse
 import os
 import pickle
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -67,13 +68,15 @@ def main() -> None:
     }
     sets: dict[str, Role] = {"news": "detail", "lists": "list"}
     seconds = {(name, variant): 0.0 for name in sets for variant in processes}
+    chance = random.Random(0)
     for name, role in sets.items():
         asked = ExtractionRequest(role, RunOptions().wanted)
         for label in corpus.labels(options.corpus, name)[: options.pages]:
             job = Job(
                 corpus.page_bytes(options.corpus, name, label), label["url"], label.get("encoding"), asked
             )
-            for variant, process in processes.items():
+            # The first process to read a page takes longer, so the order changes.
+            for variant, process in chance.sample(list(processes.items()), len(processes)):
                 # The first reading may load a model or a library.
                 seconds[name, variant] += min(_timed(process, job) for _ in range(2))
     print("| without | `news` pages | `lists` pages |\n|---|---|---|")
