@@ -4,6 +4,7 @@ from scrapy_autoextract import extract_detail
 from scrapy_autoextract.extraction.details.finder import find_detail
 from scrapy_autoextract.extraction.document.context import Context
 from scrapy_autoextract.extraction.document.page import parse
+from scrapy_autoextract.extraction.lists.entries import find_list
 
 MENU = (
     "<nav>"
@@ -215,6 +216,11 @@ def test_sign_in_link_of_a_footer_is_no_paywall(main):
 
 def test_short_notice_with_one_link_back_to_its_board_is_no_list(monkeypatch):
     monkeypatch.setattr("scrapy_autoextract.extraction.details.finder.status_of", lambda *_, **__: "list")
+    # The link model need not choose this link, so it is given as the page's one entry.
+    monkeypatch.setattr(
+        "scrapy_autoextract.extraction.details.status.short_notices.find_list",
+        lambda tree, context: find_list(tree, context, links=tree.find("a")),
+    )
     page = f'<title>Pier shut</title><h1>Pier shut</h1><p>Published 2020-07-05</p>{PROSE}<a href="/notices/40">Mill Lane closed for repairs</a>'
 
     assert extract_detail(page, "https://gazette.example/notices/41")["status"] == "ok"
