@@ -86,9 +86,9 @@ class Crawl:
         """Return the `url_key` of an entry, with the parameters that tell its list's entries apart."""
         return url_key(task.spec.address, self.telling_for(task, task.url))
 
-    def telling_for(self, task: Task, url: str) -> tuple[str, ...]:
-        """Return the parameters that tell apart the entries of the task's list, if *url* has any query."""
-        return tuple(self.collection(task).telling) if "?" in url else ()
+    def telling_for(self, task: Task, *urls: str) -> tuple[str, ...]:
+        """Return the parameters that tell apart the entries of the task's list, if one of *urls* has a query."""
+        return tuple(self.collection(task).telling) if any("?" in url for url in urls) else ()
 
     def member(self, task: Task) -> Member | None:
         """Return what is known of an entry from the list that linked to it."""

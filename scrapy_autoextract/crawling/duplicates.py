@@ -123,7 +123,8 @@ def _holder_of_text(crawl: Crawl, task: Task, url: str, detail: Detail) -> str:
     longest = sorted(content.split("\n"), key=len)[-_SKETCHED_LINES:]
     sketch = {digest(line)[:8]: len(line) for line in longest}
     urls = detail["canonical_url"] or url, url
-    for address in dict.fromkeys(original_key(one, crawl.telling_for(task, one)) for one in urls):
+    telling = crawl.telling_for(task, *urls)
+    for address in dict.fromkeys(original_key(one, telling) for one in urls):
         claim = store.claim(
             f"canonical {digest(address + audience, detail['title'])}", json.dumps([owner, day, sketch])
         )

@@ -34,8 +34,9 @@ def second_pass_parts(tree: Tree, chance: Floats) -> Iterator[Rows]:
     yield _neighbours(tree, chance)
     yield _relatives(tree, chance)
     fit = container_fit(tree, chance)
-    yield _main_container(tree, chance, fit)
-    yield pattern_features(tree, chance, best_container(fit))
+    container = best_container(fit)
+    yield _main_container(tree, chance, fit, container)
+    yield pattern_features(tree, chance, container)
 
 
 def container_fit(tree: Tree, chance: Floats) -> Floats:
@@ -99,9 +100,9 @@ def _relatives(tree: Tree, chance: Floats) -> Rows:
     return rows
 
 
-def _main_container(tree: Tree, chance: Floats, fit: Floats) -> Rows:
+def _main_container(tree: Tree, chance: Floats, fit: Floats, container: int) -> Rows:
     outline, block = tree.once(outline_of), tree.lines.block
-    container, line = best_container(fit), np.arange(len(chance))
+    line = np.arange(len(chance))
     meeting = meeting_points(tree, container).take(block)
     depth, mass = tree.depth.take(block), chance * tree.lines.measures.length
     return {

@@ -86,10 +86,7 @@ def find_titles(body: Body, context: Context) -> list[Candidate]:
     agrees = np.array([agrees_with_list(candidate.value, listed) for candidate in candidates], np.bool_)
     is_heading = np.array([candidate.evidence.get("level", 0) > 1 for candidate in candidates], np.bool_)
     # Where the list and the markup give the very same words, a heading that adds to them adds a number or a badge.
-    is_confirmed = np.array(
-        [bool(each.evidence.get("og")) and letters(each.value) == letters(listed) for each in candidates],
-        np.bool_,
-    )
+    is_confirmed = np.array([candidate.evidence.get("og", 0) for candidate in candidates], np.bool_)
     is_confirmed &= not _CUT_SHORT.search(listed)
     scores += _ENTRY_BONUS * agrees * (1 + (is_heading | is_confirmed))
     scores += _LARGEST_BONUS * _is_largest(candidates, context.layout)

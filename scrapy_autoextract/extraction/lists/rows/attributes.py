@@ -111,9 +111,7 @@ def _written_values(tree: Tree, reader: PartReader, record: RowRegion, row: Row)
         if not kept:
             continue
         first, cell = kept[0], kept[0].cell
-        if len(kept) == 1:
-            text = first.text
-        elif len(kept) < len(every) or first.label or not cell:
+        if len(kept) == 1 or len(kept) < len(every) or first.label or not cell:
             text = (" " if cell else ", ").join(part.text for part in kept)
         else:
             text = joined(tree, kept)

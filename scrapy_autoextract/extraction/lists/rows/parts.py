@@ -119,10 +119,10 @@ class PartReader:
 
     def _with_labels(self, parts: list[Part]) -> list[Part]:
         tree, (labels, constants) = self._tree, self._repeated
+        if not constants and not any(_label_in(part.text) for part in parts):
+            return parts
         kept: list[Part] = []
         label, value_line = None, -1
-        if not constants and not any(":" in part.text or "：" in part.text for part in parts):
-            return parts
         for part, following in zip(parts, [*parts[1:], None], strict=False):
             if part.line != value_line and value_line >= 0:
                 label, value_line = None, -1
